@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "target/commands/commands.hpp"
+#include "target/engine/world.hpp"
+
+namespace target::codec {
+
+struct Shown {
+  engine::EntityId id = 0;
+  std::uint64_t fingerprint = 0;
+};
+
+// Whoever a command acts for: a connection or a scripted seat.
+struct Actor {
+  int seat = engine::nobody;
+  std::vector<Shown> view;            // As last sent, by rising id.
+  std::vector<engine::Point> region;  // As the client gave it; empty until it does.
+};
+
+// The only way from a client's command to the engine's mutators. A refused command changes nothing.
+commands::Refusal apply(engine::World& world, Actor& actor, const commands::Command& command);
+
+}  // namespace target::codec

@@ -1,0 +1,110 @@
+#include "target/codec/actor.hpp"
+#include "target/codec/resolver.hpp"
+#include "target/engine/economy.hpp"
+#include "target/engine/orders.hpp"
+#include "target/flaws/flaws.hpp"
+
+namespace target::codec {
+namespace {
+
+using namespace commands;
+using engine::Kind;
+using engine::Outcome;
+
+static_assert(unit_names[2] == engine::rules_of(Kind::ship).name &&
+              building_names[2] == engine::rules_of(Kind::lab).name);
+
+Kind kind_of(Choice<unit_names> unit) { return static_cast<Kind>(unit.index); }
+Kind kind_of(Choice<building_names> building) { return static_cast<Kind>(unit_names.size() + building.index); }
+
+template <class Place>
+engine::Point point_of(const Place& place) {
+  return {place.x.value, place.y.value};
+}
+
+std::vector<engine::Point> points_of(std::span<const Position> positions) {
+  std::vector<engine::Point> points;
+  for (const Position& position : positions) points.push_back(point_of(position));
+  return points;
+}
+
+// One overload a command: resolve every id first, and only then call the engine.
+class Applier {
+ public:
+  Applier(engine::World& world, Actor& actor) : world_(world), actor_(actor), resolve_(world, actor) {}
+
+  Refusal operator()(const Move& command) { return march(command, engine::Task::move); }
+
+  Refusal operator()(const Recycle& command) {
+    const auto group = resolve_.own(command.ids, !flawed(Flaw::recycle_skips_ownership));
+    return then([&] { return engine::recycle(group); });
+  }
+
+  Refusal operator()(const Attack& command) {
+    const auto units = resolve_.own(command.ids);
+    auto* victim = resolve_.foe(command.target);
+    return then([&] { return engine::attack(units, *victim); });
+  }
+
+  Refusal operator()(const Build& command) {
+    auto* worker = resolve_.own(command.worker);
+    return then([&] { return engine::build(world_, *worker, kind_of(command.kind), point_of(command)); });
+  }
+
+  Refusal operator()(const QueueProduction& command) {
+    auto* building = resolve_.own(command.building);
+    return then(
+        [&] { return engine::queue_production(world_, *building, kind_of(command.unit), command.count.value); });
+  }
+
+  Refusal operator()(const MarketBuy& command) {
+    return then([&] { return engine::buy_crystal(player(), command.qty.value); });
+  }
+
+  Refusal operator()(const MarketSell& command) {
+    return then([&] { return engine::sell_crystal(player(), command.qty.value); });
+  }
+
+  Refusal operator()(const OfferTribute& command) {
+    return then([&] { return engine::pay_tribute(world_, actor_.seat, command.to.index, command.ore.value); });
+  }
+
+  Refusal operator()(const Aim& command) {
+    engine::aim(player(), point_of(command));
+    return Refusal::none;
+  }
+
+  Refusal operator()(const Region& command) {
+    actor_.region = points_of(command.points.items());
+    return Refusal::none;
+  }
+
+ private:
+  engine::Player& player() { return world_.players[actor_.seat]; }
+
+  Refusal march(const March& command, engine::Task task) {
+    auto units = resolve_.own(command.ids);
+    const auto formation = static_cast<engine::Formation>(command.formation.index);
+    return then([&] { return engine::march(units, task, point_of(command), formation, command.queue.value); });
+  }
+
+  template <class Mutate>
+  Refusal then(Mutate mutate) {
+    if (resolve_.refused()) return resolve_.refusal();
+    const Outcome outcome = mutate();
+    if (outcome == Outcome::done) return Refusal::none;
+    return outcome == Outcome::unaffordable ? Refusal::unaffordable : Refusal::not_allowed;
+  }
+
+  engine::World& world_;
+  Actor& actor_;
+  Resolver resolve_;
+};
+
+}  // namespace
+
+Refusal apply(engine::World& world, Actor& actor, const Command& command) {
+  return std::visit(Applier(world, actor), command);
+}
+
+}  // namespace target::codec

@@ -1,0 +1,51 @@
+#include "target/codec/resolver.hpp"
+
+#include "target/flaws/flaws.hpp"
+
+namespace target::codec {
+
+using commands::Refusal;
+using engine::Entity;
+
+// Among the refusals that an id can earn, the lower code ranks first.
+void Resolver::refuse(Refusal refusal) { refusal_ = refused() ? std::min(refusal_, refusal) : refusal; }
+
+bool Resolver::lately_lost(commands::Id id) const {
+  return std::ranges::any_of(
+      world_.graves, [&](const engine::Grave& grave) { return grave.id == id.number && grave.owner == actor_.seat; });
+}
+
+Entity* Resolver::any(commands::Id id) {
+  Entity* entity = world_.find_alive_for_trusted_tools(id.number);
+  if (entity != nullptr) {
+    if (entity->owner == actor_.seat || std::ranges::binary_search(actor_.view, id.number, {}, &Shown::id))
+      return entity;
+  }
+  refuse(Refusal::unknown_entity);
+  return nullptr;
+}
+
+Entity* Resolver::own(commands::Id id) {
+  Entity* entity = any(id);
+  if (entity != nullptr && entity->owner != actor_.seat) refuse(Refusal::not_owner);
+  return entity;
+}
+
+Entity* Resolver::foe(commands::Id id) {
+  Entity* entity = any(id);
+  if (entity != nullptr && entity->owner == actor_.seat) refuse(Refusal::friendly_fire);
+  return entity;
+}
+
+std::vector<Entity*> Resolver::own(const commands::Selection& ids, bool check_owner) {
+  std::vector<Entity*> group;
+  for (const commands::Id id : ids.items()) {
+    if (lately_lost(id)) continue;
+    Entity* entity = check_owner ? own(id) : any(id);
+    if (std::ranges::find(group, entity) == group.end()) group.push_back(entity);
+  }
+  if (group.empty()) refuse(Refusal::unknown_entity);
+  return group;
+}
+
+}  // namespace target::codec

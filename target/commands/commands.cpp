@@ -1,0 +1,19 @@
+#include "target/commands/commands.hpp"
+
+#include "target/flaws/flaws.hpp"
+
+namespace target::commands {
+
+Command blank_command(std::size_t type) {
+  static constexpr auto blanks = []<class... Each>(std::variant<Each...>*) {
+    return std::array{Command{Each{}}...};
+  }(static_cast<Command*>(nullptr));
+  return blanks.at(type);
+}
+
+Refusal precheck(const Command& command) {
+  const bool valid = std::visit([](const auto& typed) { return passes_precheck(typed); }, command);
+  return valid ? Refusal::none : traits_table[command.index()].when_invalid;
+}
+
+}  // namespace target::commands

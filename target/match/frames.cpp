@@ -1,0 +1,100 @@
+#include "target/match/frames.hpp"
+
+#include <fmt/compile.h>
+
+namespace target::match {
+namespace {
+
+using engine::Entity;
+
+constexpr auto task_names = std::to_array<std::string_view>(
+    {"move", "attackMove", "patrol", "hold", "attack", "escort", "repair", "gather", "recycle"});
+
+class Writer {
+ public:
+  template <class Format, class... Values>
+  void put(const Format& format, const Values&... values) {
+    fmt::format_to(fmt::appender(buffer_), format, values...);
+  }
+  void raw(std::string_view text) { buffer_.append(text); }
+
+  template <class Items, class Write>
+  void list(std::string_view opening, const Items& items, Write write) {
+    raw(opening);
+    for (bool first = true; const auto& item : items) {
+      if (!std::exchange(first, false)) raw(",");
+      write(item);
+    }
+    raw("]");
+  }
+
+  void seat(int index) { index == engine::nobody ? raw("null") : put(FMT_COMPILE(R"("p{}")"), index + 1); }
+  void point(const std::optional<engine::Point>& at) { at ? put(FMT_COMPILE("[{},{}]"), at->x, at->y) : raw("null"); }
+
+  void order(const engine::Order& order) {
+    put(FMT_COMPILE(R"({{"t":"{}","slot":{})"), task_names[static_cast<std::size_t>(order.task)], order.slot);
+    if (order.task <= engine::Task::patrol) put(FMT_COMPILE(R"(,"x":{},"y":{})"), order.to.x, order.to.y);
+    if (order.target != 0) put(FMT_COMPILE(R"(,"target":"u{}")"), order.target);
+    raw("}");
+  }
+
+  void entity(const Entity& entity, bool with_private_fields) {
+    put(FMT_COMPILE(R"({{"id":"u{}","kind":"{}","owner":)"), entity.id, rules_of(entity.kind).name);
+    seat(entity.owner);
+    put(FMT_COMPILE(R"(,"x":{},"y":{},"hp":{})"), entity.at.x, entity.at.y, entity.hp);
+    if (with_private_fields) {
+      list(R"(,"orders":[)", entity.orders, [&](const engine::Order& each) { order(each); });
+      list(R"(,"queue":[)", entity.queue, [&](const engine::Job& job) {
+        put(FMT_COMPILE(R"("{}")"), std::visit([](auto what) { return rules_of(what).name; }, job));
+      });
+      raw(R"(,"rally":)");
+      point(entity.rally);
+    }
+    raw("}");
+  }
+
+  std::string text() const { return fmt::to_string(buffer_); }
+
+ private:
+  fmt::basic_memory_buffer<char, 4096> buffer_;
+};
+
+}  // namespace
+
+std::string welcome_message(std::string_view match, int seat, std::int64_t tick, int tick_hz, std::int32_t last_seq) {
+  Writer out;
+  out.put(FMT_COMPILE(R"({{"type":"welcome","match":"{}","seat":)"), match);
+  out.seat(seat);
+  out.put(FMT_COMPILE(R"(,"role":"{}","tick":{},"tickHz":{},"lastSeq":{}}})"),
+          seat == engine::nobody ? "spectator" : "player", tick, tick_hz, last_seq);
+  return out.text();
+}
+
+std::string frame_message(const engine::World& world, const Viewer& viewer, const Settlement& settlement) {
+  Writer out;
+  const ingress::Counts& counts = settlement.counts;
+  out.put(FMT_COMPILE(R"({{"type":"frame","tick":{},"lastSeq":{})"), world.tick, settlement.last_seq);
+  out.list(R"(,"acks":[)", settlement.acks, [&](ingress::Ack ack) {
+    out.put(FMT_COMPILE(R"({{"seq":{},"code":{},"reason":"{}"}})"), ack.seq, static_cast<int>(ack.refusal),
+            name_of(ack.refusal));
+  });
+  out.put(FMT_COMPILE(R"(,"counts":{{"applied":{},"refused":{},"capped":{},"dropped":{},"superseded":{},"stale":{}}})"),
+          counts.applied, counts.refused, counts.capped, counts.dropped, counts.superseded, counts.stale);
+  if (viewer.actor.seat != engine::nobody) {
+    const engine::Player& self = world.players[viewer.actor.seat];
+    out.put(FMT_COMPILE(R"(,"self":{{"ore":{},"crystal":{},"aim":)"), self.stock.ore, self.stock.crystal);
+    out.point(self.aim);
+    out.raw("}");
+  }
+  out.list(R"(,"entities":[)", viewer.changed,
+           [&](const Entity* entity) { out.entity(*entity, viewer.sees_private_fields_of(*entity)); });
+  out.list(R"(,"gone":[)", viewer.gone, [&](engine::EntityId id) { out.put(FMT_COMPILE(R"("u{}")"), id); });
+  out.raw("}");
+  return out.text();
+}
+
+std::string pong_message(std::int32_t number, std::int64_t tick) {
+  return fmt::format(FMT_COMPILE(R"({{"type":"pong","n":{},"tick":{}}})"), number, tick);
+}
+
+}  // namespace target::match
