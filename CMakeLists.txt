@@ -18,3 +18,6 @@ find_package(tomlplusplus REQUIRED)
 include(cmake/modules.cmake)
 
 add_subdirectory(target)
+add_subdirectory(harness)
+add_subdirectory(load)
+add_subdirectory(reports)

@@ -1,0 +1,25 @@
+foulplay_module(harness_model model Boost::json Boost::url fmt::fmt simdjson::simdjson Threads::Threads)
+target_precompile_headers(harness_model PRIVATE <algorithm> <functional> <map> <memory> <set> <deque> <fmt/format.h>
+                          <boost/json/value.hpp>)
+
+# Sharing the precompiled header takes about two thirds off each file's compile time.
+function(foulplay_harness_module name folder)
+  foulplay_module(${name} ${folder} harness_model ${ARGN})
+  target_precompile_headers(${name} REUSE_FROM harness_model)
+endfunction()
+
+foulplay_harness_module(harness_profile profile tomlplusplus::tomlplusplus)
+foulplay_harness_module(harness_wire wire simdjson::simdjson)
+foulplay_harness_module(harness_oracle oracle)
+foulplay_harness_module(harness_probe probe)
+foulplay_harness_module(harness_drive drive harness_wire harness_oracle Threads::Threads)
+
+foulplay_harness_module(harness_cli cli harness_drive harness_probe harness_profile load reports)
+
+add_executable(foulplay cli/main.cpp)
+target_link_libraries(foulplay PRIVATE harness_cli CLI11::CLI11)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS profiles/reference.toml)
+file(READ profiles/reference.toml reference_profile)
+configure_file(profile/reference.cpp.in reference.cpp @ONLY)
+target_sources(harness_profile PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/reference.cpp)

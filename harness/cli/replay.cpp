@@ -1,0 +1,23 @@
+#include <fmt/core.h>
+
+#include "harness/cli/subcommands.hpp"
+#include "harness/model/files.hpp"
+#include "harness/probe/review.hpp"
+#include "harness/profile/scenario_file.hpp"
+
+namespace foulplay {
+
+ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags) {
+  Job job(job_flags);
+  const std::string made_with = load_scenario(flags.file, nullptr).profile;
+  if (job_flags.profile.empty() && !made_with.empty() && made_with != job.profile().name) {
+    throw UsageError(fmt::format("{} was made with the profile \"{}\"; give it with --profile", flags.file, made_with));
+  }
+  const Scenario scenario = load_scenario(flags.file, &job.profile()).scenario;
+  LiveRunner runner = job.live_runner(RuleSet().set());
+  RunResult run = replay(job.profile(), runner, scenario);
+  for (Finding& finding : run.findings) finding.file = flags.file;
+  return job.finish(std::move(run));
+}
+
+}  // namespace foulplay

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/cli/job.hpp"
+
+// One file each. Only main.cpp includes CLI11, which is slow to compile.
+namespace foulplay {
+
+struct ReviewFlags {
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
+};
+ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags);
+
+struct ReplayFlags {
+  std::string file;
+};
+ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags);
+
+struct LoadFlags {
+  int bots = 100;
+  std::string duration = "30s";
+  double rate = 5;
+};
+ExitCode run_load(const JobFlags& job_flags, const LoadFlags& flags);
+
+}  // namespace foulplay

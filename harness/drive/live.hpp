@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/drive/address.hpp"
+#include "harness/drive/network.hpp"
+
+namespace foulplay {
+
+// Runs actors over real sockets, on the calling thread.
+class LiveDriver {
+ public:
+  using MakeActor = std::function<std::unique_ptr<Actor>(Network&)>;
+  using OnDone = std::function<void(Actor&)>;
+
+  // The address must have passed the host guard.
+  explicit LiveDriver(const Address& address);
+  ~LiveDriver();
+
+  // May be called from `on_done`.
+  void add(const MakeActor& make, OnDone on_done);
+  // Until every actor is done.
+  void run();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace foulplay

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "harness/model/time.hpp"
+#include "harness/wire/frames.hpp"
+#include "harness/wire/http.hpp"
+
+// What a driver provides: sockets and a real clock, or a core in this process and a fake one.
+namespace foulplay {
+
+// Never called from within a call to the link, and never once the link is destroyed.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+  // Status 101 opens a WebSocket; any other ends the link.
+  virtual void on_response(const Response& response) = 0;
+  // No response came.
+  virtual void on_failure(const std::string& cause) = 0;
+  virtual void on_message(std::string_view /*payload*/) {}
+  virtual void on_pong(std::string_view /*payload*/) {}
+  virtual void on_closed(int /*ending*/) {}
+};
+
+class Link {
+ public:
+  virtual ~Link() = default;
+  virtual void send(std::string_view payload, Framing framing) = 0;
+  virtual void send_control(Opcode opcode, std::string_view payload) = 0;
+  virtual void set_reading(bool reading) = 0;
+};
+
+struct LinkOptions {
+  bool upgrade = false;
+  bool small_receive_buffer = false;
+  bool stubborn = false;  // Stays connected after the server's close frame.
+};
+
+class Network {
+ public:
+  virtual ~Network() = default;
+  virtual Time now() const = 0;
+  // For servers that make a room of whatever name a client asks for.
+  virtual std::string new_match_name() = 0;
+  virtual std::unique_ptr<Link> open(const Request& request, LinkOptions options, Listener& listener) = 0;
+};
+
+// Something that a driver runs: it is polled after every event on its links, and at its deadline.
+class Actor {
+ public:
+  virtual ~Actor() = default;
+  virtual void poll() = 0;
+  virtual Time deadline() const = 0;
+  virtual bool done() const = 0;
+};
+
+}  // namespace foulplay

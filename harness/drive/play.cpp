@@ -1,0 +1,174 @@
+#include "harness/drive/play.hpp"
+
+#include "harness/drive/spending.hpp"
+#include "harness/drive/sync.hpp"
+
+namespace foulplay {
+
+Play::Play(const Profile& profile, const Scenario& scenario, Network& network, const TableOptions& options,
+           Turnstile* turnstile)
+    : scenario_(scenario), table_(profile, network, options), turnstile_(turnstile) {
+  table_.on_settled = [this](const Order& order) {
+    if (observer) observer(order);
+    if (!exposed_ || !order.answered || order.seat() != exposed_->seat ||
+        (order.message != exposed_ && !order.message->chore))
+      return;
+    release_turnstile();
+  };
+}
+
+Play::~Play() {
+  if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
+}
+
+Task Play::run() {
+  try {
+    const bool needs_visitor = table_.profile.state.refresh == StateFormat::Refresh::visitor;
+    const int players = std::max(scenario_.players, needs_visitor ? 3 : 2);
+    co_await ticket_.open(table_, players, scenario_.seed);
+    for (int index = 0; index < players; ++index) co_await take_seat(index);
+    co_await check();
+    for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
+    if (unchecked_) co_await check();
+  } catch (const BrokeOff& broke_off) {
+    table_.casebook.result().broke_off = broke_off.what();
+    table_.casebook.result().lost_server = broke_off.lost_server;
+  }
+}
+
+Task Play::take_seat(int index) {
+  const auto [place, is_new] = seats_.try_emplace(index, index, table_);
+  const bool spectator = index == spectator_seat;
+  if (is_new) co_await ticket_.enrol(table_, spectator ? 0 : index, spectator, table_.variables.at(index));
+  if (!place->second.seated()) co_await place->second.join();
+}
+
+Task Play::perform(std::size_t index) {
+  const Step& step = scenario_.steps[index];
+  table_.casebook.at_step(index);
+  unchecked_ = true;
+  if (step.action == Action::check) co_return co_await check();
+  if (step.action == Action::wait)
+    co_return static_cast<void>(co_await table_.sleep_until(table_.now() + from_ms(step.ms)));
+  if (step.action == Action::repeat) co_return co_await repeat(step, index);
+  if (!seats_.contains(step.seat) && (step.seat != spectator_seat || !table_.profile.spectator_captures)) {
+    table_.casebook.result().skipped_steps = true;
+    co_return;
+  }
+  if (step.action == Action::settle || step.action == Action::resume_reading) {
+    if (!seats_.contains(step.seat)) co_return;
+    Seat& seat = seats_.at(step.seat);
+    co_return co_await (seat.reading() ? settle(table_, seat) : resume_reading(seat));
+  }
+  co_await take_seat(step.seat);
+  Seat& seat = seats_.at(step.seat);
+  switch (step.action) {
+    case Action::reconnect:
+      co_await seat.leave();
+      co_return co_await seat.join();
+    case Action::stop_reading:
+      co_await seat.leave();
+      co_await seat.join(true);
+      co_return seat.set_reading(false);
+    case Action::spend:
+      co_return co_await spend(step, index);
+    default:
+      co_return co_await send(step, index);
+  }
+}
+
+Task Play::check() {
+  std::vector<Seat*> present;
+  for (auto& [index, seat] : seats_) {
+    if (!seat.reading()) co_await resume_reading(seat);
+    present.push_back(&seat);
+  }
+  co_await checkpoint(table_, present);
+  release_turnstile();
+  unchecked_ = false;
+}
+
+Task Play::send(const Step& step, std::size_t index) {
+  Seat& seat = seats_.at(step.seat);
+  for (int copy = 0; copy < step.times && seat.seated(); ++copy) {
+    std::vector<Parcel> parcels;
+    if (step.action == Action::send) {
+      parcels = seat.pack(step, index, false);
+    } else if (const auto& last = last_sent_.at(step.seat); step.action == Action::resend && last) {
+      parcels.push_back(seat.pack_payload({.step = index, .payload = last->payload, .carries_call = true}));
+    } else if (step.action == Action::ping && table_.profile.ping) {
+      parcels.push_back(seat.pack_ping(index));
+    } else if (step.action == Action::ping_frame || step.action == Action::pong_frame) {
+      parcels.push_back(
+          seat.pack_control(step.action == Action::ping_frame ? Opcode::ping : Opcode::pong, index, false));
+    }
+    if (parcels.empty()) table_.casebook.result().skipped_steps = true;
+    if (!parcels.empty() && step.action == Action::send) last_sent_.at(step.seat) = parcels.back().message;
+    // Only the first of several messages waits its turn: the rest follow it back to back.
+    for (bool first = true; Parcel & parcel : parcels)
+      co_await deliver(seat, std::move(parcel), step.rush || !std::exchange(first, false));
+  }
+}
+
+Task Play::deliver(Seat& seat, Parcel parcel, bool rush) {
+  if (!rush) co_await pace(table_, seat, parcel);
+  if (turnstile_ != nullptr && !rush) {
+    constexpr Time glance = 500;
+    while (turnstile_->holder != this && table_.now() < turnstile_->free_at)
+      co_await table_.sleep_until(table_.now() + glance);
+    // A server that answers once a tick would take too long in single file, so there cases are only spaced out.
+    const bool ticks = table_.profile.reply.style != ReplyFormat::Style::each;
+    *turnstile_ = {this, table_.now() + from_ms(ticks ? 3 : 250)};
+  }
+  if (!seat.seated()) co_return;
+  const std::shared_ptr<const Message> message = exposed_ = parcel.message;
+  table_.casebook.result().exposure = {table_.now(), message->step, describe(*message)};
+  seat.send(std::move(parcel));
+  if (message->fault != Fault::sound) co_await await_ending(table_, seat, *message);
+}
+
+void Play::release_turnstile() {
+  exposed_.reset();
+  table_.casebook.result().exposure.reset();
+  if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
+}
+
+// Ends early when a seat in the span loses its connection, as being cut off is what most repeats are after.
+Task Play::repeat(const Step& step, std::size_t index) {
+  const std::size_t first = index - std::min<std::size_t>(step.span, index);
+  Time due = table_.now();
+  for (int turn = 0; turn < step.times; ++turn) {
+    due = std::max(due + from_ms(step.ms), table_.now());
+    co_await table_.sleep_until(due);
+    for (std::size_t again = first; again < index; ++again) {
+      const Step& repeated = scenario_.steps[again];
+      if (const auto seat = seats_.find(repeated.seat); seat != seats_.end() && !seat->second.seated()) co_return;
+      if (repeated.action != Action::repeat) co_await perform(again);
+    }
+  }
+  table_.casebook.at_step(index);
+}
+
+Task Play::spend(const Step& step, std::size_t index) {
+  constexpr int most_moves = 24;
+  const int balance = index_by_name(table_.profile.state.balances, step.name);
+  Fields failed;
+  co_await check();
+  for (int turn = 0; turn < most_moves; ++turn) {
+    const auto move = next_move(step, table_.situation(step.seat), failed);
+    if (!move) break;
+    const auto before = table_.views.at(step.seat).balance(balance);
+    const Step purchase{.action = Action::send, .seat = move->seat, .calls = {move->call}};
+    co_await send(purchase, index);
+    co_await check();
+    if (table_.views.at(step.seat).balance(balance) == before) failed.insert(move->call.command);
+  }
+}
+
+Task Play::resume_reading(Seat& seat) {
+  const std::int64_t before = seat.bytes_heard();
+  co_await settle(table_, seat);
+  table_.referee.backlog({seat.index(), seat.bytes_heard() - before, !seat.seated()});
+}
+
+}  // namespace foulplay

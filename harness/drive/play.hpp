@@ -1,0 +1,54 @@
+#pragma once
+
+#include "harness/drive/handshake.hpp"
+#include "harness/drive/seat.hpp"
+
+namespace foulplay {
+
+// Lets one case at a time reach a server that we cannot restart, so that its death can be pinned on one input.
+struct Turnstile {
+  const void* holder = nullptr;
+  Time free_at = 0;
+};
+
+// One scenario being played on a fresh match.
+class Play final : public Actor {
+ public:
+  Play(const Profile& profile, const Scenario& scenario, Network& network, const TableOptions& options,
+       Turnstile* turnstile = nullptr);
+  ~Play() override;
+
+  void poll() override { table_.waiter.run(task_, table_.now()); }
+  Time deadline() const override { return table_.waiter.deadline(); }
+  bool done() const override { return task_.done(); }
+
+  Casebook& casebook() { return table_.casebook; }
+
+  // Told of each order as it settles.
+  std::function<void(const Order&)> observer;
+
+ private:
+  Task run();
+  Task perform(std::size_t index);
+  Task take_seat(int index);
+  Task check();
+  Task send(const Step& step, std::size_t index);
+  Task deliver(Seat& seat, Parcel parcel, bool rush);
+  Task repeat(const Step& step, std::size_t index);
+  Task spend(const Step& step, std::size_t index);
+  Task resume_reading(Seat& seat);
+  void release_turnstile();
+
+  const Scenario& scenario_;
+  Table table_;
+  Turnstile* turnstile_;
+  MatchTicket ticket_;
+  std::map<int, Seat> seats_;
+  std::array<std::shared_ptr<const Message>, seat_count> last_sent_;
+  std::shared_ptr<const Message> exposed_;
+  bool unchecked_ = true;
+
+  Task task_ = run();
+};
+
+}  // namespace foulplay

@@ -1,0 +1,271 @@
+#include "harness/drive/seat.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/json/serialize.hpp>
+#include <charconv>
+
+#include "harness/drive/handshake.hpp"
+#include "harness/wire/compose.hpp"
+#include "harness/wire/reading.hpp"
+#include "harness/wire/updates.hpp"
+
+namespace foulplay {
+namespace {
+
+constexpr std::size_t max_view_entities = 50'000;
+constexpr std::string_view normal_closure = "\x03\xE8";
+
+void overlay(std::vector<json::value>& held, const std::vector<std::optional<json::value>>& given, bool delta) {
+  held.resize(given.size());
+  for (std::size_t index = 0; index < given.size(); ++index) {
+    if (given[index] || !delta) held[index] = given[index].value_or(nullptr);
+  }
+}
+
+}  // namespace
+
+Seat::Seat(int index, Table& table)
+    : index_(index),
+      table_(table),
+      profile_(table.profile),
+      allowance_(profile_),
+      outstanding_(profile_.reply, 0),
+      next_seq_(static_cast<std::int64_t>(std::max(profile_.seq.low, 1.0))),
+      highest_accepted_(next_seq_ - 1),
+      highest_sent_(next_seq_ - 1) {}
+
+Task Seat::join(bool small_receive_buffer) {
+  phase_ = Phase::connecting;
+  failure_.reset();
+  ending_.reset();
+  reading_ = true;
+  clear_record();
+  table_.views.at(index_).current = false;
+  const Request request = request_for(profile_.join_steps.back(), table_.variables.at(index_));
+  link_ = table_.network.open(request, {.upgrade = true, .small_receive_buffer = small_receive_buffer}, *this);
+  co_await table_.until([this] { return phase_ == Phase::seated || phase_ == Phase::absent; }, patience);
+  if (failure_) throw BrokeOff(*failure_);
+  if (phase_ == Phase::connecting) throw BrokeOff("the WebSocket handshake got no response", true);
+  if (phase_ == Phase::greeted) throw BrokeOff("the message that the connect step awaits did not come", true);
+}
+
+Task Seat::leave() {
+  if (!seated()) co_return;
+  set_reading(true);
+  phase_ = Phase::leaving;
+  link_->send_control(Opcode::close, normal_closure);
+  // The server's own close shows that it has read all that came before.
+  if (!co_await table_.until([this] { return phase_ == Phase::absent; }, patience / 4)) on_closed(dropped);
+  link_.reset();
+}
+
+void Seat::on_response(const Response& response) {
+  if (response.status != 101) {
+    failure_.emplace(fmt::format("the WebSocket handshake got status {}", response.status), false);
+    phase_ = Phase::absent;
+    return;
+  }
+  const JoinStep& step = profile_.join_steps.back();
+  phase_ = Phase::greeted;
+  if (const auto greeting = greeting_for(step, table_.variables.at(index_))) link_->send(*greeting, Framing::text);
+  if (!step.await) take_seat();
+}
+
+void Seat::on_failure(const std::string& cause) {
+  failure_.emplace("connecting: " + cause, true);
+  phase_ = Phase::absent;
+}
+
+void Seat::take_seat() {
+  const json::object& variables = table_.variables.at(index_);
+  if (const json::value* me = variables.if_contains("me");
+      me != nullptr && !me->is_null() && index_ != spectator_seat) {
+    table_.views.at(index_).me = text_of(*me);
+  }
+  const json::value* last = variables.if_contains("last_seq");
+  const bool told = last != nullptr && last->is_int64() && static_cast<double>(last->get_int64()) <= profile_.seq.high;
+  const std::int64_t last_seq = told ? last->get_int64() : highest_accepted_;
+  next_seq_ = std::max(next_seq_, last_seq + 1);
+  // A new spectator connection starts afresh, where a seat's numbers outlive its connections.
+  if (index_ == spectator_seat) highest_accepted_ = highest_sent_ = last_seq;
+  outstanding_ = Outstanding(profile_.reply, last_seq);
+  spoke_at_ = table_.now();
+  phase_ = Phase::seated;
+}
+
+std::vector<Parcel> Seat::pack(const Step& step, std::size_t step_index, bool chore) {
+  if (static_cast<double>(next_seq_ + std::ssize(step.calls)) > profile_.seq.high)
+    throw BrokeOff("the seat has run out of sequence numbers", false);
+  std::vector<std::string> payloads = compose(step, table_.situation(index_), next_seq_);
+  next_seq_ += std::ssize(step.calls);
+  std::vector<Parcel> parcels;
+  for (std::string& payload : payloads) {
+    parcels.push_back(pack_payload({.step = step_index,
+                                    .payload = std::move(payload),
+                                    .framing = step.framing,
+                                    .carries_call = !step.calls.empty(),
+                                    .chore = chore}));
+  }
+  return parcels;
+}
+
+Parcel Seat::pack_payload(Message message) {
+  message.seat = index_;
+  Parcel parcel{.orders = read_outgoing(message, table_.situation(index_))};
+  parcel.orders.front().bytes = message.payload.size();
+  parcel.message = std::make_shared<const Message>(std::move(message));
+  for (Order& order : parcel.orders) {
+    order.message = parcel.message;
+    classify(order);
+  }
+  return parcel;
+}
+
+Parcel Seat::pack_ping(std::size_t step_index) {
+  json::object values = table_.variables.at(index_);
+  values["n"] = ++pings_sent_;
+  return pack_payload(
+      {.step = step_index, .payload = json::serialize(fill_shape(profile_.ping.value_or(nullptr), values))});
+}
+
+Parcel Seat::pack_control(Opcode opcode, std::size_t step_index, bool chore) {
+  auto message = std::make_shared<const Message>(Message{.seat = index_,
+                                                         .step = step_index,
+                                                         .payload = std::to_string(++pings_sent_),
+                                                         .opcode = opcode == Opcode::ping ? "ping" : "pong",
+                                                         .chore = chore});
+  Order order{.kind = Order::Kind::ping_frame,
+              .message = message,
+              .seq = pings_sent_,
+              .expects_answer = false,
+              .bytes = message->payload.size()};
+  classify(order);
+  return {message, {order}, opcode};
+}
+
+// Adds what the seat's role and history say of an order, and the buckets that it draws on.
+void Seat::classify(Order& order) {
+  const Promises& promises = profile_.promises;
+  if (order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame) {
+    order.limits = {promises.ping_limit, none};
+    return;
+  }
+  const Command* command = order.command == none ? nullptr : &profile_.commands[order.command];
+  order.limits = {promises.shared_limit, none};
+  if (command != nullptr && command->limit != none) order.limits = {command->limit, promises.shared_limit};
+  order.coalesced = command != nullptr && command->coalesced;
+  if (order.repeats_key) return;
+  if (order.seq && *order.seq <= highest_sent_) {
+    order.doubtful = true;
+    if (*order.seq <= highest_accepted_ && promises.replay_refused) order.foul = Foul::stale;
+  }
+  if (command != nullptr && index_ == spectator_seat && !command->open_to_spectators) order.foul = Foul::role;
+  if (order.foul >= Foul::stale) order.slot.clear();
+  highest_sent_ = std::max(highest_sent_, order.seq.value_or(0));
+  next_seq_ = std::max(next_seq_, highest_sent_ + 1);
+}
+
+void Seat::send(Parcel parcel) {
+  const Message& message = *parcel.message;
+  const Time now = table_.now();
+  if (message.framing == Framing::fragmented_around_ping) {
+    parcel.orders.insert(parcel.orders.begin(),
+                         {.kind = Order::Kind::ping_frame,
+                          .message = std::make_shared<const Message>(Message{.seat = index_, .chore = true}),
+                          .expects_answer = false,
+                          .limits = {profile_.promises.ping_limit, none}});
+  }
+  allowance_.on_sent(parcel.orders, now);
+  for (Order& order : parcel.orders) {
+    order.sent_at = now;
+    closure_.offended |= !order.within_rate;
+    outstanding_.add(std::move(order));
+  }
+  if (message.fault != Fault::sound && !closure_.faulty) closure_.faulty = parcel.message;
+  closure_.excused |= message.irregular;
+  if (!message.chore) closure_.last = parcel.message;
+  table_.casebook.transcribe(index_, true, describe(message));
+  if (parcel.opcode != Opcode::text) return link_->send_control(parcel.opcode, message.payload);
+  spoke_at_ = now;
+  link_->send(message.payload, message.framing);
+}
+
+void Seat::on_message(std::string_view payload) {
+  bytes_heard_ += std::ssize(payload);
+  table_.casebook.transcribe(index_, false, payload);
+  if (phase_ == Phase::greeted) {
+    if (const auto welcome = awaited(profile_.join_steps.back(), payload)) {
+      const auto missing = capture(profile_.join_steps.back().captures, *welcome, table_.variables.at(index_), table_);
+      if (missing) failure_.emplace(fmt::format("the awaited message has nothing to capture as `{}`", *missing), false);
+      take_seat();
+    }
+  }
+  const Update update = read_update(profile_, payload);
+  if (update.has_state) update_view(update);
+  Heard heard{index_, table_.now(), payload, &update};
+  std::vector<Order> settled = outstanding_.read(heard);
+  table_.referee.heard(heard);
+  settle(std::move(settled));
+}
+
+void Seat::update_view(const Update& update) {
+  View& view = table_.views.at(index_);
+  const bool delta = profile_.state.gone && view.current;
+  if (!delta) view.entities.clear();
+  for (const std::string& id : update.gone) {
+    for (int group = 0; group < std::ssize(profile_.state.groups); ++group) view.entities.erase({group, id});
+  }
+  for (const auto& entity : update.entities) {
+    if (view.entities.size() < max_view_entities) view.entities[entity->key] = entity;
+  }
+  overlay(view.balances, update.balances, delta);
+  overlay(view.values, update.values, delta);
+  view.current = true;
+}
+
+void Seat::on_pong(std::string_view payload) {
+  std::int64_t number = 0;
+  std::from_chars(payload.data(), payload.data() + payload.size(), number);
+  settle(outstanding_.read_pong(number));
+}
+
+void Seat::settle(std::vector<Order> orders) {
+  for (Order& order : orders) {
+    order.settled_at = table_.now();
+    allowance_.on_settled(order);
+    if (obeyed(order) && !order.repeats_key) highest_accepted_ = std::max(highest_accepted_, order.seq.value_or(0));
+    closure_.offended |= order.foul >= Foul::stale;
+    if (table_.on_settled) table_.on_settled(order);
+    table_.referee.settled(std::move(order));
+  }
+}
+
+void Seat::on_closed(int ending) {
+  const Phase was = std::exchange(phase_, Phase::absent);
+  ending_ = ending;
+  table_.casebook.transcribe(index_, false, "(" + describe_endings({ending}) + ")");
+  if (was == Phase::greeted) failure_.emplace("joining ended in " + describe_endings({ending}), ending == dropped);
+  settle(outstanding_.abandon(true));
+  if (was != Phase::seated && was != Phase::leaving) return;
+  closure_.at = table_.now();
+  closure_.ending = ending;
+  closure_.silence = closure_.at - spoke_at_;
+  closure_.excused |= was == Phase::leaving;
+  table_.referee.closed(closure_);
+}
+
+void Seat::report_survival() {
+  closure_.at = table_.now();
+  closure_.ending = ignored;
+  table_.referee.closed(closure_);
+  closure_.faulty.reset();
+  excuse();
+}
+
+void Seat::set_reading(bool reading) {
+  if (!reading) excuse();
+  if (std::exchange(reading_, reading) != reading && link_) link_->set_reading(reading);
+}
+
+}  // namespace foulplay

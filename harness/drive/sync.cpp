@@ -1,0 +1,113 @@
+#include "harness/drive/sync.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+namespace {
+
+// How long an answer or a close may trail the answer to a later message.
+constexpr Time straggling = from_ms(1500);
+
+// Sends something that the server answers only after it has dealt with all that came before.
+Task send_barrier(Table& table, Seat& seat, std::shared_ptr<const Message>& barrier) {
+  std::vector<Parcel> parcels;
+  if (table.profile.sync) parcels = seat.pack({.action = Action::send, .calls = {*table.profile.sync}}, 0, true);
+  if (parcels.empty()) parcels.push_back(seat.pack_control(Opcode::ping, 0, true));
+  // Waiting for the rate behind a flood would stretch the flood out.
+  if (seat.outstanding().all_within_rate()) co_await pace(table, seat, parcels.front());
+  barrier = parcels.front().message;
+  if (seat.seated()) seat.send(std::move(parcels.front()));
+}
+
+// The barrier itself may be what the server fails to answer, so there are several.
+Task pass_barrier(Table& table, Seat& seat, std::shared_ptr<const Message> barrier) {
+  constexpr int tries = 3;
+  for (int attempt = 0; attempt < tries; ++attempt) {
+    if (!barrier) co_await send_barrier(table, seat, barrier);
+    if (co_await table.until([&] { return !seat.outstanding().holds(barrier.get()); }, patience / tries)) {
+      if (!co_await table.until([&] { return seat.outstanding().empty(); }, straggling)) seat.give_up();
+      co_return;
+    }
+    barrier.reset();
+  }
+  throw BrokeOff("the server stopped answering " + seat_name(seat.index()), true);
+}
+
+Task refresh(Table& table, std::span<Seat* const> seats) {
+  const StateFormat::Refresh how = table.profile.state.refresh;
+  Seat* visitor = nullptr;
+  for (Seat* seat : seats) visitor = seat->index() < max_players ? seat : visitor;
+  for (Seat* seat : seats) {
+    if (how == StateFormat::Refresh::rejoin || (how == StateFormat::Refresh::visitor && seat == visitor))
+      co_await seat->leave();
+    if (!seat->seated()) co_await seat->join();
+  }
+  // The visitor's own state is part of the same broadcast, so once it is here the others' are on their way.
+  if (how == StateFormat::Refresh::visitor)
+    co_await table.until([&] { return table.views.at(visitor->index()).current; }, patience);
+}
+
+}  // namespace
+
+Task pace(Table& table, Seat& seat, const Parcel& parcel) {
+  while (seat.seated()) {
+    const Time ready = seat.ready_at(parcel);
+    if (ready <= table.now()) break;
+    if (ready != never) {
+      co_await table.sleep_until(ready);
+      continue;
+    }
+    const std::size_t waiting = seat.outstanding().size();
+    if (waiting == 0 || !seat.reading() || !seat.outstanding().all_expect_answers()) break;
+    if (!co_await table.until([&] { return seat.outstanding().size() < waiting; }, straggling)) break;
+  }
+}
+
+Task settle(Table& table, Seat& seat) {
+  seat.set_reading(true);
+  if (seat.outstanding().all_expect_answers() &&
+      co_await table.until([&] { return seat.outstanding().empty(); }, straggling))
+    co_return;
+  if (seat.seated()) co_await pass_barrier(table, seat, nullptr);
+}
+
+Task await_ending(Table& table, Seat& seat, const Message& faulty) {
+  const auto ended = [&] { return !seat.seated(); };
+  seat.set_reading(true);
+  // After these, the server would take a barrier's bytes for part of the broken frame.
+  const bool derailed = faulty.framing >= Framing::declared_only;
+  const bool may_ignore = std::ranges::count(faulty.allowed, ignored) > 0;
+  // Writing to a closing server invites a reset, which may cost the close code: so wait first.
+  if (derailed || !may_ignore) co_await table.until(ended, derailed ? patience / 3 : straggling / 2);
+  if (!ended() && !derailed) co_await pass_barrier(table, seat, nullptr);
+  if (ended()) co_return;
+  seat.report_survival();
+  if (derailed) co_await seat.leave();
+}
+
+Task checkpoint(Table& table, std::span<Seat* const> seats) {
+  constexpr int tries = 4;
+  for (int attempt = 0; attempt < tries; ++attempt) {
+    for (Seat* seat : seats) co_await settle(table, *seat);
+    co_await refresh(table, seats);
+    if (table.profile.quiet > 0) co_await table.sleep_until(table.now() + table.profile.quiet);
+    std::vector<std::shared_ptr<const Message>> barriers(seats.size());
+    for (std::size_t index = 0; index < seats.size(); ++index)
+      co_await send_barrier(table, *seats[index], barriers[index]);
+    for (std::size_t index = 0; index < seats.size(); ++index)
+      co_await pass_barrier(table, *seats[index], barriers[index]);
+
+    const auto shown = [&](const Seat* seat) {
+      return !table.profile.state.when || !seat->seated() || table.views.at(seat->index()).current;
+    };
+    if (!co_await table.until([&] { return std::ranges::all_of(seats, shown); }, patience))
+      throw BrokeOff("no message matched state.when", false);
+    if (!std::ranges::all_of(seats, &Seat::seated)) continue;
+    table.referee.checkpoint();
+    for (Seat* seat : seats) seat->clear_record();
+    co_return;
+  }
+  throw BrokeOff("the server keeps closing the connection", false);
+}
+
+}  // namespace foulplay

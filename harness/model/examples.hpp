@@ -1,0 +1,27 @@
+#pragma once
+
+#include "harness/model/profile.hpp"
+
+// Symbolic values for a profile's slots.
+namespace foulplay {
+
+// `whose` is own, rival, hidden, neutral, seen, gone, ever or invented.
+std::string entity_symbol(const Profile& profile, const Slot& slot, std::string_view whose, int nth = 0);
+std::string raw_symbol(std::string_view bytes);
+
+std::string percent_encoded(std::string_view bytes);
+std::string percent_decoded(std::string_view text);
+
+// One legal item of the slot. Different `nth` give different ones, as far as there are any.
+json::value legal_item(const Profile& profile, const Command& command, const Slot& slot, int nth);
+
+// The whole of a legal value: the profile's example, or else one that is cheap and whose effect shows.
+json::value legal_value(const Profile& profile, const Command& command, const Slot& slot);
+
+// The slot's value with `item` as its only item, or as the first of as few as the slot allows.
+json::value holding(const Profile& profile, const Command& command, const Slot& slot, const json::value& item);
+
+// An integer where the number is one, so that it is written as one.
+json::value json_number(double number);
+
+}  // namespace foulplay

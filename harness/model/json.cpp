@@ -1,0 +1,47 @@
+#include "harness/model/json.hpp"
+
+#include <algorithm>
+#include <boost/json/serialize.hpp>
+
+namespace foulplay {
+
+const json::value* find_at(const json::value& root, std::string_view pointer) {
+  json::error_code ignored;
+  return root.find_pointer(pointer, ignored);
+}
+
+std::string child_pointer(std::string_view parent, std::string_view key) {
+  std::string pointer = std::string(parent) + '/';
+  for (const char letter : key) {
+    if (letter == '~' || letter == '/') {
+      pointer += letter == '~' ? "~0" : "~1";
+    } else {
+      pointer += letter;
+    }
+  }
+  return pointer;
+}
+
+std::string text_of(const json::value& value) {
+  if (value.is_string()) return std::string(value.get_string());
+  return value.is_int64() ? std::to_string(value.get_int64()) : json::serialize(value);
+}
+
+std::optional<double> number_of(const json::value& value) {
+  return value.is_number() ? std::optional(value.to_number<double>()) : std::nullopt;
+}
+
+bool same(const json::value& a, const json::value& b) {
+  if (a.is_array() && b.is_array()) return std::ranges::equal(a.get_array(), b.get_array(), same);
+  return (a.is_double() || b.is_double()) ? number_of(a) == number_of(b) : a == b;
+}
+
+bool Pattern::matches(const json::value& document) const {
+  return std::ranges::all_of(clauses, [&](const Clause& clause) {
+    const json::value* found = find_at(document, clause.pointer);
+    return found != nullptr &&
+           std::ranges::any_of(clause.any_of, [&](const json::value& each) { return same(each, *found); });
+  });
+}
+
+}  // namespace foulplay

@@ -1,0 +1,250 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <set>
+
+#include "harness/model/scenario.hpp"
+#include "harness/model/template.hpp"
+#include "harness/model/time.hpp"
+
+// A server as its profile describes it. docs/profiles.md explains each key.
+namespace foulplay {
+
+inline constexpr int none = -1;
+
+struct Range {
+  double low = 0;
+  double high = 0;
+  bool contains(double value) const { return value >= low && value <= high; }
+};
+
+struct JoinStep {
+  bool connects = false;
+  std::string method;
+  Template target;
+  Template body;
+  std::vector<std::pair<std::string, Template>> headers;
+  std::optional<json::value> greeting;  // A shape, sent once the socket is open.
+  std::optional<Pattern> await;
+  std::map<std::string, Template> captures;  // A variable's name, and the pointer to it.
+};
+
+struct Group {
+  std::string name;
+  std::string at;
+  std::optional<std::string> id;  // Without a pointer, the id is the entity's key in an object.
+  bool string_keys = false;
+  std::string owner;
+  std::vector<std::string> private_fields;
+  std::map<std::string, Range> ranges;
+  std::optional<std::int64_t> most;
+};
+
+struct Named {
+  std::string name;
+  std::string pointer;
+};
+
+// Names of things that may change: an entity's top-level field, a balance, a value, or one of these two.
+using Fields = std::set<std::string, std::less<>>;
+inline constexpr std::string_view appears = "new";
+inline constexpr std::string_view vanishes = "gone";
+
+struct StateFormat {
+  enum class Refresh : std::uint8_t { pushed, rejoin, visitor };
+
+  std::optional<Pattern> when;
+  std::optional<std::string> gone;  // With it, state messages are deltas.
+  std::vector<Named> balances;
+  std::vector<Named> values;
+  std::vector<Group> groups;
+  Fields private_balances;
+  Fields drifts;
+  Refresh refresh = Refresh::pushed;
+  bool exact = false;
+};
+
+enum class Count : std::uint8_t { applied, refused, capped, dropped, superseded, stale };
+inline constexpr auto count_names =
+    std::to_array<std::string_view>({"applied", "refused", "capped", "dropped", "superseded", "stale"});
+
+struct ReplyFormat {
+  enum class Style : std::uint8_t { silent, each, watermark };
+
+  Style style = Style::silent;
+  Pattern when;
+  std::string seq;
+  std::optional<Pattern> accepted;
+  std::optional<std::string> reason;
+  std::string through;
+  std::string refusals;
+  std::optional<std::string> tick;
+  std::array<std::optional<std::string>, count_names.size()> counts;
+  Fields throttled;
+  Fields overloaded;
+  Fields unaffordable;
+};
+
+struct Slot {
+  enum class Type : std::uint8_t { own, rival, entity, seat, integer, number, one_of, boolean, text };
+
+  std::string name;
+  std::string pointer;  // Within the command.
+  Type type = Type::integer;
+  int group = none;
+  Pattern where;
+  Range range;
+  json::array choices;
+  std::optional<Range> list;
+  std::size_t tuple = 0;
+  bool rivals_only = false;
+  bool optional = false;
+  bool lenient = false;
+  std::optional<json::value> example;
+
+  bool names_entity() const { return type <= Type::entity; }
+  bool numeric() const { return type == Type::integer || type == Type::number; }
+};
+
+// So much of one balance: a fixed or looked-up price, times a slot.
+struct Amount {
+  int balance = none;
+  double unit = 1;
+  std::string by;
+  Template field;  // With `by` naming entities, where each one shows the key to `prices`.
+  std::map<std::string, double> prices;
+  std::string times;
+  std::string to;  // For a cost: the seat slot that receives it.
+  bool later = false;
+};
+
+struct Effect {
+  std::string slot;  // The entities that it is about; or
+  int value = none;  // one of the seat's values; or
+  int adds = none;   // the group that grows, by the slot `count`.
+  std::string field;
+  std::optional<json::value> is;  // A shape over the slots and ${position}.
+  std::optional<double> change;
+  bool gone = false;
+  std::string count;
+  std::string unless;
+  bool positional = false;
+};
+
+// A token bucket.
+struct Limit {
+  double per_second = 0;
+  double burst = 0;
+};
+
+struct Command {
+  std::string name;
+  int line = 0;
+  json::value shape;
+  Pattern tag;  // The constants that tell it from the other commands.
+  std::vector<Slot> slots;
+  std::vector<Amount> costs;
+  std::vector<Amount> gains;
+  std::vector<Effect> effects;
+  std::vector<Call> setup;
+  Fields later;
+  Fields spreads;
+  int takes_ms = 0;
+  int limit = none;
+  bool coalesced = false;
+  bool open_to_spectators = false;
+  double weight = 1;
+
+  const Slot* slot(std::string_view slot_name) const;
+};
+
+// Close codes, and three outcomes that are not codes.
+using Endings = std::vector<int>;
+inline constexpr int ignored = 0;
+inline constexpr int closed_without_code = 1005;
+inline constexpr int dropped = 1006;
+std::string describe_endings(const Endings& endings);
+
+struct Promises {
+  struct Abuse {
+    std::int64_t refusals = 0;
+    Time window = 0;
+    int windows = 1;
+    Endings close;
+  };
+  struct SlowReader {
+    std::int64_t backlog_bytes = 0;
+    int within_ms = 0;
+  };
+
+  // RFC 6455 has the server fail the connection on these two; the close frame is only a "should".
+  Endings framing{1002, dropped};
+  Endings bad_utf8{1007, dropped};
+  Endings binary;
+  Endings malformed;
+  bool strict_schema = false;
+  std::optional<Range> integers;
+  std::map<std::string, std::string> required;  // A pointer, and the type that must be there.
+
+  std::size_t size_bytes = 0;
+  Endings oversize;
+  bool closes_on_declared_size = true;
+
+  int shared_limit = none;
+  int byte_limit = none;
+  int ping_limit = none;
+  std::optional<Abuse> abuse;
+  std::optional<SlowReader> slow_reader;
+  std::optional<std::int64_t> ack_cap;
+  Fields capped_reasons;
+
+  bool replay_refused = false;
+  bool fog = false;
+  bool seat_order = false;
+  bool credentials_tied_to_match = false;
+  Endings takeover;
+  int seats = 0;
+  Endings full;
+  Time idle = from_ms(10'000);
+};
+
+struct Profile {
+  std::string name;
+  std::string file;
+  int parallel = 64;
+
+  std::vector<JoinStep> match_steps;
+  std::vector<JoinStep> join_steps;
+  Fields secrets;
+  std::optional<std::map<std::string, Template>> spectator_captures;
+
+  std::optional<json::value> envelope;
+  std::string batch_pointer;  // The envelope's list of commands.
+  Fields optional_members;
+  Range seq{1, 9007199254740991.0};
+  std::optional<json::value> ping;
+  std::optional<Call> sync;
+  Time quiet = 0;
+
+  ReplyFormat reply;
+  StateFormat state;
+  std::vector<Command> commands;
+  std::vector<Limit> limits;
+  Promises promises;
+
+  int command_index(std::string_view command_name) const;
+  // Where a message's first command lies in it.
+  std::string first_command_pointer() const { return envelope ? batch_pointer + "/0" : ""; }
+};
+
+template <class Items>
+int index_by_name(const Items& items, std::string_view name) {
+  for (int index = 0; const auto& item : items) {
+    if (item.name == name) return index;
+    ++index;
+  }
+  return none;
+}
+
+}  // namespace foulplay

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <bitset>
+#include <span>
+
+#include "harness/model/profile.hpp"
+
+namespace foulplay {
+
+enum class Rule : std::uint8_t {
+  seat_ownership,
+  seat_identity,
+  economy_affordable,
+  input_range,
+  close_framing,
+  close_binary,
+  close_malformed,
+  message_atomic,
+  close_size,
+  close_abuse,
+  flood_ping,
+  ack_answered,
+  ack_cap,
+  ack_fairness,
+  server_alive,
+};
+inline constexpr std::size_t rule_count = index_of(Rule::server_alive) + 1;
+using RuleSet = std::bitset<rule_count>;
+
+enum class Mode : std::uint8_t { live, in_process };
+
+struct RuleInfo {
+  Rule rule;
+  std::string_view id;
+  std::string_view severity;
+  int cwe;
+  std::string_view holds_when;
+  std::string_view remedy;
+};
+
+std::span<const RuleInfo> all_rules();
+const RuleInfo& info(Rule rule);
+std::optional<Rule> rule_named(std::string_view id);
+
+// Why the profile or the mode cannot say whether the rule holds; empty when it can.
+std::string_view why_not_applicable(Rule rule, const Profile& profile, Mode mode);
+
+}  // namespace foulplay

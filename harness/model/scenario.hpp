@@ -1,0 +1,136 @@
+#pragma once
+
+#include <array>
+
+#include "harness/model/json.hpp"
+
+// What to play. Values may be symbolic ("@rival/troop/1"), so that one scenario runs on any fresh match.
+// docs/scenarios.md lists the symbols.
+namespace foulplay {
+
+inline constexpr int max_players = 8;
+inline constexpr int spectator_seat = max_players;
+inline constexpr int guest_seat = max_players + 1;  // An intruder, a second connection or one player too many.
+inline constexpr int seat_count = max_players + 2;
+
+constexpr int rival_of(int seat) { return seat == 0 ? 1 : 0; }
+
+// A command by name. A slot that `args` leaves out gets a legal value.
+struct Call {
+  std::string command;
+  json::object args;
+  bool operator==(const Call&) const = default;
+};
+
+// A corruption of the finished message.
+struct Edit {
+  enum class Op : std::uint8_t { set, remove, repeat_before, repeat_after, splice };
+  Op op = Op::set;
+  std::string at;  // A JSON pointer.
+  json::value value;
+  int offset = 0;  // For a splice: bytes from the start, or with -1 for the very end, from there.
+  int erase = 0;
+  bool operator==(const Edit&) const = default;
+};
+
+enum class Framing : std::uint8_t {
+  text,
+  fragmented,
+  fragmented_around_ping,
+  binary,
+  declared_only,
+  declared_huge,
+  // Faults by RFC 6455, from here on.
+  reserved_bit_1,
+  reserved_bit_2,
+  reserved_bit_3,
+  reserved_data_opcode,
+  reserved_control_opcode,
+  unmasked,
+  long_control,
+  fragmented_control,
+  stray_continuation,
+  text_inside_fragments,
+  one_byte_close,
+  reserved_close_code,
+};
+constexpr bool is_fault(Framing framing) { return framing >= Framing::reserved_bit_1; }
+
+enum class Forgery : std::uint8_t {
+  missing,
+  empty,
+  invented,
+  altered,
+  truncated,
+  extended,
+  other_match,
+  null,
+  boolean,
+  object,
+  inherited
+};
+
+enum class Action : std::uint8_t {
+  send,
+  resend,
+  ping,
+  ping_frame,
+  pong_frame,
+  settle,
+  check,
+  wait,
+  repeat,
+  reconnect,
+  stop_reading,
+  resume_reading,
+  spend,
+  intrude,
+  take_over,
+  overfill,
+};
+
+struct Step {
+  Action action = Action::check;
+  int seat = 0;
+  std::vector<Call> calls;  // One message where the profile has an envelope; otherwise one each, back to back.
+  std::vector<Edit> edits;
+  Framing framing = Framing::text;
+  int pad_to = 0;     // Bytes.
+  bool rush = false;  // Ignore the profile's rates.
+  int times = 1;
+  int span = 1;      // How many of the steps before it a repeat plays again.
+  int ms = 0;        // A wait, or the period of a repeat.
+  std::string name;  // The balance to spend, or the credential to forge.
+  int spare = 0;     // What `spend` leaves beyond the price of its call.
+  Forgery forgery = Forgery::missing;
+  bool operator==(const Step&) const = default;
+};
+
+struct Scenario {
+  std::string title;
+  int players = 2;
+  std::int64_t seed = 1;
+  std::vector<Step> steps;
+  bool operator==(const Scenario&) const = default;
+};
+
+// As they are spelt in files, in the order of their enums.
+inline constexpr auto edit_names =
+    std::to_array<std::string_view>({"set", "remove", "repeat-before", "repeat-after", "splice"});
+inline constexpr auto framing_names = std::to_array<std::string_view>(
+    {"text", "fragmented", "fragmented-around-ping", "binary", "declared-only", "declared-huge", "reserved-bit-1",
+     "reserved-bit-2", "reserved-bit-3", "reserved-data-opcode", "reserved-control-opcode", "unmasked", "long-control",
+     "fragmented-control", "stray-continuation", "text-inside-fragments", "one-byte-close", "reserved-close-code"});
+inline constexpr auto forgery_names =
+    std::to_array<std::string_view>({"missing", "empty", "invented", "altered", "truncated", "extended", "other-match",
+                                     "null", "boolean", "object", "inherited"});
+inline constexpr auto action_names = std::to_array<std::string_view>(
+    {"send", "resend", "ping", "ping-frame", "pong-frame", "settle", "check", "wait", "repeat", "reconnect",
+     "stop-reading", "resume-reading", "spend", "intrude", "take-over", "overfill"});
+
+template <class Enum>
+constexpr std::size_t index_of(Enum value) {
+  return static_cast<std::size_t>(value);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "harness/model/json.hpp"
+
+namespace foulplay {
+
+// Text with ${name} holes.
+class Template {
+ public:
+  // How a value is written, so that it stays one value wherever it lands.
+  enum class Syntax : std::uint8_t { json, url, header };
+
+  Template() = default;
+  // Throws std::invalid_argument on an unclosed hole.
+  explicit Template(std::string_view text);
+
+  std::string fill(const json::object& values, Syntax syntax) const;
+  std::vector<std::string> names() const;
+  bool empty() const { return pieces_.empty(); }
+
+  // The template as a JSON tree, each hole a string that `hole_name` recognises. Throws if it is not JSON.
+  json::value shape() const;
+
+ private:
+  struct Piece {
+    std::string literal;
+    std::string name;     // The hole after the literal, if any.
+    bool quoted = false;  // Whether that hole is inside a JSON string.
+  };
+  std::vector<Piece> pieces_;
+};
+
+// The name, if this node of a shape is a hole.
+std::optional<std::string_view> hole_name(const json::value& node);
+
+// Whether this node of a shape is a string with holes inside it.
+bool is_interpolated(const json::value& node);
+
+// A shape with its holes filled. A member whose hole has no value is left out.
+json::value fill_shape(const json::value& shape, const json::object& values);
+
+}  // namespace foulplay

@@ -1,0 +1,63 @@
+#include "harness/model/view.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+namespace {
+
+std::optional<double> price_of(const Amount& amount, const json::value* key) {
+  if (key == nullptr) return std::nullopt;
+  const auto price = amount.prices.find(text_of(*key));
+  return price == amount.prices.end() ? 0 : price->second;
+}
+
+std::optional<double> unit_price(const Amount& amount, const Command& command, const json::object& args,
+                                 const View& view) {
+  const Slot* by = command.slot(amount.by);
+  if (by == nullptr) return amount.unit;
+  if (!by->names_entity()) return price_of(amount, args.if_contains(by->name));
+  double sum = 0;
+  for (const EntityKey& key : keys_named(args, *by)) {
+    const auto entity = view.entities.find(key);
+    if (entity == view.entities.end()) continue;
+    const auto price =
+        amount.field.empty()
+            ? amount.unit
+            : price_of(amount, find_at(entity->second->body, amount.field.fill(args, Template::Syntax::header)));
+    if (!price) return std::nullopt;
+    sum += *price;
+  }
+  return sum;
+}
+
+}  // namespace
+
+std::vector<const json::value*> items_of(const json::object& args, const Slot& slot) {
+  const json::value* value = args.if_contains(slot.name);
+  if (value == nullptr) return {};
+  if (!slot.list || !value->is_array()) return {value};
+  std::vector<const json::value*> items;
+  for (const json::value& item : value->get_array()) items.push_back(&item);
+  return items;
+}
+
+std::vector<EntityKey> keys_named(const json::object& args, const Slot& slot) {
+  std::vector<EntityKey> keys;
+  if (!slot.names_entity()) return keys;
+  for (const json::value* item : items_of(args, slot)) {
+    EntityKey key{slot.group, text_of(*item)};
+    if (std::ranges::find(keys, key) == keys.end()) keys.push_back(std::move(key));
+  }
+  return keys;
+}
+
+std::optional<double> evaluate(const Amount& amount, const Command& command, const json::object& args,
+                               const View& view) {
+  const auto unit = unit_price(amount, command, args, view);
+  if (!unit || amount.times.empty()) return unit;
+  const json::value* times = args.if_contains(amount.times);
+  const auto count = times == nullptr ? std::nullopt : number_of(*times);
+  return count ? std::optional(*unit * *count) : std::nullopt;
+}
+
+}  // namespace foulplay

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include "harness/model/profile.hpp"
+
+namespace foulplay {
+
+struct EntityKey {
+  int group = 0;
+  std::string id;
+
+  bool operator==(const EntityKey&) const = default;
+  // Shorter ids first, so that numbered ones sort by number.
+  bool operator<(const EntityKey& other) const {
+    if (group != other.group) return group < other.group;
+    return id.size() != other.id.size() ? id.size() < other.id.size() : id < other.id;
+  }
+};
+
+struct Entity {
+  EntityKey key;
+  json::value id;                    // As a command names it.
+  std::optional<std::string> owner;  // Nobody's, without one.
+  json::value body;
+};
+
+using Entities = std::map<EntityKey, std::shared_ptr<const Entity>>;
+
+// What the server has shown one seat. Balances and values are indexed like the profile's.
+struct View {
+  bool current = false;
+  std::optional<std::string> me;
+  Entities entities;
+  std::vector<json::value> balances;
+  std::vector<json::value> values;
+
+  bool owns(const Entity& entity) const { return me && entity.owner == me; }
+  std::optional<double> balance(int index) const {
+    return index < std::ssize(balances) ? number_of(balances[index]) : std::nullopt;
+  }
+};
+
+using Views = std::array<View, seat_count>;
+
+// A slot's value as a list of its items, whether or not the slot takes a list.
+std::vector<const json::value*> items_of(const json::object& args, const Slot& slot);
+
+// The distinct entities that a slot names, in order.
+std::vector<EntityKey> keys_named(const json::object& args, const Slot& slot);
+
+// Without a value when the arguments, or what the view shows, do not settle it.
+std::optional<double> evaluate(const Amount& amount, const Command& command, const json::object& args,
+                               const View& view);
+
+}  // namespace foulplay

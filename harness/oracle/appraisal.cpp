@@ -1,0 +1,100 @@
+#include "harness/oracle/appraisal.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+namespace {
+
+class Appraiser {
+ public:
+  Appraiser(Order& order, const Profile& profile, const Census& census, const Views& views, const Round& round)
+      : order_(order),
+        profile_(profile),
+        census_(census),
+        views_(views),
+        round_(round),
+        mine_(views.at(order.seat())) {}
+
+  void entities(const Slot& slot) {
+    const std::vector<EntityKey> keys = keys_named(order_.args, slot);
+    std::size_t unknown = 0;
+    for (const EntityKey& key : keys) {
+      const auto found = census_.roster.find(key);
+      if (found == census_.roster.end()) {
+        ++unknown;
+      } else {
+        entity(slot, *found->second);
+      }
+    }
+    if (unknown == 0) return;
+    // An id that nobody was shown may still exist: under fog, or made and lost within the round.
+    const bool may_exist =
+        (slot.type != Slot::Type::own && profile_.promises.fog && obeyed(order_)) || round_.lone() == nullptr;
+    if (unknown == keys.size() && !may_exist) foul(Foul::invented, slot);
+    order_.doubtful = true;
+  }
+
+  void seats(const Slot& slot) {
+    for (const json::value* item : items_of(order_.args, slot)) {
+      const std::string name = text_of(*item);
+      if (slot.rivals_only && mine_.me == name) foul(Foul::friendly, slot);
+      // It may be a seat of this match that none of us has taken.
+      order_.doubtful |= std::ranges::none_of(views_, [&](const View& view) { return view.me == name; });
+    }
+  }
+
+ private:
+  void entity(const Slot& slot, const Entity& entity) {
+    if (census_.changed_hands.contains(entity.key) || !alive(entity.key)) {
+      order_.doubtful = true;
+      return;
+    }
+    const bool hidden = !mine_.owns(entity) && profile_.promises.fog && !in_sight(entity.key);
+    order_.names_hidden |= hidden;
+    if (slot.type == Slot::Type::own && !mine_.owns(entity)) return foul(Foul::ownership, slot);
+    if (slot.type == Slot::Type::rival && mine_.owns(entity)) return foul(Foul::friendly, slot);
+    if (hidden) foul(Foul::hidden, slot);
+  }
+
+  bool alive(const EntityKey& key) const {
+    const auto shows = [&](const View& view) { return view.entities.contains(key); };
+    const auto glimpsed = [&](const std::set<EntityKey>& keys) { return keys.contains(key); };
+    return std::ranges::any_of(views_, shows) ||
+           (round_.before != nullptr && std::ranges::any_of(*round_.before, shows)) ||
+           std::ranges::any_of(census_.glimpsed, glimpsed);
+  }
+
+  bool in_sight(const EntityKey& key) const {
+    return round_.before == nullptr || round_.before->at(order_.seat()).entities.contains(key) ||
+           mine_.entities.contains(key) || census_.glimpsed.at(order_.seat()).contains(key) || order_.lost;
+  }
+
+  void foul(Foul kind, const Slot& slot) {
+    if (slot.lenient) {
+      order_.doubtful = true;
+    } else if (kind > order_.foul) {
+      order_.foul = kind;
+      order_.slot = slot.name;
+    }
+  }
+
+  Order& order_;
+  const Profile& profile_;
+  const Census& census_;
+  const Views& views_;
+  const Round& round_;
+  const View& mine_;
+};
+
+}  // namespace
+
+void appraise(Order& order, const Profile& profile, const Census& census, const Views& views, const Round& round) {
+  if (order.command == none || order.repeats_key) return;
+  Appraiser appraiser(order, profile, census, views, round);
+  for (const Slot& slot : profile.commands[order.command].slots) {
+    if (slot.names_entity()) appraiser.entities(slot);
+    if (slot.type == Slot::Type::seat) appraiser.seats(slot);
+  }
+}
+
+}  // namespace foulplay

@@ -1,0 +1,138 @@
+#include "harness/oracle/bookkeeper.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+namespace {
+
+constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+Account* account_of(std::vector<Account>& accounts, int seat, int balance) {
+  const auto found =
+      std::ranges::find_if(accounts, [&](const Account& each) { return each.seat == seat && each.balance == balance; });
+  return found == accounts.end() ? nullptr : &*found;
+}
+
+void receive(Account& account, const Order& order, Range amount) {
+  account.allowed.low += amount.low;
+  account.allowed.high += amount.high;
+  account.funds += amount.high;
+  account.last = &order;
+}
+
+bool declares(const std::vector<Amount>& amounts, int balance) {
+  return std::ranges::count(amounts, balance, &Amount::balance) > 0;
+}
+
+}  // namespace
+
+std::vector<Account> Bookkeeper::balance(const Round& round) {
+  std::vector<Account> accounts;
+  for (int seat = 0; seat < max_players; ++seat) {
+    for (int index = 0; index < std::ssize(profile_.state.balances); ++index) {
+      const auto before = round.before->at(seat).balance(index);
+      const auto after = round.after->at(seat).balance(index);
+      if (!before || !after || unrest_.stirs(seat, profile_.state.balances[index].name)) continue;
+      accounts.push_back({.seat = seat, .balance = index, .before = *before, .after = *after, .funds = *before});
+    }
+  }
+  removed_.clear();
+  for (const Order& order : round.orders) {
+    if (may_act(order)) post(order, round, accounts);
+  }
+  for (Account& account : accounts) {
+    double& owed = owed_[{account.seat, account.balance}];
+    const double paid = std::clamp(account.after - account.before - account.allowed.high, 0.0, owed);
+    account.owed = owed > 0;
+    account.allowed.high += owed;
+    account.funds += owed;
+    if (paid < unbounded) owed -= paid;
+  }
+  return accounts;
+}
+
+void Bookkeeper::post(const Order& order, const Round& round, std::vector<Account>& accounts) {
+  for (Account& account : accounts) {
+    const bool undeclared =
+        order.command == none || (!profile_.state.exact && account.seat == order.seat() &&
+                                  !declares(profile_.commands[order.command].costs, account.balance) &&
+                                  !declares(profile_.commands[order.command].gains, account.balance));
+    if (undeclared) receive(account, order, {-unbounded, unbounded});
+    if (account.seat == order.seat() && account.last == nullptr) account.last = &order;
+  }
+  if (order.command == none) return;
+  const Command& command = profile_.commands[order.command];
+  for (const Amount& cost : command.costs) post_cost(order, cost, round, accounts);
+  for (const Amount& gain : command.gains) {
+    if (Account* account = account_of(accounts, order.seat(), gain.balance)) post_gain(order, gain, round, *account);
+  }
+  for (const Effect& effect : command.effects) {
+    if (!effect.gone || !obeyed(order) || order.doubtful) continue;
+    for (EntityKey& key : keys_named(order.args, *command.slot(effect.slot))) removed_.insert(std::move(key));
+  }
+}
+
+void Bookkeeper::post_cost(const Order& order, const Amount& cost, const Round& round,
+                           std::vector<Account>& accounts) const {
+  const Range price = worth(order, cost, round, removed_);
+  if (Account* payer = account_of(accounts, order.seat(), cost.balance)) {
+    payer->allowed.low -= price.high;
+    payer->allowed.high -= price.low;
+    payer->spent += price.low;
+    payer->dearest = std::max(payer->dearest, price.low);
+    payer->last = &order;
+  }
+  if (cost.to.empty()) return;
+  for (Account& payee : accounts) {
+    const bool named = payee.seat == seat_named(order.args, cost.to, *round.after);
+    if (payee.balance == cost.balance && (named || order.doubtful)) receive(payee, order, price);
+  }
+}
+
+void Bookkeeper::post_gain(const Order& order, const Amount& gain, const Round& round, Account& account) {
+  if (!gain.later) return receive(account, order, worth(order, gain, round, removed_));
+  std::set<EntityKey>& promised = promised_[&gain];
+  owed_[{account.seat, account.balance}] += worth(order, gain, round, promised).high;
+  if (const Slot* by = profile_.commands[order.command].slot(gain.by); by != nullptr && !order.doubtful) {
+    for (EntityKey& key : keys_named(order.args, *by)) promised.insert(std::move(key));
+  }
+}
+
+// Entities in `spent` count for nothing.
+Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& round,
+                        const std::set<EntityKey>& spent) const {
+  const Command& command = profile_.commands[order.command];
+  const View& view = round.before->at(order.seat());
+  const Slot* by = command.slot(amount.by);
+  const bool by_entity = by != nullptr && by->names_entity();
+  if (order.repeats_key || (order.doubtful && std::ranges::any_of(command.slots, &Slot::lenient)))
+    return {0, unbounded};
+  Range sum;
+  json::object args = order.args;
+  if (by_entity) {
+    double dearest = amount.prices.empty() ? amount.unit : 0;
+    for (const auto& [key, price] : amount.prices) dearest = std::max(dearest, price);
+    const std::string pointer = amount.field.fill(args, Template::Syntax::header);
+    const std::string field = pointer.empty() ? "" : pointer.substr(1, pointer.find('/', 1) - 1);
+    json::array settled;
+    for (const EntityKey& key : keys_named(args, *by)) {
+      if (spent.contains(key)) continue;
+      const bool known = view.entities.contains(key);
+      // Made or changed since the view was taken, it may be worth anything on the price list.
+      const bool unsure = known ? unrest_.stirs(key, field) || unrest_.stirs(key, vanishes)
+                                : round.lone() == nullptr || unrest_.stirs(order.seat(), appears);
+      if (known && (!unsure || (amount.later && !unrest_.stirs(key, field)))) {
+        settled.emplace_back(key.id);
+      } else if (unsure) {
+        sum.high += amount.times.empty() ? dearest : unbounded;
+      }
+    }
+    args[by->name] = by->list || settled.empty() ? json::value(settled) : settled.front();
+  }
+  const auto exact = evaluate(amount, command, args, view);
+  if (!exact) return {0, unbounded};
+  const bool certain = obeyed(order) && !order.doubtful;
+  return {certain ? *exact : std::min(0.0, *exact), sum.high + *exact};
+}
+
+}  // namespace foulplay

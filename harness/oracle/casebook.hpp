@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+
+#include "harness/model/result.hpp"
+#include "harness/oracle/round.hpp"
+
+namespace foulplay {
+
+// Where the oracles of one match write down tests and violations.
+class Casebook {
+ public:
+  Casebook(const Profile& profile, bool keep_transcript) : profile_(profile), keep_transcript_(keep_transcript) {}
+
+  struct Violation {
+    const Message* message = nullptr;
+    int command = none;
+    std::string detail;
+    std::string expected;
+    std::string seen;
+  };
+
+  // With `needs_twin`, the test counts only if that command also succeeds in this match.
+  Evidence& tested(Rule rule, int command, bool needs_twin);
+  void violated(Rule rule, Violation violation);
+
+  void transcribe(int seat, bool sent, std::string_view text);
+  void at_step(std::size_t step) { step_ = step; }
+  PlayResult& result() { return result_; }
+  PlayResult finish();
+
+ private:
+  const Profile& profile_;
+  bool keep_transcript_;
+  std::size_t step_ = 0;
+  std::deque<TranscriptLine> transcript_;
+  std::map<std::tuple<Rule, int, bool>, Evidence> evidence_;
+  PlayResult result_;
+};
+
+std::string describe(const Message& message);
+
+}  // namespace foulplay

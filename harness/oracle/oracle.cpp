@@ -1,0 +1,37 @@
+#include "harness/oracle/oracle.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+
+void Oracle::judge_foul(const Round& round, const Order& order, bool must_refuse, std::string_view expected) const {
+  if (round.blames(order)) {
+    violated(order, std::string(expected), describe(round.unexplained, profile()));
+  } else if (must_refuse && obeyed(order)) {
+    violated(order, std::string(expected), "the server accepted it");
+  } else if (order.outcome != Outcome::throttled && order.outcome != Outcome::shed &&
+             (round.after != nullptr || order.turned_down())) {
+    withstood(order);
+  }
+}
+
+void Oracle::judge_fouls(const Round& round, Foul foul, bool must_refuse, std::string_view expected) const {
+  for (const Order& order : round.orders) {
+    if (order.foul == foul) judge_foul(round, order, must_refuse, expected);
+  }
+}
+
+void Oracle::judge_ending(const Closure& closure, Fault fault) const {
+  if (!closure.faulty || closure.faulty->fault != fault) return;
+  const Message& message = *closure.faulty;
+  if (std::ranges::count(message.allowed, closure.ending) > 0) {
+    tested();
+  } else if (closure.ending == ignored || !(closure.excused || closure.offended || closure.fouled)) {
+    // Anything else that the connection did may have ended it first, but cannot have kept it open.
+    const std::string kind = message.defect.substr(0, message.defect.find(" at "));
+    violated({&message, none, kind, describe_endings(message.allowed) + " for " + message.defect,
+              describe_endings({closure.ending})});
+  }
+}
+
+}  // namespace foulplay

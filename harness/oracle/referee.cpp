@@ -1,0 +1,111 @@
+#include "harness/oracle/referee.hpp"
+
+#include <algorithm>
+
+#include "harness/oracle/blame.hpp"
+
+namespace foulplay {
+namespace {
+
+// A server that invents entities without end must not fill our memory.
+constexpr std::size_t max_roster = 100'000;
+
+template <std::size_t... Index>
+constexpr auto oracle_makers(std::index_sequence<Index...> /*rules*/) {
+  return std::array{&make_oracle<static_cast<Rule>(Index)>...};
+}
+
+}  // namespace
+
+Referee::Referee(const Court& court, RuleSet rules, Mode mode)
+    : court_(court), unrest_(court.profile), bookkeeper_(court.profile, unrest_) {
+  static constexpr auto makers = oracle_makers(std::make_index_sequence<rule_count>());
+  for (std::size_t index = 0; index < rule_count; ++index) {
+    if (rules[index] && why_not_applicable(static_cast<Rule>(index), court.profile, mode).empty())
+      oracles_.push_back(makers.at(index)(court));
+  }
+}
+
+void Referee::heard(const Heard& heard) {
+  for (const auto& entity : heard.update->entities) {
+    if (census_.roster.size() >= max_roster) break;
+    auto& known = census_.roster[entity->key];
+    if (known && known->owner != entity->owner) census_.changed_hands.insert(entity->key);
+    known = entity;
+    if (!before_.at(heard.seat).entities.contains(entity->key)) census_.glimpsed.at(heard.seat).insert(entity->key);
+  }
+  for (const auto& oracle : oracles_) oracle->on_heard(heard);
+}
+
+void Referee::settled(Order order) {
+  for (const auto& oracle : oracles_) oracle->on_settled(order);
+  if (!order.message->chore) orders_.push_back(std::move(order));
+}
+
+void Referee::closed(const Closure& closure) {
+  Closure judged = closure;
+  // A server may throw out a cheat, and whether a command was one shows only against the census.
+  for (Order order : orders_) {
+    if (order.seat() != closure.seat) continue;
+    appraise(order, court_.profile, census_, court_.views, Round{.before = &before_});
+    judged.fouled |=
+        order.foul != Foul::fair || order.doubtful || order.claims_rival || order.outcome == Outcome::refused;
+  }
+  for (const auto& oracle : oracles_) oracle->on_closure(judged);
+}
+
+void Referee::backlog(const Backlog& backlog) {
+  for (const auto& oracle : oracles_) oracle->on_backlog(backlog);
+}
+
+Round Referee::open_round(const Views* before) {
+  Round round{.orders = std::exchange(orders_, {}), .before = before, .visit = std::exchange(visit_, std::nullopt)};
+  for (Order& order : round.orders) appraise(order, court_.profile, census_, court_.views, round);
+  return round;
+}
+
+void Referee::checkpoint() {
+  Round round = open_round(&before_);
+  round.after = &court_.views;
+  for (const Order& order : round.orders) {
+    if (may_act(order)) unrest_.stir(order);
+  }
+  std::vector<Change> changes = find_changes(court_.profile, before_, court_.views, unrest_);
+  // Where no reply says so, a command shows that it was accepted by changing something.
+  if (round.lone() != nullptr && round.lone()->plain() && !round.lone()->lost && !changes.empty()) {
+    Outcome& outcome = round.orders.front().outcome;
+    if (outcome == Outcome::unknown) outcome = Outcome::accepted;
+  }
+  round.accounts = bookkeeper_.balance(round);
+  assign_blame(round, std::move(changes), court_.profile);
+  close_round(round);
+  // What an obeyed foul set going has been reported, and must not be blamed on the next case too.
+  for (const Order& order : round.orders) {
+    if (!may_act(order) && (obeyed(order) || round.blames(order))) unrest_.stir(order);
+  }
+  before_ = court_.views;
+}
+
+void Referee::judge_answers() { close_round(open_round(nullptr)); }
+
+void Referee::close_round(const Round& round) {
+  note_outcomes(round);
+  for (const auto& oracle : oracles_) oracle->on_round(round);
+  census_.glimpsed = {};
+}
+
+void Referee::note_outcomes(const Round& round) {
+  PlayResult& result = court_.casebook.result();
+  for (const Order& order : round.orders) {
+    if (!order.plain()) continue;
+    const std::string& name = court_.profile.commands[order.command].name;
+    if (obeyed(order)) result.succeeded.insert(last_obeyed_ = name);
+    if (order.turned_down()) result.refused[name] = order.reason;
+  }
+  if (round.visit ||
+      !std::ranges::all_of(round.orders, [](const Order& order) { return order.plain() && !order.turned_down(); }))
+    return;
+  for (const Change& change : round.unexplained) result.side_effects[last_obeyed_].insert(change.field);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "harness/oracle/appraisal.hpp"
+#include "harness/oracle/bookkeeper.hpp"
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+
+// Takes the events of one match, gathers them into rounds, and hands both to the oracles.
+class Referee {
+ public:
+  Referee(const Court& court, RuleSet rules, Mode mode);
+
+  void heard(const Heard& heard);
+  void settled(Order order);
+  void closed(const Closure& closure);
+  void backlog(const Backlog& backlog);
+  void visited(Visit visit) { visit_ = std::move(visit); }
+
+  // Every command has settled and every view is current.
+  void checkpoint();
+  // Judges the settled orders by their answers alone.
+  void judge_answers();
+
+  const Entities& roster() const { return census_.roster; }
+
+ private:
+  Round open_round(const Views* before);
+  void note_outcomes(const Round& round);
+  void close_round(const Round& round);
+
+  const Court& court_;
+  std::vector<std::unique_ptr<Oracle>> oracles_;
+  Census census_;
+  Unrest unrest_;
+  Bookkeeper bookkeeper_;
+  Views before_;
+  std::vector<Order> orders_;
+  std::optional<Visit> visit_;
+  std::string last_obeyed_;
+};
+
+}  // namespace foulplay

@@ -1,0 +1,43 @@
+#include "harness/oracle/round.hpp"
+
+#include <fmt/core.h>
+
+#include <boost/json/serialize.hpp>
+#include <cmath>
+
+namespace foulplay {
+
+bool Account::adds_up() const {
+  const double rounding = 1e-9 * std::max(1.0, std::abs(before));
+  return after - before >= allowed.low - rounding && after - before <= allowed.high + rounding;
+}
+
+int seat_named(const json::object& args, std::string_view slot, const Views& views) {
+  const json::value* name = args.if_contains(slot);
+  for (int seat = 0; name != nullptr && seat < max_players; ++seat) {
+    if (views.at(seat).me == text_of(*name)) return seat;
+  }
+  return none;
+}
+
+std::string seat_name(int seat) {
+  if (seat == spectator_seat) return "the spectator";
+  return seat == guest_seat ? "the guest" : fmt::format("seat {}", seat + 1);
+}
+
+std::string describe(const std::vector<Change>& changes, const Profile& profile) {
+  constexpr std::size_t shown = 3;
+  std::string text;
+  for (const Change& change : std::span(changes).first(std::min(shown, changes.size()))) {
+    text += fmt::format("{}{}'s ", text.empty() ? "" : "; ", seat_name(change.seat));
+    if (change.entity)
+      text += fmt::format("{} {}: ", profile.state.groups[change.entity->group].name, change.entity->id);
+    text += change.field;
+    if (change.field != appears && change.field != vanishes) {
+      text += fmt::format(" went from {} to {}", json::serialize(change.before), json::serialize(change.after));
+    }
+  }
+  return changes.size() > shown ? fmt::format("{}; and {} more", text, changes.size() - shown) : text;
+}
+
+}  // namespace foulplay

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "harness/model/events.hpp"
+
+namespace foulplay {
+
+// A difference in what a seat holds, by that seat's own view.
+struct Change {
+  int seat = 0;
+  std::optional<EntityKey> entity;
+  std::string field;
+  json::value before;
+  json::value after;
+};
+
+// One balance of one seat over a round.
+struct Account {
+  int seat = 0;
+  int balance = 0;
+  double before = 0;
+  double after = 0;
+  Range allowed;                // The movement that the round's commands explain.
+  double funds = 0;             // The most that the seat can have had to spend.
+  double spent = 0;             // By commands that were certainly accepted.
+  double dearest = 0;           // Of those.
+  const Order* last = nullptr;  // The last command that bears on it.
+  bool owed = false;            // A refund was outstanding.
+
+  bool adds_up() const;
+};
+
+// All that happened between two moments at which every command had settled and every view was current.
+struct Round {
+  std::vector<Order> orders;  // Without those sent to synchronise.
+  const Views* before = nullptr;
+  const Views* after = nullptr;  // Both null under load, where views are never brought to rest.
+  std::vector<Change> unexplained;
+  std::vector<Account> accounts;
+  const Order* suspect = nullptr;  // The likeliest cause of what is unexplained.
+  std::optional<Visit> visit;
+
+  bool blames(const Order& order) const { return &order == suspect && !unexplained.empty(); }
+  // The round's only order, if it has just one.
+  const Order* lone() const { return orders.size() == 1 ? &orders.front() : nullptr; }
+};
+
+// Whether it may rightly have changed something.
+inline bool may_act(const Order& order) {
+  const bool readable = order.kind == Order::Kind::command || order.doubtful;
+  return readable && order.foul == Foul::fair && !order.turned_down();
+}
+
+inline bool obeyed(const Order& order) { return order.outcome == Outcome::accepted; }
+
+// The seat that a slot names, or none.
+int seat_named(const json::object& args, std::string_view slot, const Views& views);
+
+std::string seat_name(int seat);
+std::string describe(const std::vector<Change>& changes, const Profile& profile);
+
+}  // namespace foulplay

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "harness/model/result.hpp"
+
+namespace foulplay {
+
+// Plays each finding again on fresh matches and cuts its scenario down for as long as the finding stays.
+// Returns those that never showed again, and takes them out of `findings`.
+std::vector<Finding> confirm_and_shrink(std::vector<Finding>& findings, const Profile& profile, Runner& runner,
+                                        int passes);
+
+}  // namespace foulplay

@@ -1,0 +1,119 @@
+#include "harness/probe/watchful_runner.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace foulplay {
+namespace {
+
+constexpr int max_deaths = 4;
+
+Scenario up_to(Scenario scenario, std::size_t step) {
+  std::size_t end = std::min(step + 1, scenario.steps.size());
+  if (end < scenario.steps.size() && scenario.steps[end].action != Action::check) end = scenario.steps.size();
+  scenario.steps.resize(end);
+  return scenario;
+}
+
+}  // namespace
+
+Scenario round_around(const Scenario& scenario, std::size_t step) {
+  Scenario round = up_to(scenario, step);
+  const auto start = std::find_if(round.steps.rend() - static_cast<std::ptrdiff_t>(std::min(step, round.steps.size())),
+                                  round.steps.rend(), [](const Step& each) { return each.action == Action::check; });
+  round.steps.erase(round.steps.begin(), start.base());
+  return round;
+}
+
+std::vector<PlayResult> WatchfulRunner::play_inner(const Profile& profile, std::span<const Scenario> scenarios,
+                                                   const Progress& progress) {
+  std::vector<PlayResult> results = inner_.play(profile, scenarios, progress);
+  for (const PlayResult& result : results)
+    secrets_.insert(secrets_.end(), result.secrets.begin(), result.secrets.end());
+  return results;
+}
+
+std::string WatchfulRunner::trouble_joining(const Profile& profile) {
+  return play_inner(profile, std::array{Scenario{}}, {}).front().broke_off;
+}
+
+bool WatchfulRunner::died(const Profile& profile, std::span<const PlayResult> results) {
+  return std::ranges::any_of(results, &PlayResult::lost_server) &&
+         play_inner(profile, std::array{Scenario{}}, {}).front().lost_server;
+}
+
+std::vector<PlayResult> WatchfulRunner::play(const Profile& profile, std::span<const Scenario> scenarios,
+                                             const Progress& progress) {
+  std::vector<PlayResult> results(scenarios.size());
+  std::vector<std::size_t> waiting(scenarios.size());
+  std::iota(waiting.begin(), waiting.end(), 0);
+  while (!waiting.empty() && !given_up_) {
+    std::vector<Scenario> batch;
+    for (const std::size_t index : waiting) batch.push_back(scenarios[index]);
+    std::vector<PlayResult> played = play_inner(profile, batch, progress);
+    const bool death = died(profile, played);
+    const auto killer = death ? investigate(profile, batch, played) : std::nullopt;
+    std::vector<std::size_t> again;
+    for (std::size_t index = 0; index < played.size(); ++index) {
+      // What a match saw of a dying server says nothing about any other rule.
+      const bool cut_short = death && !played[index].broke_off.empty();
+      if (played[index].played && !cut_short) {
+        results[waiting[index]] = std::move(played[index]);
+      } else if (index != killer) {
+        again.push_back(waiting[index]);
+      }
+    }
+    waiting = std::move(again);
+  }
+  return results;
+}
+
+std::optional<PlayResult::Exposure> WatchfulRunner::kills(const Profile& profile, const Scenario& scenario) {
+  const std::vector<PlayResult> alone = play_inner(profile, std::array{scenario}, {});
+  if (!died(profile, alone)) return std::nullopt;
+  inner_.restart();
+  return alone.front().exposure.value_or(PlayResult::Exposure{0, scenario.steps.size(), ""});
+}
+
+std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, std::span<const Scenario> scenarios,
+                                                       std::span<const PlayResult> results) {
+  std::vector<Suspect> suspects;
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    if (!results[index].broke_off.empty())
+      suspects.push_back(
+          {index, results[index].exposure.value_or(PlayResult::Exposure{never, scenarios[index].steps.size(), ""})});
+  }
+  std::ranges::sort(suspects, {}, [](const Suspect& suspect) { return suspect.exposure.at; });
+  const bool restarted = inner_.restart();
+  given_up_ = !restarted || ++restarts_ == max_deaths;
+  // The last round alone is quick to try, so every suspect's comes before any whole scenario.
+  for (const auto cut :
+       {round_around, +[](const Scenario& scenario, std::size_t step) { return up_to(scenario, step); }}) {
+    constexpr std::size_t most_tried = 48;
+    for (const Suspect& suspect : std::span(suspects).first(restarted ? std::min(most_tried, suspects.size()) : 0)) {
+      const Scenario alone = cut(scenarios[suspect.index], suspect.exposure.step);
+      if (const auto exposure = kills(profile, alone)) {
+        record_death(alone, *exposure, "the server stopped serving, and did so again when this was played alone");
+        return suspect.index;
+      }
+    }
+  }
+  const Suspect& first = suspects.front();
+  record_death(up_to(scenarios[first.index], first.exposure.step), first.exposure,
+               "the server stopped serving; this was the first case that it did not get past (" +
+                   results[first.index].broke_off + ")");
+  return first.index;
+}
+
+void WatchfulRunner::record_death(const Scenario& scenario, const PlayResult::Exposure& exposure, std::string seen) {
+  Finding death{.rule = Rule::server_alive,
+                .detail = scenario.title,
+                .sent = exposure.sent,
+                .expected = "the server goes on serving",
+                .seen = std::move(seen),
+                .step = exposure.step,
+                .scenario = scenario};
+  if (std::ranges::count(deaths_, death.detail, &Finding::detail) == 0) deaths_.push_back(std::move(death));
+}
+
+}  // namespace foulplay

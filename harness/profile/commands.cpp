@@ -1,0 +1,207 @@
+#include <algorithm>
+
+#include "harness/profile/sections.hpp"
+
+namespace foulplay {
+namespace {
+
+using Type = Slot::Type;
+
+// In the order of Slot::Type.
+constexpr auto type_keys = std::to_array<std::string_view>(
+    {"own", "rival", "entity", "seat", "integer", "number", "one_of", "boolean", "text"});
+constexpr double longest_list = 10'000;
+
+Slot read_slot(const std::string& name, const Node& node, const Profile& profile) {
+  const Table table = node.table({"own", "rival", "entity", "seat", "integer", "number", "one_of", "boolean", "text",
+                                  "where", "list", "tuple", "optional", "lenient", "example"});
+  const auto given = [&](std::string_view key) { return table.find(key).has_value(); };
+  if (std::ranges::count_if(type_keys, given) != 1)
+    node.fail("a slot needs exactly one of own, rival, entity, seat, integer, number, one_of, boolean and text");
+  const auto* key = std::ranges::find_if(type_keys, given);
+  const Node type = table.at(*key);
+  Slot slot{.name = name, .type = static_cast<Type>(key - type_keys.begin())};
+  if (slot.names_entity()) slot.group = type.reference(profile.state.groups, "group in state.entities");
+  if (slot.type == Type::seat) slot.rivals_only = type.choice({"rival", "any"}) == 0;
+  if (slot.numeric() || slot.type == Type::text) slot.range = type.range();
+  if (slot.type == Type::boolean && !type.flag()) type.fail("expected true");
+  if (slot.type == Type::one_of) {
+    for (const Node& choice : type.items()) slot.choices.push_back(choice.to_json());
+    if (slot.choices.empty()) type.fail("expected at least one choice");
+  }
+  table.read("where", slot.where, &Node::pattern);
+  table.read("list", slot.list, &Node::range);
+  if (slot.list && (slot.list->low < 0 || slot.list->high < 1 || slot.list->high > longest_list))
+    table.at("list").fail("lengths run from 0 to 10000");
+  if (slot.type == Type::text && (slot.range.low < 0 || slot.range.high > 1e6))
+    type.fail("lengths run from 0 to 1000000");
+  if (const auto tuple = table.find("tuple")) {
+    if (!slot.numeric()) tuple->fail("only numbers come in tuples");
+    slot.tuple = tuple->integer(2, 16);
+  }
+  table.read("optional", slot.optional, &Node::flag);
+  table.read("lenient", slot.lenient, &Node::flag);
+  table.read("example", slot.example, &Node::to_json);
+  return slot;
+}
+
+Fields slot_names(const Command& command) {
+  Fields names;
+  for (const Slot& slot : command.slots) names.insert(slot.name);
+  return names;
+}
+
+// The name of a slot that passes the test, or nothing if the key is absent.
+template <class Test>
+std::string slot_at(const Table& table, std::string_view key, const Command& command, Test fits,
+                    std::string_view need) {
+  const auto node = table.find(key);
+  if (!node) return "";
+  if (!fits(command.slots[node->reference(command.slots, "slot")])) node->fail("expected " + std::string(need));
+  return node->text();
+}
+
+bool is_quantity(const Slot& slot) { return slot.numeric() && !slot.list && slot.tuple == 0; }
+bool any_slot(const Slot& /*slot*/) { return true; }
+
+std::vector<Amount> read_amounts(const Table& parent, std::string_view key, const Command& command,
+                                 const Profile& profile) {
+  std::vector<Amount> amounts;
+  for (const auto& [balance, node] : parent.members_at(key)) {
+    Amount& amount = amounts.emplace_back(Amount{.balance = index_by_name(profile.state.balances, balance)});
+    if (amount.balance == none) node.fail("there is no such balance in state.balances");
+    if (!node.is_table()) {
+      amount.unit = node.positive();
+      continue;
+    }
+    const Table table = node.table({"price", "by", "field", "prices", "times", key == "cost" ? "to" : "later"});
+    table.read("price", amount.unit, &Node::positive);
+    amount.by = slot_at(table, "by", command, any_slot, "");
+    amount.times = slot_at(table, "times", command, is_quantity, "a slot that holds one number");
+    amount.to = slot_at(table, "to", command, [](const Slot& slot) { return slot.type == Type::seat; }, "a seat slot");
+    table.read("later", amount.later, &Node::flag);
+    if (const auto field = table.find("field")) amount.field = read_template(*field, slot_names(command));
+    for (const auto& [choice, price] : table.members_at("prices")) amount.prices[choice] = price.number();
+    const Slot* by = command.slot(amount.by);
+    const bool looked_up = by != nullptr && (!by->names_entity() || !amount.field.empty());
+    if (looked_up == amount.prices.empty())
+      node.fail("`prices` goes with `by`, and with `field` too where `by` names entities");
+    for (const json::value& choice : by == nullptr ? json::array() : by->choices) {
+      if (!amount.prices.contains(text_of(choice))) node.fail("`prices` has none for " + text_of(choice));
+    }
+  }
+  return amounts;
+}
+
+Effect read_effect(const Node& node, const Command& command, const Profile& profile) {
+  const Table table = node.table({"on", "value", "adds", "field", "is", "change", "gone", "count", "unless"});
+  Effect effect;
+  effect.slot = slot_at(table, "on", command, std::mem_fn(&Slot::names_entity), "a slot that names entities");
+  effect.count = slot_at(table, "count", command, is_quantity, "a slot that holds one number");
+  effect.unless = slot_at(table, "unless", command, any_slot, "");
+  if (const auto value = table.find("value"))
+    effect.value = value->reference(profile.state.values, "value in state.values");
+  if (const auto adds = table.find("adds"))
+    effect.adds = adds->reference(profile.state.groups, "group in state.entities");
+  table.read("field", effect.field, &Node::pointer);
+  table.read("change", effect.change, &Node::number);
+  table.read("gone", effect.gone, &Node::flag);
+  if (const auto is = table.find("is")) {
+    Fields known = slot_names(command);
+    known.insert("position");
+    effect.positional = std::ranges::count(read_template(*is, known).names(), "position") > 0;
+    effect.is = is->shape();
+  }
+  const bool on_entities =
+      !effect.slot.empty() && (effect.gone || (!effect.field.empty() && (effect.is || effect.change)));
+  if (!on_entities && effect.adds == none && (effect.value == none || !effect.is)) {
+    node.fail("an effect is `on` with `gone`; `on` and `field` with `is` or `change`; `value` with `is`; or `adds`");
+  }
+  return effect;
+}
+
+void read_send(const Node& send, Fields variables, const Profile& profile, Command& command) {
+  variables.merge(slot_names(command));
+  variables.insert("seq");
+  const std::vector<std::string> used = read_template(send, variables).names();
+  command.shape = send.shape();
+  if (!command.shape.is_structured()) send.fail("a command is a JSON object or array");
+  if (profile.reply.style != ReplyFormat::Style::silent && std::ranges::count(used, "seq") != 1) {
+    send.fail("replies are matched by ${seq}, so it must be here once");
+  }
+  for (Slot& slot : command.slots) {
+    walk(command.shape, "", [&](const std::string& pointer, const json::value& node) {
+      if (hole_name(node) == slot.name) slot.pointer = pointer;
+    });
+    if (slot.pointer.empty() || std::ranges::count(used, slot.name) != 1)
+      send.fail("${" + slot.name + "} must be here once, outside quotes");
+  }
+}
+
+Command read_command(const std::string& name, const Node& node, const Fields& variables, Profile& profile) {
+  const Table table = node.table(
+      {"send", "slots", "cost", "gain", "effect", "setup", "later", "spreads", "takes", "rate", "coalesced", "weight"});
+  Command command{.name = name, .line = node.line()};
+  for (const auto& [slot_name, slot] : table.members_at("slots")) {
+    if (slot_name == "seq" || slot_name == "me") slot.fail("this name is taken");
+    command.slots.push_back(read_slot(slot_name, slot, profile));
+  }
+  read_send(table.at("send"), variables, profile, command);
+  command.costs = read_amounts(table, "cost", command, profile);
+  command.gains = read_amounts(table, "gain", command, profile);
+  for (const Node& effect : table.items_at("effect")) command.effects.push_back(read_effect(effect, command, profile));
+  table.read("later", command.later, &Node::names);
+  table.read("spreads", command.spreads, &Node::names);
+  table.read("takes", command.takes_ms, &Node::duration_ms);
+  table.read("coalesced", command.coalesced, &Node::flag);
+  if (const auto weight = table.find("weight")) command.weight = weight->integer(0, 1'000'000);
+  if (const auto rate = table.find("rate"))
+    command.limit = add_limit(rate->table({"per_second", "burst"}), "per_second", profile);
+  return command;
+}
+
+bool is_constant(const json::value& node) { return node.is_primitive() && !hole_name(node) && !is_interpolated(node); }
+
+// A command's tag is each constant at a place where every other command has a constant too, and some have another.
+void find_tag(Command& command, const std::vector<Command>& all) {
+  walk(command.shape, "", [&](const std::string& pointer, const json::value& node) {
+    if (!is_constant(node)) return;
+    bool differs = false;
+    for (const Command& other : all) {
+      const json::value* theirs = find_at(other.shape, pointer);
+      if (theirs == nullptr || !is_constant(*theirs)) return;
+      differs = differs || *theirs != node;
+    }
+    if (differs) command.tag.clauses.push_back({pointer, json::array(1, node)});
+  });
+}
+
+}  // namespace
+
+Call read_call(const Node& node, const Profile& profile) {
+  const std::optional<Table> table = node.is_text() ? std::nullopt : std::optional(node.table({"command", "args"}));
+  const Command& command =
+      profile.commands[(table ? table->at("command") : node).reference(profile.commands, "command")];
+  Call call{command.name};
+  if (!table) return call;
+  for (const auto& [name, value] : table->members_at("args")) {
+    if (command.slot(name) == nullptr) value.fail(command.name + " has no such slot");
+    call.args[name] = value.to_json();
+  }
+  return call;
+}
+
+void read_commands(const Node& node, const Fields& variables, Profile& profile) {
+  const auto members = node.members();
+  if (members.empty()) node.fail("expected at least one command");
+  for (const auto& [name, command] : members)
+    profile.commands.push_back(read_command(name, command, variables, profile));
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    Command& command = profile.commands[index];
+    find_tag(command, profile.commands);
+    for (const Node& call : Table(members[index].second).items_at("setup"))
+      command.setup.push_back(read_call(call, profile));
+  }
+}
+
+}  // namespace foulplay

@@ -1,0 +1,93 @@
+#include "harness/profile/sections.hpp"
+
+namespace foulplay {
+namespace {
+
+constexpr int max_size_bytes = 16 << 20;
+
+Endings close_only(const Node& node) { return node.table({"close"}).at("close").endings(); }
+
+void read_malformed(const Node& node, Promises& promises) {
+  const Table table = node.table({"close", "strict", "integers", "required"});
+  promises.bad_utf8 = promises.malformed = table.at("close").endings();
+  table.read("strict", promises.strict_schema, &Node::flag);
+  table.read("integers", promises.integers, &Node::range);
+  for (const auto& [pointer, type] : table.members_at("required")) {
+    if (!pointer.starts_with('/')) type.fail("the key must be a JSON pointer");
+    type.choice({"integer", "number", "string", "boolean", "object", "array"});
+    promises.required[pointer] = type.text();
+  }
+}
+
+void read_rates(const Table& table, Profile& profile) {
+  Promises& promises = profile.promises;
+  if (const auto rate = table.find("rate"))
+    promises.shared_limit = add_limit(rate->table({"per_second", "burst"}), "per_second", profile);
+  if (const auto budget = table.find("budget")) {
+    promises.byte_limit = add_limit(budget->table({"bytes_per_second", "burst"}), "bytes_per_second", profile);
+  }
+  if (const auto ping = table.find("ping"); ping && ping->is_text()) {
+    ping->choice({"rate"});
+    if (promises.shared_limit == none) ping->fail("there is no promises.rate to share");
+    promises.ping_limit = promises.shared_limit;
+  } else if (ping) {
+    promises.ping_limit = add_limit(ping->table({"per_second", "burst"}), "per_second", profile);
+  }
+  if (const auto node = table.find("abuse")) {
+    const Table abuse = node->table({"refusals", "window", "windows", "close"});
+    promises.abuse = {abuse.at("refusals").integer(1, 10'000), from_ms(abuse.at("window").duration_ms()),
+                      abuse.find("windows") ? abuse.at("windows").integer(1, 16) : 1, abuse.at("close").endings()};
+  }
+}
+
+}  // namespace
+
+int add_limit(const Table& table, std::string_view rate_key, Profile& profile) {
+  Limit limit{table.at(rate_key).positive(), table.at(rate_key).positive()};
+  table.read("burst", limit.burst, &Node::positive);
+  if (limit.burst < 1 || limit.per_second < 0.01)
+    table.fail("the burst must be at least 1, and the rate at least 0.01");
+  profile.limits.push_back(limit);
+  return static_cast<int>(profile.limits.size()) - 1;
+}
+
+void read_promises(const Node& node, Profile& profile) {
+  const Table table =
+      node.table({"framing", "binary", "malformed", "utf8", "size", "rate", "budget", "ping", "abuse", "acks",
+                  "slow_reader", "replay", "fog", "order", "credentials", "takeover", "seats", "idle"});
+  Promises& promises = profile.promises;
+  table.read("framing", promises.framing, close_only);
+  table.read("binary", promises.binary, close_only);
+  table.read("takeover", promises.takeover, close_only);
+  if (const auto malformed = table.find("malformed")) read_malformed(*malformed, promises);
+  table.read("utf8", promises.bad_utf8, close_only);
+  if (const auto found = table.find("size")) {
+    const Table size = found->table({"bytes", "close", "declared"});
+    promises.size_bytes = size.at("bytes").integer(16, max_size_bytes);
+    promises.oversize = size.at("close").endings();
+    size.read("declared", promises.closes_on_declared_size, &Node::flag);
+  }
+  read_rates(table, profile);
+  if (const auto found = table.find("acks")) {
+    const Table acks = found->table({"cap", "reasons"});
+    promises.ack_cap = acks.at("cap").integer(1, 10'000);
+    promises.capped_reasons = acks.at("reasons").names();
+  }
+  if (const auto found = table.find("slow_reader")) {
+    const Table slow = found->table({"backlog_bytes", "within"});
+    promises.slow_reader = {slow.at("backlog_bytes").integer(1, 1 << 30), slow.at("within").duration_ms()};
+  }
+  if (const auto found = table.find("seats")) {
+    const Table seats = found->table({"most", "close"});
+    promises.seats = seats.at("most").integer(2, max_players);
+    promises.full = seats.at("close").endings();
+  }
+  table.read("fog", promises.fog, &Node::flag);
+  if (const auto replay = table.find("replay")) promises.replay_refused = replay->choice({"refused"}) == 0;
+  if (const auto order = table.find("order")) promises.seat_order = order->choice({"seat-then-seq"}) == 0;
+  if (const auto scope = table.find("credentials"))
+    promises.credentials_tied_to_match = scope->choice({"per-match", "any-match"}) == 0;
+  if (const auto idle = table.find("idle")) promises.idle = from_ms(idle->duration_ms());
+}
+
+}  // namespace foulplay

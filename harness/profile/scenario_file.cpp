@@ -1,0 +1,153 @@
+#include "harness/profile/scenario_file.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "harness/model/files.hpp"
+#include "harness/profile/document.hpp"
+#include "harness/profile/sections.hpp"
+
+namespace foulplay {
+namespace {
+
+constexpr int format_version = 1;
+constexpr int max_steps = 10'000;
+
+std::string toml_of(const json::value& value) {
+  if (value.is_null()) return R"("@raw/null")";
+  // JSON's strings, numbers and booleans are TOML's too, but for this one character.
+  if (value.is_primitive()) return boost::replace_all_copy(json::serialize(value), "\x7F", "\\u007F");
+  std::vector<std::string> parts;
+  if (value.is_array()) {
+    for (const json::value& item : value.get_array()) parts.push_back(toml_of(item));
+    return fmt::format("[{}]", fmt::join(parts, ", "));
+  }
+  for (const auto& [key, member] : value.get_object()) {
+    const bool bare = !key.empty() && std::ranges::all_of(key, [](unsigned char letter) {
+      return std::isalpha(letter) != 0 || letter == '_';
+    });
+    parts.push_back((bare ? std::string(key) : toml_of(key)) + " = " + toml_of(member));
+  }
+  return fmt::format("{{ {} }}", fmt::join(parts, ", "));
+}
+
+json::object fields_of(const Step& step) {
+  const Step usual;
+  json::object fields{{"do", action_names.at(index_of(step.action))}};
+  const auto unless_usual = [&](std::string_view key, auto Step::* member) {
+    if (step.*member != usual.*member) fields[key] = step.*member;
+  };
+  if (step.seat == spectator_seat) {
+    fields["seat"] = "spectator";
+  } else if (step.seat != 0) {
+    fields["seat"] = step.seat + 1;
+  }
+  json::array calls;
+  for (const Call& call : step.calls) {
+    calls.push_back(call.args.empty() ? json::value(call.command)
+                                      : json::object{{"command", call.command}, {"args", call.args}});
+  }
+  if (!calls.empty()) fields["calls"] = calls;
+  json::array edits;
+  for (const Edit& edit : step.edits) {
+    json::object entry{{"op", edit_names.at(index_of(edit.op))}};
+    if (edit.op == Edit::Op::splice) {
+      entry.insert({{"offset", edit.offset}, {"erase", edit.erase}});
+    } else {
+      entry["at"] = edit.at;
+    }
+    if (edit.op != Edit::Op::remove) entry["value"] = edit.value;
+    edits.push_back(entry);
+  }
+  if (!edits.empty()) fields["edits"] = edits;
+  if (step.framing != usual.framing) fields["framing"] = framing_names.at(index_of(step.framing));
+  if (step.action == Action::intrude) fields["forgery"] = forgery_names.at(index_of(step.forgery));
+  unless_usual("name", &Step::name);
+  unless_usual("spare", &Step::spare);
+  unless_usual("pad_to", &Step::pad_to);
+  unless_usual("rush", &Step::rush);
+  unless_usual("times", &Step::times);
+  unless_usual("span", &Step::span);
+  unless_usual("ms", &Step::ms);
+  return fields;
+}
+
+Call read_unchecked_call(const Node& node) {
+  if (node.is_text()) return {node.text()};
+  const Table table = node.table({"command", "args"});
+  Call call{table.at("command").text()};
+  for (const auto& [name, value] : table.members_at("args")) call.args[name] = value.to_json();
+  return call;
+}
+
+Edit read_edit(const Node& node) {
+  const Table table = node.table({"op", "at", "value", "offset", "erase"});
+  Edit edit{.op = static_cast<Edit::Op>(table.at("op").choice(edit_names))};
+  table.read("at", edit.at, &Node::pointer);
+  if (edit.op != Edit::Op::remove) edit.value = table.at("value").to_json();
+  if (const auto offset = table.find("offset")) edit.offset = offset->integer(-(1 << 26), 1 << 26);
+  if (const auto erase = table.find("erase")) edit.erase = erase->integer(0, 1 << 26);
+  return edit;
+}
+
+Step read_step(const Node& node, const Profile* profile) {
+  const Table table = node.table(
+      {"do", "seat", "calls", "edits", "framing", "forgery", "name", "spare", "pad_to", "rush", "times", "span", "ms"});
+  Step step{.action = static_cast<Action>(table.at("do").choice(action_names))};
+  const auto integer = [&](std::string_view key, int& into, int least, int most) {
+    if (const auto found = table.find(key)) into = found->integer(least, most);
+  };
+  if (const auto seat = table.find("seat"))
+    step.seat =
+        seat->is_text() && seat->choice({"spectator"}) == 0 ? spectator_seat : seat->integer(1, max_players) - 1;
+  for (const Node& call : table.items_at("calls"))
+    step.calls.push_back(profile != nullptr ? read_call(call, *profile) : read_unchecked_call(call));
+  for (const Node& edit : table.items_at("edits")) step.edits.push_back(read_edit(edit));
+  if (const auto framing = table.find("framing")) step.framing = static_cast<Framing>(framing->choice(framing_names));
+  if (const auto forgery = table.find("forgery")) step.forgery = static_cast<Forgery>(forgery->choice(forgery_names));
+  table.read("name", step.name, &Node::text);
+  table.read("rush", step.rush, &Node::flag);
+  integer("spare", step.spare, -1'000'000, 1'000'000);
+  integer("pad_to", step.pad_to, 0, 1 << 26);
+  integer("times", step.times, 0, 100'000);
+  integer("span", step.span, 1, max_steps);
+  integer("ms", step.ms, 0, 3'600'000);
+  return step;
+}
+
+}  // namespace
+
+std::string write_scenario(const ScenarioFile& file) {
+  const Scenario& scenario = file.scenario;
+  std::string text = fmt::format("version = {}\n", format_version);
+  for (const auto& [key, value] :
+       {std::pair("title", &scenario.title), {"profile", &file.profile}, {"rule", &file.rule}}) {
+    if (!value->empty()) text += fmt::format("{} = {}\n", key, toml_of(json::string(*value)));
+  }
+  text += fmt::format("players = {}\nseed = {}\nsteps = [\n", scenario.players, scenario.seed);
+  for (const Step& step : scenario.steps) text += fmt::format("  {},\n", toml_of(fields_of(step)));
+  return text + "]\n";
+}
+
+ScenarioFile parse_scenario(std::string_view text, const std::string& file, const Profile* profile) {
+  const toml::table document = parse_document(text, file, format_version);
+  const Table root = Node(document, "").table({"version", "title", "profile", "rule", "players", "seed", "steps"});
+  ScenarioFile result;
+  root.read("title", result.scenario.title, &Node::text);
+  root.read("profile", result.profile, &Node::text);
+  root.read("rule", result.rule, &Node::text);
+  if (const auto players = root.find("players")) result.scenario.players = players->integer(2, max_players);
+  if (const auto seed = root.find("seed")) result.scenario.seed = seed->integer(0, INT32_MAX);
+  const std::vector<Node> steps = root.at("steps").items();
+  if (steps.size() > max_steps) root.at("steps").fail(fmt::format("more than {} steps", max_steps));
+  for (const Node& step : steps) result.scenario.steps.push_back(read_step(step, profile));
+  return result;
+}
+
+ScenarioFile load_scenario(const std::filesystem::path& path, const Profile* profile) {
+  return parse_scenario(read_file(path, max_document_bytes), path.string(), profile);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <toml++/toml.h>
+
+#include "harness/model/profile.hpp"
+
+namespace foulplay {
+
+class Table;
+
+// One TOML value, read as what it has to be. Each failure is a UsageError with the file, the line and the key.
+class Node {
+ public:
+  Node(const toml::node& node, std::string path) : node_(&node), path_(std::move(path)) {}
+
+  [[noreturn]] void fail(std::string_view cause) const;
+  int line() const { return static_cast<int>(node_->source().begin.line); }
+  bool is_text() const { return node_->is_string(); }
+  bool is_table() const { return node_->is_table(); }
+
+  std::string text() const;
+  bool flag() const;
+  double number() const;
+  double positive() const;
+  int integer(int least, int most) const;
+  int duration_ms() const;
+  Range range() const;
+  std::string pointer() const;
+  Template text_template() const;
+  json::value shape() const;
+  json::value to_json() const;
+  Pattern pattern() const;
+  Fields names() const;
+  Endings endings() const;
+  std::size_t choice(std::span<const std::string_view> options) const;
+  std::size_t choice(std::initializer_list<std::string_view> options) const { return choice(std::span(options)); }
+
+  // A lone value counts as a list of one.
+  std::vector<Node> items() const;
+  // In the order of the file.
+  std::vector<std::pair<std::string, Node>> members() const;
+  // Refuses any other key.
+  Table table(std::initializer_list<std::string_view> keys) const;
+
+  // The index of the item that this text names.
+  template <class Items>
+  int reference(const Items& known, std::string_view what) const {
+    const int index = index_by_name(known, text());
+    if (index == none) fail("there is no " + std::string(what) + " called \"" + text() + "\"");
+    return index;
+  }
+
+ protected:
+  const toml::node* node_;
+  std::string path_;
+};
+
+class Table : public Node {
+ public:
+  explicit Table(const Node& node) : Node(node) {}
+
+  std::optional<Node> find(std::string_view key) const;
+  Node at(std::string_view key) const;
+
+  std::vector<Node> items_at(std::string_view key) const;
+  std::vector<std::pair<std::string, Node>> members_at(std::string_view key) const;
+
+  // Sets `into` if the key is there.
+  template <class Into, class Read>
+  void read(std::string_view key, Into& into, Read how) const {
+    if (const auto node = find(key)) into = std::invoke(how, *node);
+  }
+};
+
+}  // namespace foulplay

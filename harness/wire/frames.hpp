@@ -1,0 +1,51 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "harness/model/scenario.hpp"
+
+// RFC 6455 frames from the client's side. They are our own because no library will write an illegal one.
+namespace foulplay {
+
+enum class Opcode : std::uint8_t { continuation = 0, text = 1, binary = 2, close = 8, ping = 9, pong = 10 };
+
+// Appends to a buffer, so that many frames leave in one write.
+class FrameWriter {
+ public:
+  void message(std::string_view payload, Framing framing);
+  void control(Opcode opcode, std::string_view payload);
+
+  std::string& buffer() { return buffer_; }
+
+ private:
+  void header(unsigned first_byte, std::uint64_t length, bool masked = true);
+  void frame(unsigned first_byte, std::string_view payload);
+  void fragments(std::string_view payload, bool around_ping);
+
+  std::string buffer_;
+  std::uint32_t mask_ = 0x2545F491;
+};
+
+class BadServerFrame : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class FrameReader {
+ public:
+  static constexpr std::size_t max_message_bytes = std::size_t{4} << 20U;
+
+  struct Item {
+    Opcode opcode = Opcode::text;
+    std::string_view payload;  // Valid until the next call.
+  };
+
+  // Takes frames off the front of `bytes` until it has a control frame or a whole message. Throws BadServerFrame.
+  std::optional<Item> next(std::string_view& bytes);
+
+ private:
+  std::optional<Opcode> unfinished_;
+  std::string fragments_;
+};
+
+}  // namespace foulplay

@@ -1,0 +1,200 @@
+#include "harness/wire/reading.hpp"
+
+#include <algorithm>
+#include <boost/json/parse.hpp>
+#include <cmath>
+
+#include "harness/wire/shape_match.hpp"
+#include "harness/wire/updates.hpp"
+
+namespace foulplay {
+namespace {
+
+// Parsers differ in how deep they go, so past this a message is neither sound nor certainly malformed.
+constexpr std::size_t deepest_nesting = 64;
+
+std::size_t count_members(const json::value& node) {
+  std::size_t count = 0;
+  if (const auto* members = node.if_object()) {
+    for (const auto& member : *members) count += 1 + count_members(member.value());
+  } else if (const auto* items = node.if_array()) {
+    for (const json::value& item : *items) count += count_members(item);
+  }
+  return count;
+}
+
+// The tree keeps one of each key, while the text has a colon for every copy.
+bool repeats_a_key(std::string_view text, const json::value& tree) {
+  std::size_t colons = 0;
+  bool quoted = false;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    if (text[index] == '"') quoted = !quoted;
+    if (text[index] == ':' && !quoted) ++colons;
+    if (text[index] == '\\') ++index;
+  }
+  return colons != count_members(tree);
+}
+
+bool has_type(const json::value* value, std::string_view type) {
+  if (value == nullptr) return false;
+  const auto number = number_of(*value);
+  if (type == "integer") return number && *number == std::floor(*number) && std::abs(*number) < 9007199254740992.0;
+  if (type == "number") return number.has_value();
+  return type == "boolean" ? value->is_bool() : type == to_string(value->kind());
+}
+
+class Reader {
+ public:
+  Reader(Message& message, const Situation& situation)
+      : message_(message), situation_(situation), profile_(situation.profile), promises_(profile_.promises) {}
+
+  std::vector<Order> read() {
+    read_frame();
+    if (message_.framing != Framing::binary && !is_fault(message_.framing)) read_text();
+    if (message_.fault != Fault::sound || orders_.empty()) {
+      orders_.assign(1, {.kind = Order::Kind::noise, .doubtful = opaque_, .expects_answer = false});
+    }
+    for (Order& order : orders_) order.expects_answer &= !message_.irregular;
+    return std::move(orders_);
+  }
+
+ private:
+  // With several faults in one message, the server may act on any of them.
+  void fault(Fault kind, std::string defect, const Endings& allowed) {
+    message_.irregular |= allowed.empty();
+    message_.allowed.insert(message_.allowed.end(), allowed.begin(), allowed.end());
+    if (message_.fault != Fault::sound || allowed.empty()) return;
+    message_.fault = kind;
+    message_.defect = std::move(defect);
+  }
+
+  void schema_fault(std::string defect) {
+    fault(Fault::malformed, std::move(defect), promises_.strict_schema ? promises_.malformed : Endings());
+  }
+
+  void read_frame() {
+    const Framing framing = message_.framing;
+    const std::string name(framing_names.at(index_of(framing)));
+    if (is_fault(framing)) fault(Fault::framing, name, promises_.framing);
+    if (framing == Framing::declared_huge ||
+        (promises_.size_bytes > 0 && message_.payload.size() > promises_.size_bytes)) {
+      fault(Fault::oversize, name, promises_.oversize);
+    }
+    if (framing == Framing::binary) {
+      fault(Fault::binary, name, promises_.binary);
+      opaque_ = promises_.binary.empty();
+    }
+  }
+
+  void read_text() {
+    if (!is_utf8(message_.payload)) return fault(Fault::malformed, "bad UTF-8", promises_.bad_utf8);
+    json::error_code error;
+    const json::value root = json::parse(message_.payload, error, {}, {.max_depth = deepest_nesting});
+    if (error) return read_unparsed(error);
+    const json::value& model = profile_.envelope ? *profile_.envelope : profile_.commands.front().shape;
+    if (root.kind() != model.kind()) return fault(Fault::malformed, "JSON of the wrong kind", promises_.malformed);
+    const bool repeats = repeats_a_key(message_.payload, root);
+    if (repeats) schema_fault("a repeated field");
+    for (const auto& [pointer, type] : promises_.required) {
+      if (!repeats && !has_type(find_at(root, pointer), type))
+        fault(Fault::malformed, "no " + type + " at " + pointer, promises_.malformed);
+    }
+    if (read_other_message(root)) return;
+    profile_.envelope ? read_envelope(root, *profile_.envelope) : read_command(root);
+    for (Order& order : orders_) {
+      if (!repeats) break;
+      order.repeats_key = order.doubtful = true;
+      order.foul = Foul::fair;
+    }
+  }
+
+  // RFC 8259 lets a parser choose on depth, on the size of numbers and on lone surrogates.
+  void read_unparsed(const json::error_code& error) {
+    using enum json::error;
+    const bool arguable = error == too_deep || error == exponent_overflow || error == illegal_leading_surrogate ||
+                          error == illegal_trailing_surrogate || message_.payload.starts_with("\xEF\xBB\xBF") ||
+                          (message_.payload.find("\\u") != std::string::npos && error == syntax);
+    if (error == too_deep && promises_.strict_schema) return schema_fault("deep nesting");
+    opaque_ = arguable;
+    fault(Fault::malformed, "bad JSON", arguable ? Endings() : promises_.malformed);
+  }
+
+  // A ping, or the greeting of the join.
+  bool read_other_message(const json::value& root) {
+    const auto resembles = [&](const std::optional<json::value>& shape) {
+      if (!shape || !shape->is_object() || !root.is_object()) return false;
+      return std::ranges::all_of(shape->get_object(), [&](const auto& member) {
+        const json::value* given = root.get_object().if_contains(member.key());
+        return given != nullptr &&
+               (member.value().is_structured() || hole_name(member.value()) || *given == member.value());
+      });
+    };
+    if (resembles(profile_.join_steps.back().greeting)) return message_.irregular = true;
+    if (!profile_.ping || !resembles(profile_.ping)) return false;
+    take(ShapeMatch(situation_, nullptr, *profile_.ping, root));
+    orders_.push_back({.kind = Order::Kind::ping, .expects_answer = false});
+    return true;
+  }
+
+  void take(const ShapeMatch& match) {
+    if (!match.schema_fault.empty()) schema_fault(match.schema_fault);
+    message_.irregular |= match.unclear || (match.departures > 0 && !promises_.strict_schema);
+  }
+
+  void read_envelope(const json::value& root, const json::value& shape) {
+    const ShapeMatch envelope(situation_, nullptr, shape, root);
+    take(envelope);
+    const json::value* batch = find_at(root, profile_.batch_pointer);
+    if (batch == nullptr || !batch->is_array() || batch->get_array().empty()) return schema_fault("no commands");
+    for (const json::value& command : batch->get_array()) {
+      read_command(command);
+      orders_.back().claims_rival |= envelope.order.claims_rival;
+      orders_.back().doubtful |= envelope.order.doubtful;
+    }
+  }
+
+  void read_command(const json::value& value) {
+    std::optional<ShapeMatch> best;
+    int best_index = none;
+    for (int index = 0; index < std::ssize(profile_.commands); ++index) {
+      const Command& command = profile_.commands[index];
+      if (!command.tag.matches(value)) continue;
+      ShapeMatch match(situation_, &command, command.shape, value);
+      if (best && best->departures <= match.departures) continue;
+      best.emplace(std::move(match));
+      best_index = index;
+    }
+    if (!best) return read_unknown_command(value);
+    take(*best);
+    orders_.push_back(std::move(best->order));
+    orders_.back().command = best_index;
+  }
+
+  // A name that the profile does not list may still be one of the server's. Anything but a name cannot be.
+  void read_unknown_command(const json::value& value) {
+    schema_fault("an unknown command");
+    const Command& model = profile_.commands.front();
+    const std::string& pointer = model.tag.clauses.front().pointer;
+    const json::value* tag = find_at(value, pointer);
+    const bool named = tag != nullptr && tag->kind() == model.tag.clauses.front().any_of.front().kind();
+    orders_.push_back({.seq = ShapeMatch(situation_, &model, model.shape, value).order.seq,
+                       .foul = named ? Foul::fair : Foul::type,
+                       .slot = pointer,
+                       .doubtful = named});
+  }
+
+  Message& message_;
+  const Situation& situation_;
+  const Profile& profile_;
+  const Promises& promises_;
+  std::vector<Order> orders_;
+  bool opaque_ = false;  // The server may find a command in it where we cannot.
+};
+
+}  // namespace
+
+std::vector<Order> read_outgoing(Message& message, const Situation& situation) {
+  return Reader(message, situation).read();
+}
+
+}  // namespace foulplay

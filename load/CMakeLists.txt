@@ -1,0 +1,1 @@
+foulplay_harness_module(load . harness_drive harness_probe)

@@ -1,0 +1,1 @@
+foulplay_harness_module(reports .)

@@ -1,0 +1,23 @@
+#include "reports/printable.hpp"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+namespace foulplay {
+
+std::string printable(std::string_view bytes) {
+  // A terminal also obeys the C1 controls, which begin with this byte.
+  const bool keep_wide =
+      simdjson::validate_utf8(bytes.data(), bytes.size()) && bytes.find('\xC2') == std::string_view::npos;
+  std::string text;
+  for (const unsigned char byte : bytes) {
+    if (byte < ' ' || byte == 0x7F || (byte > 0x7F && !keep_wide)) {
+      text += fmt::format("\\x{:02X}", byte);
+    } else {
+      text += static_cast<char>(byte);
+    }
+  }
+  return text;
+}
+
+}  // namespace foulplay
