@@ -14,7 +14,7 @@ foulplay_harness_module(harness_oracle oracle)
 foulplay_harness_module(harness_probe probe)
 foulplay_harness_module(harness_drive drive harness_wire harness_oracle Threads::Threads)
 
-foulplay_harness_module(harness_cli cli harness_drive harness_probe harness_profile load reports)
+foulplay_harness_module(harness_cli cli harness_drive harness_probe harness_profile fuzz_campaign load reports)
 
 add_executable(foulplay cli/main.cpp)
 target_link_libraries(foulplay PRIVATE harness_cli CLI11::CLI11)

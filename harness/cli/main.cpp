@@ -45,6 +45,10 @@ ExitCode run(int argc, char** argv) {
   CLI::App& replay = add_job(app, "replay", "Play a saved finding or any other scenario", job);
   replay.add_option("file", replay_flags.file, "The scenario")->required();
 
+  FuzzFlags fuzz_flags;
+  CLI::App& fuzz = add_job(app, "fuzz", "A fuzz campaign", job);
+  fuzz.add_option("--time", fuzz_flags.time, "How long to fuzz")->capture_default_str();
+
   LoadFlags load_flags;
   CLI::App& load = add_job(app, "load", "A swarm of bots that play by the rules", job);
   load.add_option("--bots", load_flags.bots, "Connections")->check(CLI::Range(1, 1'000'000))->capture_default_str();
@@ -61,6 +65,7 @@ ExitCode run(int argc, char** argv) {
   allow_many_sockets();
   if (review) return run_review(job, review_flags);
   if (replay) return run_replay(job, replay_flags);
+  if (fuzz) return run_fuzz(job, fuzz_flags);
   return run_load(job, load_flags);
 }
 

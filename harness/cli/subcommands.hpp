@@ -16,6 +16,11 @@ struct ReplayFlags {
 };
 ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags);
 
+struct FuzzFlags {
+  std::string time = "60s";
+};
+ExitCode run_fuzz(const JobFlags& job_flags, const FuzzFlags& flags);
+
 struct LoadFlags {
   int bots = 100;
   std::string duration = "30s";

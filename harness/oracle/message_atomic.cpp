@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <utility>
+
 #include "harness/oracle/oracle.hpp"
 
 namespace foulplay {
@@ -6,7 +9,13 @@ namespace {
 struct MessageAtomic : Oracle {
   using Oracle::Oracle;
 
+  // A server that took the message for a good one has broken the rule about that fault, and not this one.
+  void on_closure(const Closure& closure) override {
+    taken_for_good |= closure.ending == ignored && std::ranges::count(closure.faulty->allowed, ignored) == 0;
+  }
+
   void on_round(const Round& round) override {
+    if (std::exchange(taken_for_good, false)) return;
     for (const Order& order : round.orders) {
       const Message& message = *order.message;
       if (message.fault == Fault::sound) continue;
@@ -18,6 +27,8 @@ struct MessageAtomic : Oracle {
       }
     }
   }
+
+  bool taken_for_good = false;
 };
 
 }  // namespace

@@ -121,7 +121,22 @@ class Review {
                                      command.empty() ? "" : " after a " + command, fmt::join(fields, ", ")));
   }
 
+  // A command that takes anyone's entities does so whatever else the message says.
+  void drop_echoes() {
+    Fields unguarded;
+    for (const Finding& finding : run_.findings) {
+      if (finding.rule == Rule::seat_ownership) unguarded.insert(finding.command);
+    }
+    std::erase_if(run_.findings, [&](const Finding& finding) {
+      if (finding.rule != Rule::seat_identity || !unguarded.contains(finding.command)) return false;
+      doubts_.try_emplace(finding.rule,
+                          finding.command + " cannot be judged until its seat.ownership finding is mended");
+      return true;
+    });
+  }
+
   void confirm() {
+    drop_echoes();
     if (run_.findings.empty()) return;
     if (options_.progress) options_.progress("confirming findings", 0, run_.findings.size());
     // As `foulplay replay` will play it.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/model/result.hpp"
+
+namespace foulplay {
+
+// What one fuzz process has done so far, as it tells the campaign. It lasts no longer than the campaign.
+struct Journal {
+  std::int64_t executions = 0;
+  std::int64_t commands = 0;
+  std::int64_t reached_world = 0;
+  RunResult run;  // Its findings and evidence.
+};
+
+std::string write_journal(const Journal& journal);
+// Adds a written journal to the total.
+void add_journal(Journal& total, std::string_view text);
+
+// Begins the line in which a fuzz program says why it cannot start.
+inline constexpr std::string_view usage_error_mark = "foulplay-fuzz: ";
+
+}  // namespace foulplay

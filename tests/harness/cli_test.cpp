@@ -1,0 +1,83 @@
+#include "tests/support/flaws.hpp"
+#include "tests/support/program.hpp"
+
+namespace {
+
+using namespace foulplay;
+using testing::HasSubstr;
+
+TEST(Review, TheSoundTargetHoldsEveryRule) {
+  const auto ran = Ran::foulplay({"review"});
+  EXPECT_EXIT_CODE(ran, 0);
+  EXPECT_THAT(ran->rules_with("held"),
+              testing::UnorderedElementsAreArray(
+                  Words{"seat.ownership", "seat.identity", "economy.affordable", "input.range", "close.framing",
+                        "close.binary", "close.malformed", "message.atomic", "close.size", "close.abuse", "flood.ping",
+                        "ack.answered", "ack.cap", "ack.fairness", "server.alive"}));
+  EXPECT_EQ(ran->report().at("version"), 1);
+}
+
+struct FlawLive : testing::TestWithParam<std::string> {};
+
+TEST_P(FlawLive, IsFoundAndReplaysOnlyWithTheFlaw) {
+  const std::string rule(flaw_entry(GetParam()).rule);
+  const auto ran = Ran::foulplay({"review", "--flaw", GetParam()}, BIN_DIR);
+  EXPECT_EXIT_CODE(ran, 1);
+  ASSERT_THAT(ran->rules_with("violated"), testing::Contains(rule));
+  const auto flawed = Ran::foulplay({"replay", ran->saved(rule), "--flaw", GetParam()}, BIN_DIR);
+  EXPECT_THAT(flawed->rules_with("violated"), testing::Contains(rule)) << flawed->output;
+  const auto sound = Ran::foulplay({"replay", ran->saved(rule)}, BIN_DIR);
+  EXPECT_EXIT_CODE(sound, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, FlawLive, testing::ValuesIn(reviewable_flaws()), named_after_flaw);
+
+TEST(Review, AClosedPortIsInconclusive) {
+  const std::string url = ServerProcess({BIN_DIR "/foulplay-target", "--port", "0", "--host", "127.0.0.77"}).url();
+  const auto ran = Ran::foulplay({"review", "--url", url});
+  EXPECT_EXIT_CODE(ran, 3);
+  EXPECT_THAT(ran->output, HasSubstr("Connection refused"));
+}
+
+TEST(Cli, BadUsageExitsTwoWithTheCause) {
+  const std::vector<std::pair<Words, std::string>> cases{
+      {{"review", "--flaw", "none-such"}, "no flaw is called none-such"},
+      {{"review", "--profile", "/none.toml"}, "/none.toml: cannot be read"},
+      {{"load", "--duration", "soon"}, "--duration: expected a duration"},
+      {{"review", "--frobnicate"}, "--frobnicate"}};
+  for (const auto& [arguments, cause] : cases) {
+    const auto ran = Ran::foulplay(arguments);
+    EXPECT_EXIT_CODE(ran, 2);
+    EXPECT_THAT(ran->output, HasSubstr(cause));
+  }
+}
+
+TEST(Target, RefusesAFlawOffLoopback) {
+  // The refusal comes before any socket is made.
+  const Ran ran({BIN_DIR "/foulplay-target", "--host", "192.0.2.1", "--flaw", "trusts-owner-id"});
+  EXPECT_EQ(ran.exit_code, 2);
+  EXPECT_THAT(ran.output, HasSubstr("loopback"));
+}
+
+TEST(Target, ItsThreadsDoNotRaceAndItShutsDownCleanly) {
+  ServerProcess server({TSAN_BIN_DIR "/foulplay-target", "--port", "0"});
+  const auto ran = Ran::foulplay({"review", "--url", server.url()}, BIN_DIR);
+  EXPECT_EXIT_CODE(ran, 0);
+  server.child().interrupt();
+  EXPECT_EQ(server.child().wait(std::chrono::minutes(1)), 0) << server.output();
+}
+
+TEST(Load, EveryCommandOfEveryBotSettles) {
+  const auto ran = Ran::foulplay({"load", "--bots", "9", "--duration", "2s", "--rate", "5"}, BIN_DIR);
+  const json::value figures = ran->report().at("figures");
+  EXPECT_EQ(figures.at("commands_settled"), 90) << ran->output;
+  EXPECT_GT(figures.at_pointer("/latency_ms/p50").as_double(), 0);
+  EXPECT_THAT(ran->rules_with("violated"), testing::IsEmpty());
+}
+
+TEST(Fuzz, FindsNothingInTheSoundCore) {
+  const auto ran = Ran::foulplay({"fuzz", "--time", "5s"}, BIN_DIR);
+  EXPECT_EXIT_CODE(ran, 0);
+}
+
+}  // namespace

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <boost/json/parse.hpp>
+
+#include "harness/drive/child.hpp"
+#include "harness/model/files.hpp"
+#include "harness/model/json.hpp"
+
+using Words = std::vector<std::string>;
+
+inline Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+// One finished run of a program.
+class Ran {
+ public:
+  explicit Ran(const Words& command) { run(command); }
+
+  // The sanitized `foulplay`, with its own --out.
+  static std::unique_ptr<Ran> foulplay(const Words& arguments, const std::string& folder = ASAN_BIN_DIR) {
+    std::unique_ptr<Ran> ran(new Ran());
+    ran->run(Words{folder + "/foulplay"} + arguments + Words{"--out", ran->folder_ / "out"});
+    return ran;
+  }
+
+  boost::json::value report() const {
+    return boost::json::parse(foulplay::read_file(folder_ / "out/report.json", 1U << 24U));
+  }
+
+  Words rules_with(std::string_view verdict) const {
+    Words ids;
+    const boost::json::value whole = report();
+    for (const auto& rule : whole.at("rules").as_array()) {
+      if (rule.at("verdict").as_string() == verdict) ids.push_back(foulplay::text_of(rule.at("id")));
+    }
+    return ids;
+  }
+
+  // The file of the first finding against this rule.
+  std::string saved(std::string_view rule) const {
+    const boost::json::value whole = report();
+    for (const auto& finding : whole.at("findings").as_array()) {
+      if (finding.at("rule").as_string() == rule) return foulplay::text_of(finding.at("scenario"));
+    }
+    return "";
+  }
+
+  int exit_code = -1;
+  std::string output;
+
+ private:
+  Ran() = default;
+
+  void run(const Words& command) {
+    exit_code = foulplay::Child(command, folder_ / "output").wait(std::chrono::minutes(9)).value_or(-1);
+    output = foulplay::read_file(folder_ / "output", 1U << 24U);
+  }
+
+  foulplay::ScratchFolder folder_;
+};
+
+#define EXPECT_EXIT_CODE(ran, code) EXPECT_EQ((ran)->exit_code, code) << (ran)->output
