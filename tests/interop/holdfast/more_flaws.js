@@ -1,0 +1,50 @@
+// Twenty more flaws, each of another kind: node flawed.js NAME more_flaws.js
+"use strict";
+const STATE = "gold: player.gold, troops: room.troops, forts: room.forts }";
+const SEATED = "player.socket = socket;";
+
+module.exports = {
+  "any-ticket-opens": { edit: ["!tickets.has(ticket)", "!ticket"] },
+  "state-lists-tickets": {
+    edit: [STATE, "online: room.players.map((p) => ({ id: p.id, session: p.ticket })), " + STATE],
+  },
+  "state-lists-all-gold": { edit: [STATE, "scores: room.players.map((p) => p.gold), " + STATE] },
+  "data-names-the-player": {
+    edit: [
+      "OPS[request.op](room, player, request.data);",
+      "OPS[request.op](room, room.players.find((p) => p.id === request.data.playerId) ?? player, request.data);",
+    ],
+  },
+  "strike-own-troops": { edit: ['demand(victim.owner !== player.id, "friendly");', ""] },
+  "gift-takes-a-string": { edit: ["within(gold, 1, 1_000_000)", "within(Number(gold), 1, 1_000_000)"] },
+  "inherited-op-crashes": { edit: ["Object.hasOwn(OPS, request.op)", "request.op in OPS"] },
+  "recruit-copies-client-fields": {
+    edit: [
+      "for (let i = 0; i < count; i++) addTroop(room, player.id, kind);",
+      "for (let i = 0; i < count; i++) room.troops[room.nextId++] = { at: [0, 0], hp: 10, ...arguments[2], owner: player.id };",
+    ],
+  },
+  "march-keeps-a-longer-place": {
+    edit: ["to.length === 2 && to.every((c) => within(c, 0, BOARD - 1))", "[0, 1].every((i) => within(to[i], 0, BOARD - 1))"],
+  },
+  "disband-refunds-repeats": { edit: ["return [...new Set(ids)];", "return ids;"] },
+  "payment-is-asynchronous": { edit: ["player.gold -= gold;", "Promise.resolve().then(() => (player.gold -= gold));"] },
+  "fortify-builds-before-paying": {
+    edit: ["pay(player, FORTIFY_PRICE);\n    walls.level += 1;", "walls.level += 1;\n    pay(player, FORTIFY_PRICE);"],
+  },
+  "full-army-still-pays": {
+    edit: [
+      'demand(army + count <= MAX_TROOPS, "army_full");\n    pay(player, PRICES[kind] * count);',
+      'pay(player, PRICES[kind] * count);\n    demand(army + count <= MAX_TROOPS, "army_full");',
+    ],
+  },
+  "reconnect-forgets-ids": { edit: [SEATED, SEATED + " player.lastId = 0;"] },
+  "reconnect-refills-the-rate": { edit: [SEATED, SEATED + " player.tokens = RATE.burst;"] },
+  "reconnect-bails-out-the-broke": { edit: [SEATED, SEATED + " player.gold ||= 100;"] },
+  "old-connection-stays": { edit: ["player.socket?.close(4000);", ""] },
+  "room-shares-one-rate": { edit: ["demand(admit(player, socket),", "demand(admit(room.players[0], socket),"] },
+  "unknown-ids-go-unanswered": {
+    edit: ["send(socket, { re: request.id, ok: false,", 'if (error.message !== "not_found") send(socket, { re: request.id, ok: false,'],
+  },
+  "the-dead-linger": { edit: ["--victim.hp === 0", "victim.hp-- === 0"] },
+};
