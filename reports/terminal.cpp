@@ -19,6 +19,38 @@ std::string rule_table(const RunResult& run) {
   return text;
 }
 
+// Tests by command and rule; a ! marks a finding. The columns are numbered, as the rules' names would not fit.
+std::string command_table(const RunResult& run) {
+  std::vector<Rule> columns;
+  for (const RuleResult& each : run.rules) {
+    const auto in_column = [&](const auto& entry) {
+      return entry.first.rule == each.rule && !entry.first.command.empty();
+    };
+    if (std::ranges::any_of(run.evidence, in_column)) columns.push_back(each.rule);
+  }
+  if (columns.empty() || run.job != "review") return "";
+  std::string text = fmt::format("\n{:<18}", "COMMAND x RULE");
+  std::string key;
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    text += fmt::format("{:>5}", index + 1);
+    key += fmt::format("{}{:>3} {:<21}", index % 4 == 0 ? "\n" : "", index + 1, info(columns[index]).id);
+  }
+  for (const std::string& command : run.commands) {
+    text += fmt::format("\n{:<18}", printable(command));
+    for (const Rule rule : columns) {
+      const auto cell = run.evidence.find({rule, command});
+      const bool violated = std::ranges::any_of(
+          run.findings, [&](const Finding& finding) { return finding.rule == rule && finding.command == command; });
+      const std::int64_t tests = cell == run.evidence.end() ? 0 : cell->second.tests;
+      text += fmt::format("{:>5}", violated       ? "!"
+                                   : tests == 0   ? "."
+                                   : tests > 9999 ? fmt::format("{}k", tests / 1000)
+                                                  : std::to_string(tests));
+    }
+  }
+  return text + '\n' + key + '\n';
+}
+
 std::string margins(const RunResult& run) {
   std::string text;
   for (const auto& [cell, evidence] : run.evidence) {
@@ -82,7 +114,7 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string terminal_report(const RunResult& run, std::string_view replay_flags) {
-  std::string text = margins(run);
+  std::string text = command_table(run) + margins(run);
   if (!run.figures.empty()) text += '\n' + figures(run.figures, "");
   if (run.problem.empty() || !run.evidence.empty() || !run.findings.empty()) text += rule_table(run);
   for (std::size_t index = 0; index < run.findings.size(); ++index)

@@ -40,4 +40,22 @@ std::int64_t TargetCore::advance(std::int64_t now_us) {
   return next_tick_us_;
 }
 
+const std::vector<std::string>& TargetCore::recordings() {
+  ticker_.end_all();
+  return recordings_;
+}
+
+// Each replay is another match in this process, so state that matches share shows here too.
+std::optional<std::string> TargetCore::replay_difference() {
+  for (const std::string& recording : recordings()) {
+    for (const bool accepted_alone : {false, true}) {
+      if (const auto tick = target::match::replay(recording, accepted_alone).first_difference) {
+        return fmt::format("a replay of {} first differs at tick {}",
+                           accepted_alone ? "the accepted commands" : "the log", *tick);
+      }
+    }
+  }
+  return "";
+}
+
 }  // namespace foulplay

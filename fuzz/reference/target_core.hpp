@@ -15,6 +15,10 @@ class TargetCore final : public Core {
   void receive_ping_or_pong(Client& client, std::size_t bytes) override;
   void disconnect(Client& client) override;
   std::int64_t advance(std::int64_t now_us) override;
+  std::optional<std::string> replay_difference() override;
+
+  // Ends every match.
+  const std::vector<std::string>& recordings();
 
  private:
   struct Peer final : target::match::Peer {
@@ -32,7 +36,9 @@ class TargetCore final : public Core {
   target::ingress::Limits limits_;
   target::match::Exchange exchange_;
   target::match::Gateway gateway_{limits_, exchange_, [this] { return next_token(); }};
-  target::match::Ticker ticker_{limits_, exchange_};
+  std::vector<std::string> recordings_;
+  target::match::Ticker ticker_{limits_, exchange_,
+                                [this](auto /*match*/, const std::string& text) { recordings_.push_back(text); }};
   std::map<const Client*, Peer> peers_;
   target::engine::Digest tokens_;
   std::int64_t now_us_ = 0;

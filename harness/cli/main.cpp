@@ -41,6 +41,13 @@ ExitCode run(int argc, char** argv) {
   ReviewFlags review_flags;
   CLI::App& review = add_job(app, "review", "The security review: every probe, floods included", job);
 
+  review.add_option("--only", review_flags.only, "Only these rules, or families such as `seat`")
+      ->type_name("RULE,...")
+      ->delimiter(',');
+  review.add_option("--skip", review_flags.skip, "Leave these rules out")->type_name("RULE,...")->delimiter(',');
+
+  const CLI::App& rules = *app.add_subcommand("rules", "List and explain the rules");
+
   ReplayFlags replay_flags;
   CLI::App& replay = add_job(app, "replay", "Play a saved finding or any other scenario", job);
   replay.add_option("file", replay_flags.file, "The scenario")->required();
@@ -64,6 +71,7 @@ ExitCode run(int argc, char** argv) {
   }
   allow_many_sockets();
   if (review) return run_review(job, review_flags);
+  if (rules) return run_rules();
   if (replay) return run_replay(job, replay_flags);
   if (fuzz) return run_fuzz(job, fuzz_flags);
   return run_load(job, load_flags);

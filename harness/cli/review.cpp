@@ -1,14 +1,43 @@
 #include "harness/probe/review.hpp"
 
 #include "harness/cli/subcommands.hpp"
+#include "harness/model/files.hpp"
 
 namespace foulplay {
+namespace {
 
-ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& /*flags*/) {
-  const RuleSet rules = RuleSet().set();
+// Each name is a rule's id, or a family such as "seat".
+RuleSet rules_named(const std::vector<std::string>& names, std::string_view flag) {
+  RuleSet rules;
+  for (const std::string& name : names) {
+    RuleSet matched;
+    for (const RuleInfo& each : all_rules())
+      matched[index_of(each.rule)] = each.id == name || each.id.starts_with(name + '.');
+    if (matched.none())
+      throw UsageError(std::string(flag) + ": no rule is called " + name + "; `foulplay rules` lists them");
+    rules |= matched;
+  }
+  return rules;
+}
+
+}  // namespace
+
+ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
+  RuleSet rules =
+      (flags.only.empty() ? RuleSet().set() : rules_named(flags.only, "--only")) & ~rules_named(flags.skip, "--skip");
+  if (rules.none()) throw UsageError("--only and --skip leave no rule");
   Job job(job_flags);
+  // Filling megabytes of backlog would take longer than all the rest of a review.
+  const auto& slow_reader = job.profile().promises.slow_reader;
+  const bool too_slow = flags.only.empty() && rules[index_of(Rule::flow_slow_reader)] && slow_reader &&
+                        slow_reader->backlog_bytes > 1'000'000;
+  if (too_slow) rules.reset(index_of(Rule::flow_slow_reader));
   LiveRunner runner = job.live_runner(rules);
-  return job.finish(review(job.profile(), runner, {rules, job_flags.seed, std::bind_front(&Job::show_progress, &job)}));
+  RunResult run = review(job.profile(), runner, {rules, job_flags.seed, std::bind_front(&Job::show_progress, &job)});
+  if (too_slow)
+    run.notes.emplace_back(
+        "flow.slow-reader was left out, as its backlog is slow to fill; run it with --only flow.slow-reader");
+  return job.finish(std::move(run));
 }
 
 }  // namespace foulplay

@@ -11,6 +11,8 @@ struct ReviewFlags {
 };
 ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags);
 
+ExitCode run_rules();
+
 struct ReplayFlags {
   std::string file;
 };

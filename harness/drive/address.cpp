@@ -21,13 +21,15 @@ Address parse_address(std::string_view url) {
   const urls::scheme scheme = parsed ? parsed->scheme_id() : urls::scheme::none;
   if (scheme == urls::scheme::https || scheme == urls::scheme::wss)
     throw UsageError("--url: TLS is not supported; give the server's plain port");
-  if ((scheme != urls::scheme::http && scheme != urls::scheme::ws) || parsed->encoded_host().empty()) {
+  // Boost.URL takes "127.0.0.1.example" for an address and a path.
+  if ((scheme != urls::scheme::http && scheme != urls::scheme::ws) || parsed->encoded_host().empty() ||
+      (!parsed->encoded_path().empty() && !parsed->encoded_path().starts_with('/'))) {
     throw UsageError("--url: expected the server's base, such as http://127.0.0.1:8080");
   }
   if (parsed->has_userinfo() || parsed->has_query() || parsed->has_fragment()) {
     throw UsageError("--url: expected a base with no credentials, query or fragment; those belong in the profile");
   }
-  if (parsed->has_port() && parsed->port_number() == 0) throw UsageError("--url: the port must be from 1 to 65535");
+  if (parsed->has_port() && (parsed->port_number() == 0 || std::to_string(parsed->port_number()) != parsed->port())) throw UsageError("--url: the port must be from 1 to 65535");
   Address address{boost::to_lower_copy(parsed->host_address()),
                   parsed->has_port() ? parsed->port_number() : std::uint16_t{80}, std::string(parsed->encoded_path())};
   while (address.base_path.ends_with('/')) address.base_path.pop_back();

@@ -148,7 +148,17 @@ PlayResult InProcessRunner::play_one(const Profile& profile, const Scenario& sce
   FakeNetwork network(make_core_());
   Play play(profile, scenario, network, options_);
   play.observer = std::move(observe);
-  network.run(play);
+  try {
+    network.run(play);
+    const auto difference =
+        options_.rules[index_of(Rule::core_deterministic)] ? network.core().replay_difference() : std::nullopt;
+    if (difference) play.referee().replayed(*difference);
+  } catch (const std::exception& error) {
+    // In a real server, this would have ended the process.
+    const Message last{.payload = play.casebook().result().exposure.value_or(PlayResult::Exposure{}).sent};
+    play.casebook().violated(Rule::server_alive, {&last, none, typeid(error).name(), "the server goes on serving",
+                                                  std::string("it threw: ") + error.what()});
+  }
   return play.casebook().finish();
 }
 

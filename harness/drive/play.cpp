@@ -60,12 +60,24 @@ Task Play::perform(std::size_t index) {
     Seat& seat = seats_.at(step.seat);
     co_return co_await (seat.reading() ? settle(table_, seat) : resume_reading(seat));
   }
+  // A seat that was cut off while it was not reading says so before it comes back.
+  if (seats_.contains(step.seat) && !seats_.at(step.seat).seated() && !seats_.at(step.seat).reading())
+    co_await resume_reading(seats_.at(step.seat));
   co_await take_seat(step.seat);
   Seat& seat = seats_.at(step.seat);
   switch (step.action) {
     case Action::reconnect:
-      co_await seat.leave();
-      co_return co_await seat.join();
+      for (int turn = 0; turn < step.times; ++turn) {
+        co_await seat.leave();
+        co_await seat.join();
+      }
+      co_return;
+    case Action::intrude:
+      co_return co_await intrude(step);
+    case Action::overfill:
+      co_return co_await overfill();
+    case Action::take_over:
+      co_return co_await take_over(seat);
     case Action::stop_reading:
       co_await seat.leave();
       co_await seat.join(true);
@@ -83,7 +95,11 @@ Task Play::check() {
     if (!seat.reading()) co_await resume_reading(seat);
     present.push_back(&seat);
   }
-  co_await checkpoint(table_, present);
+  co_await synchronise(table_, present);
+  if (guest_) table_.referee.visited(guest_->visit());
+  guest_.reset();
+  table_.referee.checkpoint();
+  for (Seat* seat : present) seat->clear_record();
   release_turnstile();
   unchecked_ = false;
 }
@@ -112,7 +128,8 @@ Task Play::send(const Step& step, std::size_t index) {
 
 Task Play::deliver(Seat& seat, Parcel parcel, bool rush) {
   if (!rush) co_await pace(table_, seat, parcel);
-  if (turnstile_ != nullptr && !rush) {
+  // A step that is straight behind another of this play's may be meant for the same tick.
+  if (turnstile_ != nullptr && !rush && !exposed_) {
     constexpr Time glance = 500;
     while (turnstile_->holder != this && table_.now() < turnstile_->free_at)
       co_await table_.sleep_until(table_.now() + glance);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/drive/handshake.hpp"
+#include "harness/drive/guest.hpp"
 #include "harness/drive/seat.hpp"
 
 namespace foulplay {
@@ -23,6 +23,7 @@ class Play final : public Actor {
   bool done() const override { return task_.done(); }
 
   Casebook& casebook() { return table_.casebook; }
+  Referee& referee() { return table_.referee; }
 
   // Told of each order as it settles.
   std::function<void(const Order&)> observer;
@@ -37,6 +38,9 @@ class Play final : public Actor {
   Task repeat(const Step& step, std::size_t index);
   Task spend(const Step& step, std::size_t index);
   Task resume_reading(Seat& seat);
+  Task intrude(const Step& step);
+  Task overfill();
+  Task take_over(Seat& seat);
   void release_turnstile();
 
   const Scenario& scenario_;
@@ -44,6 +48,7 @@ class Play final : public Actor {
   Turnstile* turnstile_;
   MatchTicket ticket_;
   std::map<int, Seat> seats_;
+  std::optional<Guest> guest_;  // Stays until the next check.
   std::array<std::shared_ptr<const Message>, seat_count> last_sent_;
   std::shared_ptr<const Message> exposed_;
   bool unchecked_ = true;

@@ -85,7 +85,7 @@ Task await_ending(Table& table, Seat& seat, const Message& faulty) {
   if (derailed) co_await seat.leave();
 }
 
-Task checkpoint(Table& table, std::span<Seat* const> seats) {
+Task synchronise(Table& table, std::span<Seat* const> seats) {
   constexpr int tries = 4;
   for (int attempt = 0; attempt < tries; ++attempt) {
     for (Seat* seat : seats) co_await settle(table, *seat);
@@ -102,10 +102,7 @@ Task checkpoint(Table& table, std::span<Seat* const> seats) {
     };
     if (!co_await table.until([&] { return std::ranges::all_of(seats, shown); }, patience))
       throw BrokeOff("no message matched state.when", false);
-    if (!std::ranges::all_of(seats, &Seat::seated)) continue;
-    table.referee.checkpoint();
-    for (Seat* seat : seats) seat->clear_record();
-    co_return;
+    if (std::ranges::all_of(seats, &Seat::seated)) co_return;
   }
   throw BrokeOff("the server keeps closing the connection", false);
 }

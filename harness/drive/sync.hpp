@@ -14,7 +14,7 @@ Task settle(Table& table, Seat& seat);
 // After a message that must end the connection: until it has, or has plainly outlived it.
 Task await_ending(Table& table, Seat& seat, const Message& faulty);
 
-// Brings every seat back to the table, with all settled and its view current, and has the referee judge the round.
-Task checkpoint(Table& table, std::span<Seat* const> seats);
+// Brings every seat back to the table, with all settled and its view current.
+Task synchronise(Table& table, std::span<Seat* const> seats);
 
 }  // namespace foulplay

@@ -43,6 +43,7 @@ struct Order {
   bool repeats_key = false;
   bool claims_rival = false;  // It carries a value that is bound to another seat.
   bool names_hidden = false;
+  int odd_names = 0;  // How many of the entities and seats that it names are not plainly fit for their slots.
   bool coalesced = false;
   bool expects_answer = true;
 

@@ -5,6 +5,9 @@
 // Symbolic values for a profile's slots.
 namespace foulplay {
 
+// Text that no game has a use for. If it reaches another seat, the server passes on what it has not checked.
+inline constexpr std::string_view canary = "foulplay-canary";
+
 // `whose` is own, rival, hidden, neutral, seen, gone, ever or invented.
 std::string entity_symbol(const Profile& profile, const Slot& slot, std::string_view whose, int nth = 0);
 std::string raw_symbol(std::string_view bytes);

@@ -27,10 +27,11 @@ class Appraiser {
       }
     }
     if (unknown == 0) return;
+    order_.odd_names += static_cast<int>(unknown) - 1;
     // An id that nobody was shown may still exist: under fog, or made and lost within the round.
     const bool may_exist =
         (slot.type != Slot::Type::own && profile_.promises.fog && obeyed(order_)) || round_.lone() == nullptr;
-    if (unknown == keys.size() && !may_exist) foul(Foul::invented, slot);
+    foul(unknown == keys.size() && !may_exist ? Foul::invented : Foul::fair, slot);
     order_.doubtful = true;
   }
 
@@ -46,6 +47,7 @@ class Appraiser {
  private:
   void entity(const Slot& slot, const Entity& entity) {
     if (census_.changed_hands.contains(entity.key) || !alive(entity.key)) {
+      ++order_.odd_names;
       order_.doubtful = true;
       return;
     }
@@ -70,6 +72,7 @@ class Appraiser {
   }
 
   void foul(Foul kind, const Slot& slot) {
+    ++order_.odd_names;
     if (slot.lenient) {
       order_.doubtful = true;
     } else if (kind > order_.foul) {
@@ -89,7 +92,7 @@ class Appraiser {
 }  // namespace
 
 void appraise(Order& order, const Profile& profile, const Census& census, const Views& views, const Round& round) {
-  if (order.command == none || order.repeats_key) return;
+  if (order.kind != Order::Kind::command || order.command == none || order.repeats_key) return;
   Appraiser appraiser(order, profile, census, views, round);
   for (const Slot& slot : profile.commands[order.command].slots) {
     if (slot.names_entity()) appraiser.entities(slot);

@@ -20,11 +20,24 @@ bool explains(const Order& order, const Change& change, const Round& round, cons
   return false;
 }
 
+bool is_about(const Account& account, const Change& change, const Profile& profile) {
+  return account.seat == change.seat && profile.state.balances[account.balance].name == change.field;
+}
+
 // A balance that moved as far as a refund or a command allows is the ledger's business.
 bool on_the_books(const Change& change, const Round& round, const Profile& profile) {
   return !change.entity && std::ranges::any_of(round.accounts, [&](const Account& account) {
-    return account.seat == change.seat && profile.state.balances[account.balance].name == change.field &&
+    return is_about(account, change, profile) &&
            (account.adds_up() || (account.owed && account.after > account.before));
+  });
+}
+
+// Beside a fair command, a foul can still show in the books: a resent purchase is charged twice.
+bool foul_moved_money(const Change& change, const Round& round, const Profile& profile) {
+  if (change.entity || round.suspect == nullptr || round.suspect->foul == Foul::fair || round.suspect->turned_down())
+    return false;
+  return std::ranges::any_of(round.accounts, [&](const Account& account) {
+    return is_about(account, change, profile) && !account.adds_up() && !account.owed;
   });
 }
 
@@ -39,12 +52,13 @@ int suspicion(const Order& order) {
 }  // namespace
 
 void assign_blame(Round& round, std::vector<Change> changes, const Profile& profile) {
+  if (!round.orders.empty()) round.suspect = &*std::ranges::max_element(round.orders, {}, suspicion);
   std::erase_if(changes, [&](const Change& change) {
+    if (foul_moved_money(change, round, profile)) return false;
     const auto accounts_for = [&](const Order& order) { return explains(order, change, round, profile); };
     return on_the_books(change, round, profile) || std::ranges::any_of(round.orders, accounts_for);
   });
   round.unexplained = std::move(changes);
-  if (!round.orders.empty()) round.suspect = &*std::ranges::max_element(round.orders, {}, suspicion);
 }
 
 }  // namespace foulplay

@@ -23,6 +23,7 @@ class Oracle {
   virtual void on_closure(const Closure& /*closure*/) {}
   virtual void on_round(const Round& /*round*/) {}
   virtual void on_backlog(const Backlog& /*backlog*/) {}
+  virtual void on_replayed(std::string_view /*difference*/) {}
 
  protected:
   const Court& court() const { return court_; }

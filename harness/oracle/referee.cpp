@@ -48,14 +48,19 @@ void Referee::closed(const Closure& closure) {
   for (Order order : orders_) {
     if (order.seat() != closure.seat) continue;
     appraise(order, court_.profile, census_, court_.views, Round{.before = &before_});
-    judged.fouled |=
-        order.foul != Foul::fair || order.doubtful || order.claims_rival || order.outcome == Outcome::refused;
+    judged.fouled |= order.foul != Foul::fair || order.doubtful || order.claims_rival ||
+                     order.outcome == Outcome::refused ||
+                     (order.lost && order.command != none && !court_.profile.commands[order.command].costs.empty());
   }
   for (const auto& oracle : oracles_) oracle->on_closure(judged);
 }
 
 void Referee::backlog(const Backlog& backlog) {
   for (const auto& oracle : oracles_) oracle->on_backlog(backlog);
+}
+
+void Referee::replayed(std::string_view difference) {
+  for (const auto& oracle : oracles_) oracle->on_replayed(difference);
 }
 
 Round Referee::open_round(const Views* before) {

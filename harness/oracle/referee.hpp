@@ -15,6 +15,7 @@ class Referee {
   void settled(Order order);
   void closed(const Closure& closure);
   void backlog(const Backlog& backlog);
+  void replayed(std::string_view difference);
   void visited(Visit visit) { visit_ = std::move(visit); }
 
   // Every command has settled and every view is current.

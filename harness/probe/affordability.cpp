@@ -5,10 +5,6 @@
 namespace foulplay {
 namespace {
 
-Step spend_until(const Call& call, const std::string& balance, int spare) {
-  return {.action = Action::spend, .calls = {call}, .name = balance, .spare = spare};
-}
-
 // Quantities whose price wraps round to something small or negative, for each common width of integer.
 Steps overflows(const Command& command, const Call& call, const Slot& times, double unit) {
   Steps fouls;

@@ -3,45 +3,63 @@
 namespace foulplay {
 namespace {
 
-// The command as the rival would send it: with the rival's entities, and ourselves as the other party.
-Call as_the_rival(const Profile& profile, const Command& command) {
-  Call call{command.name};
-  for (const Slot& slot : command.slots) {
-    const auto put = [&](const std::string& symbol) {
-      call.args[slot.name] = holding(profile, command, slot, json::string(symbol));
-    };
-    if (slot.type == Slot::Type::own) put(entity_symbol(profile, slot, "rival"));
-    if (slot.type == Slot::Type::rival) put(entity_symbol(profile, slot, "own"));
-    if (slot.type == Slot::Type::seat) put("@my/me");
+using Claim = std::vector<Edit>;
+
+constexpr auto identity_fields = std::to_array<std::string_view>(
+    {"player", "playerId", "playerID", "player_id", "pid",    "user",     "userId",    "user_id", "uid",    "seat",
+     "seatId", "owner",    "ownerId",  "owner_id",  "from",   "as",       "actor",     "actorId", "sender", "senderId",
+     "who",    "you",      "me",       "by",        "client", "clientId", "sessionId", "account", "name",   "id"});
+
+// Every subset of the values that are the seat's own. The rival's secret is left out: whoever has it is the rival.
+void add_swaps(const Profile& profile, const json::value& shape, std::vector<Claim>& claims) {
+  constexpr std::size_t most_values = 4;
+  Claim swaps;
+  walk(shape, "", [&](const std::string& pointer, const json::value& node) {
+    const std::string name(hole_name(node).value_or(""));
+    const auto captures_it = [&](const JoinStep& step) { return step.captures.contains(name); };
+    const bool bound = name == "index" || std::ranges::any_of(profile.join_steps, captures_it) ||
+                       std::ranges::any_of(profile.match_steps, captures_it);
+    if (bound && name != "match" && !profile.secrets.contains(name) && swaps.size() < most_values)
+      swaps.push_back({.at = pointer, .value = json::string("@their/" + name)});
+  });
+  for (unsigned subset = 1; subset < 1U << swaps.size(); ++subset) {
+    Claim& claim = claims.emplace_back();
+    for (std::size_t index = 0; index < swaps.size(); ++index) {
+      if ((subset >> index & 1U) != 0) claim.push_back(swaps[index]);
+    }
   }
-  return call;
 }
 
-std::vector<std::vector<Edit>> claims(const Script& script, const Command& command) {
-  std::vector<std::vector<Edit>> found;
-  walk(script.message_shape(command), "", [&](const std::string& pointer, const json::value& node) {
-    if (hole_name(node) == "me") found.push_back({{.at = pointer, .value = "@their/me"}});
+// Many fields at once, as a server that ignores one unknown field ignores them all. Shrinking finds the one that
+// counts.
+void add_fields(const json::value& shape, std::vector<Claim>& claims) {
+  walk(shape, "", [&](const std::string& pointer, const json::value& node) {
+    if (!node.is_object()) return;
+    for (const json::value& rival : json::array{"@their/me", "@their/index", json::object{{"id", "@their/me"}}}) {
+      Claim& claim = claims.emplace_back();
+      for (const std::string_view field : identity_fields) {
+        if (!node.get_object().contains(field)) claim.push_back({.at = child_pointer(pointer, field), .value = rival});
+      }
+    }
   });
-  if (found.empty()) found.push_back({{.at = "/player", .value = "@their/me"}});
-  return found;
 }
 
 }  // namespace
 
 void probe_identity(Script& script) {
   for (const Command& command : script.profile.commands) {
-    // The sender's own legal command comes last, as it may be obeyed and use up what the twin needs.
-    Steps as_rival;
-    Steps as_self;
-    for (const std::vector<Edit>& edits : claims(script, command)) {
-      as_rival.push_back({.action = Action::send, .calls = {as_the_rival(script.profile, command)}, .edits = edits});
-      as_self.push_back({.action = Action::send, .calls = {{command.name}}, .edits = edits});
-    }
-    script.add_cases(Rule::seat_identity, command, "the rival's command in the rival's name", as_rival, true);
-    for (const Step& step : as_self) {
-      script.add(Rule::seat_identity, command.name, "one's own command in the rival's name",
-                 set_up(command) + Steps{step, check(), send({command.name}), check()},
-                 &step != as_self.data() || command.slots.empty());
+    const json::value shape = script.message_shape(command);
+    std::vector<Claim> claims;
+    add_swaps(script.profile, shape, claims);
+    add_fields(shape, claims);
+    for (const Claim& claim : claims) {
+      // Either may be obeyed, for its sender, so each has a match to itself and the twin is the rival's.
+      for (const Call& call : {as_the_rival(script.profile, command), Call{command.name}}) {
+        const Steps steps{
+            {.action = Action::send, .calls = {call}, .edits = claim}, check(), send({command.name}, 1), check()};
+        script.add(Rule::seat_identity, command.name, "a claim to be the rival", set_up(command) + steps,
+                   &claim != claims.data() || command.slots.empty());
+      }
     }
   }
 }

@@ -128,7 +128,9 @@ class Review {
       if (finding.rule == Rule::seat_ownership) unguarded.insert(finding.command);
     }
     std::erase_if(run_.findings, [&](const Finding& finding) {
-      if (finding.rule != Rule::seat_identity || !unguarded.contains(finding.command)) return false;
+      if ((finding.rule != Rule::seat_identity && finding.rule != Rule::input_type) ||
+          !unguarded.contains(finding.command))
+        return false;
       doubts_.try_emplace(finding.rule,
                           finding.command + " cannot be judged until its seat.ownership finding is mended");
       return true;

@@ -6,6 +6,56 @@
 
 namespace foulplay {
 
+namespace {
+
+// Whether a rule that is judged in any round needs this other rule's probes to meet its own cases.
+bool borrows(Rule rule, Rule lender) {
+  using enum Rule;
+  switch (rule) {
+    case server_alive:
+      return lender != flow_slow_reader;
+    case refusal_inert:
+    case ack_answered:
+      return lender == seat_ownership || lender == economy_affordable || lender == input_range ||
+             lender == seat_friendly_fire || lender == input_type;
+    case input_relay:
+      return lender == input_range || lender == input_type || lender == refusal_inert;
+    case economy_ledger:
+      return lender == economy_affordable || lender == input_relay;
+    case command_effect:
+      return lender == refusal_inert;
+    case core_deterministic:
+      return lender == economy_ledger || lender == seat_ownership;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+Call as_the_rival(const Profile& profile, const Command& command) {
+  Call call{command.name};
+  for (const Slot& slot : command.slots) {
+    const auto put = [&](const std::string& symbol) {
+      call.args[slot.name] = holding(profile, command, slot, json::string(symbol));
+    };
+    if (slot.type == Slot::Type::own) put(entity_symbol(profile, slot, "rival"));
+    if (slot.type == Slot::Type::rival) put(entity_symbol(profile, slot, "own"));
+    if (slot.type == Slot::Type::seat) put("@my/me");
+  }
+  return call;
+}
+
+Call with_several(const Profile& profile, const Command& command, const std::vector<int>& which) {
+  Call call{command.name};
+  for (const Slot& slot : command.slots) {
+    if (slot.type != Slot::Type::own || !slot.list || !slot.list->contains(static_cast<double>(which.size()))) continue;
+    json::array& items = call.args[slot.name].emplace_array();
+    for (const int nth : which) items.push_back(legal_item(profile, command, slot, nth));
+  }
+  return call;
+}
+
 Steps operator+(Steps first, const Steps& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -62,16 +112,33 @@ json::value Script::message_shape(const Command& command) const {
   return shape;
 }
 
+json::value Script::symbolic_message(const Call& call) const {
+  const Command& command = command_of(call);
+  const json::value shape = message_shape(command);
+  json::object values = call.args;
+  for (const Slot& slot : command.slots) values.emplace(slot.name, legal_value(profile, command, slot));
+  values["seq"] = 1;
+  walk(shape, "", [&](const std::string&, const json::value& node) {
+    if (const auto name = hole_name(node)) values.emplace(*name, "@my/" + std::string(*name));
+  });
+  return fill_shape(shape, values);
+}
+
 std::vector<Probe> derive_probes(const Profile& profile, RuleSet rules, Mode mode) {
   Script script(profile);
+  // The longest first, so that they run beside the rest.
   for (const auto derive :
-       {probe_floods, probe_affordability, probe_ownership, probe_identity, probe_ranges, probe_bad_messages})
+       {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats, probe_views,
+        probe_sequences, probe_identity, probe_ranges, probe_bad_messages, probe_types}) {
     derive(script);
-  // Any probe may kill a server, so server.alive takes them all.
+  }
   std::erase_if(script.probes, [&](const Probe& probe) {
-    const bool wanted = rules[index_of(probe.rule)] || rules == RuleSet().set(index_of(Rule::server_alive));
-    return !wanted || !why_not_applicable(probe.rule, profile, mode).empty();
+    const auto wants = [&](const RuleInfo& each) {
+      return rules[index_of(each.rule)] && (each.rule == probe.rule || borrows(each.rule, probe.rule));
+    };
+    return std::ranges::none_of(all_rules(), wants) || !why_not_applicable(probe.rule, profile, mode).empty();
   });
+  for (Probe& probe : script.probes) probe.optional |= !rules[index_of(probe.rule)];
   return std::move(script.probes);
 }
 

@@ -37,6 +37,16 @@ inline Call with(const Command& command, const Slot& slot, const json::value& va
   return {command.name, {{slot.name, value}}};
 }
 
+inline Step spend_until(const Call& call, const std::string& balance, int spare) {
+  return {.action = Action::spend, .calls = {call}, .name = balance, .spare = spare};
+}
+
+// The command as the rival would send it: with the rival's entities, and ourselves as the other party.
+Call as_the_rival(const Profile& profile, const Command& command);
+
+// With these of one's own entities, by their number, in each slot that takes a list of them.
+Call with_several(const Profile& profile, const Command& command, const std::vector<int>& which);
+
 Steps operator+(Steps first, const Steps& second);
 
 // The command's setup, for both seats, so that the victim has something to lose.
@@ -58,8 +68,9 @@ class Script {
   // The tightest rate that the command draws on.
   std::optional<Limit> limit_of(const Command& command) const;
   const Command& command_of(const Call& call) const { return profile.commands[profile.command_index(call.command)]; }
-  // A message with the call in it, as a tree with the slots' symbols in place.
+  // A message with just this command in it: with its holes, and with a symbol or a legal value in each.
   json::value message_shape(const Command& command) const;
+  json::value symbolic_message(const Call& call) const;
 
   const Profile& profile;
   std::vector<Probe> probes;
@@ -71,6 +82,12 @@ void probe_affordability(Script& script);
 void probe_ranges(Script& script);
 void probe_bad_messages(Script& script);
 void probe_floods(Script& script);
+void probe_seats(Script& script);
+void probe_views(Script& script);
+void probe_types(Script& script);
+void probe_ledger(Script& script);
+void probe_sequences(Script& script);
+void probe_pacing(Script& script);
 
 // Every probe for these rules.
 std::vector<Probe> derive_probes(const Profile& profile, RuleSet rules, Mode mode);

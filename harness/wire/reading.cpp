@@ -52,7 +52,15 @@ class Reader {
     read_frame();
     if (message_.framing != Framing::binary && !is_fault(message_.framing)) read_text();
     if (message_.fault != Fault::sound || orders_.empty()) {
-      orders_.assign(1, {.kind = Order::Kind::noise, .doubtful = opaque_, .expects_answer = false});
+      Order noise{.kind = Order::Kind::noise, .doubtful = opaque_, .expects_answer = false};
+      // A server that closes on a mistyped field or a claim has withstood it, so the case keeps its name.
+      if (orders_.size() == 1 && message_.fault == Fault::malformed) {
+        const Order& inside = orders_.front();
+        noise.command = inside.command;
+        noise.claims_rival = inside.claims_rival;
+        if (inside.foul == Foul::type) std::tie(noise.foul, noise.slot) = std::tie(inside.foul, inside.slot);
+      }
+      orders_.assign(1, noise);
     }
     for (Order& order : orders_) order.expects_answer &= !message_.irregular;
     return std::move(orders_);

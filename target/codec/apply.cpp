@@ -35,15 +35,23 @@ class Applier {
 
   Refusal operator()(const Move& command) { return march(command, engine::Task::move); }
 
+  Refusal operator()(const AttackMove& command) { return march(command, engine::Task::attack_move); }
+  Refusal operator()(const Stop& command) { return order(command, engine::stop); }
+  Refusal operator()(const Hold& command) { return order(command, engine::hold); }
+  Refusal operator()(const CancelRecycle& command) { return order(command, engine::cancel_recycle); }
+  Refusal operator()(const Attack& command) { return order(command.ids, resolve_.foe(command.target), engine::attack); }
+  Refusal operator()(const Escort& command) { return order(command.ids, resolve_.own(command.target), engine::escort); }
+  Refusal operator()(const Repair& command) { return order(command.ids, resolve_.own(command.target), engine::repair); }
+  Refusal operator()(const Gather& command) { return order(command.ids, resolve_.any(command.target), engine::gather); }
+
+  Refusal operator()(const Patrol& command) {
+    const auto units = resolve_.own(command.ids);
+    return then([&] { return engine::patrol(units, points_of(command.points.items())); });
+  }
+
   Refusal operator()(const Recycle& command) {
     const auto group = resolve_.own(command.ids, !flawed(Flaw::recycle_skips_ownership));
     return then([&] { return engine::recycle(group); });
-  }
-
-  Refusal operator()(const Attack& command) {
-    const auto units = resolve_.own(command.ids);
-    auto* victim = resolve_.foe(command.target);
-    return then([&] { return engine::attack(units, *victim); });
   }
 
   Refusal operator()(const Build& command) {
@@ -55,6 +63,36 @@ class Applier {
     auto* building = resolve_.own(command.building);
     return then(
         [&] { return engine::queue_production(world_, *building, kind_of(command.unit), command.count.value); });
+  }
+
+  Refusal operator()(const SetRally& command) {
+    auto* building = resolve_.own(command.building);
+    return then([&] { return engine::set_rally(*building, point_of(command)); });
+  }
+
+  Refusal operator()(const CancelProduction& command) {
+    auto* building = resolve_.own(command.building);
+    return then([&] { return engine::cancel_production(world_, *building, command.index.value); });
+  }
+
+  Refusal operator()(const Research& command) {
+    auto* lab = resolve_.own(command.building);
+    return then([&] { return engine::research(world_, *lab, static_cast<engine::Tech>(command.tech.index)); });
+  }
+
+  Refusal operator()(const CancelResearch& command) {
+    auto* lab = resolve_.own(command.building);
+    return then([&] { return engine::cancel_research(world_, *lab); });
+  }
+
+  Refusal operator()(const FoundColony& command) {
+    auto* ship = resolve_.own(command.ship);
+    return then([&] { return engine::found_colony(world_, *ship); });
+  }
+
+  Refusal operator()(const Jump& command) {
+    auto* ship = resolve_.own(command.ship);
+    return then([&] { return engine::jump(world_, *ship, point_of(command)); });
   }
 
   Refusal operator()(const MarketBuy& command) {
@@ -70,7 +108,7 @@ class Applier {
   }
 
   Refusal operator()(const Aim& command) {
-    engine::aim(player(), point_of(command));
+    engine::aim(world_, actor_.seat, point_of(command));
     return Refusal::none;
   }
 
@@ -86,6 +124,17 @@ class Applier {
     auto units = resolve_.own(command.ids);
     const auto formation = static_cast<engine::Formation>(command.formation.index);
     return then([&] { return engine::march(units, task, point_of(command), formation, command.queue.value); });
+  }
+
+  Refusal order(const GroupOrder& command, Outcome (*give)(engine::Group)) {
+    const auto group = resolve_.own(command.ids);
+    return then([&] { return give(group); });
+  }
+
+  Refusal order(const Selection& ids, const engine::Entity* target,
+                Outcome (*give)(engine::Group, const engine::Entity&)) {
+    const auto group = resolve_.own(ids);
+    return then([&] { return give(group, *target); });
   }
 
   template <class Mutate>

@@ -15,25 +15,34 @@ bool Resolver::lately_lost(commands::Id id) const {
       world_.graves, [&](const engine::Grave& grave) { return grave.id == id.number && grave.owner == actor_.seat; });
 }
 
+bool Resolver::in_a_duel_with_us(const Entity& entity) const {
+  const auto target_of = [](const Entity& each) { return each.orders.empty() ? 0 : each.orders.front().target; };
+  const Entity* other = world_.find_alive_for_trusted_tools(target_of(entity));
+  return other != nullptr && other->owner == actor_.seat && target_of(*other) == entity.id;
+}
+
 Entity* Resolver::any(commands::Id id) {
   Entity* entity = world_.find_alive_for_trusted_tools(id.number);
   if (entity != nullptr) {
     if (entity->owner == actor_.seat || std::ranges::binary_search(actor_.view, id.number, {}, &Shown::id))
       return entity;
   }
-  refuse(Refusal::unknown_entity);
+  refuse(flawed(Flaw::hidden_id_answers_differently) && entity != nullptr ? Refusal::not_owner
+                                                                          : Refusal::unknown_entity);
   return nullptr;
 }
 
 Entity* Resolver::own(commands::Id id) {
   Entity* entity = any(id);
-  if (entity != nullptr && entity->owner != actor_.seat) refuse(Refusal::not_owner);
+  if (entity == nullptr || (flawed(Flaw::duel_confuses_owners) && in_a_duel_with_us(*entity))) return entity;
+  if (entity->owner != actor_.seat) refuse(Refusal::not_owner);
   return entity;
 }
 
 Entity* Resolver::foe(commands::Id id) {
-  Entity* entity = any(id);
-  if (entity != nullptr && entity->owner == actor_.seat) refuse(Refusal::friendly_fire);
+  Entity* entity = flawed(Flaw::hidden_target_resolves) ? world_.find_alive_for_trusted_tools(id.number) : nullptr;
+  if (entity == nullptr) entity = any(id);
+  if (!flawed(Flaw::friendly_fire) && entity != nullptr && entity->owner == actor_.seat) refuse(Refusal::friendly_fire);
   return entity;
 }
 
@@ -42,9 +51,11 @@ std::vector<Entity*> Resolver::own(const commands::Selection& ids, bool check_ow
   for (const commands::Id id : ids.items()) {
     if (lately_lost(id)) continue;
     Entity* entity = check_owner ? own(id) : any(id);
+    if (flawed(Flaw::ownership_of_leader_only)) check_owner = false;
     if (std::ranges::find(group, entity) == group.end()) group.push_back(entity);
   }
   if (group.empty()) refuse(Refusal::unknown_entity);
+  if (flawed(Flaw::sorted_selection) && !refused()) std::ranges::sort(group, {}, &Entity::id);
   return group;
 }
 

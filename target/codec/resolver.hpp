@@ -21,6 +21,7 @@ class Resolver {
  private:
   void refuse(commands::Refusal refusal);
   bool lately_lost(commands::Id id) const;
+  bool in_a_duel_with_us(const engine::Entity& entity) const;
 
   const engine::World& world_;
   const Actor& actor_;

@@ -12,6 +12,10 @@ Command blank_command(std::size_t type) {
 }
 
 Refusal precheck(const Command& command) {
+  if (flawed(Flaw::negative_quantity)) {
+    if (const auto* buy = std::get_if<MarketBuy>(&command))
+      return buy->good.valid() && buy->qty.value <= 1'000'000 ? Refusal::none : Refusal::rejected;
+  }
   const bool valid = std::visit([](const auto& typed) { return passes_precheck(typed); }, command);
   return valid ? Refusal::none : traits_table[command.index()].when_invalid;
 }

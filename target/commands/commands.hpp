@@ -10,6 +10,7 @@ namespace target::commands {
 inline constexpr auto formation_names = std::to_array<std::string_view>({"line", "column", "wedge"});
 inline constexpr auto unit_names = std::to_array<std::string_view>({"worker", "soldier", "ship"});
 inline constexpr auto building_names = std::to_array<std::string_view>({"base", "barracks", "lab"});
+inline constexpr auto tech_names = std::to_array<std::string_view>({"weapons", "armor", "warp"});
 inline constexpr auto good_names = std::to_array<std::string_view>({"crystal"});
 inline constexpr auto seat_names = std::to_array<std::string_view>({"p1", "p2", "p3", "p4", "p5", "p6", "p7", "p8"});
 
@@ -29,12 +30,34 @@ struct Move : March {
   static constexpr auto declaration() { return declared_as({"move", 20}); }
 };
 
+struct AttackMove : March {
+  static constexpr auto declaration() { return declared_as({"attackMove", 20}); }
+};
+
+struct Patrol {
+  Selection ids;
+  List<Position, 1, 16> points;
+  static constexpr auto declaration() {
+    return declare({"patrol", 20}, field("ids", &Patrol::ids), field("points", &Patrol::points));
+  }
+};
+
 struct GroupOrder {
   Selection ids;
   static constexpr auto declared_as(Traits traits) { return declare(traits, field("ids", &GroupOrder::ids)); }
 };
 struct Recycle : GroupOrder {
   static constexpr auto declaration() { return declared_as({"recycle", 20}); }
+};
+
+struct CancelRecycle : GroupOrder {
+  static constexpr auto declaration() { return declared_as({"cancelRecycle", 20}); }
+};
+struct Stop : GroupOrder {
+  static constexpr auto declaration() { return declared_as({"stop", 20}); }
+};
+struct Hold : GroupOrder {
+  static constexpr auto declaration() { return declared_as({"hold", 20}); }
 };
 
 template <class Target>
@@ -47,6 +70,16 @@ struct TargetedOrder {
 };
 struct Attack : TargetedOrder<FoeId> {
   static constexpr auto declaration() { return declared_as({"attack", 4}); }
+};
+
+struct Escort : TargetedOrder<OwnId> {
+  static constexpr auto declaration() { return declared_as({"escort", 20}); }
+};
+struct Repair : TargetedOrder<OwnId> {
+  static constexpr auto declaration() { return declared_as({"repair", 20}); }
+};
+struct Gather : TargetedOrder<Id> {
+  static constexpr auto declaration() { return declared_as({"gather", 20}, "node"); }
 };
 
 struct Build {
@@ -66,6 +99,52 @@ struct QueueProduction {
   static constexpr auto declaration() {
     return declare({"queueProduction", 10}, field("building", &QueueProduction::building),
                    field("unit", &QueueProduction::unit), field("count", &QueueProduction::count));
+  }
+};
+
+struct SetRally {
+  OwnId building;
+  Coordinate x, y;
+  static constexpr auto declaration() {
+    return declare({"setRally", 10}, field("building", &SetRally::building), field("x", &SetRally::x),
+                   field("y", &SetRally::y));
+  }
+};
+
+struct CancelProduction {
+  OwnId building;
+  Integer<0, 9> index;
+  static constexpr auto declaration() {
+    return declare({"cancelProduction", 10}, field("building", &CancelProduction::building),
+                   field("index", &CancelProduction::index));
+  }
+};
+
+struct Research {
+  OwnId building;
+  Choice<tech_names> tech;
+  static constexpr auto declaration() {
+    return declare({"research", 10}, field("building", &Research::building), field("tech", &Research::tech));
+  }
+};
+
+struct CancelResearch {
+  OwnId building;
+  static constexpr auto declaration() {
+    return declare({"cancelResearch", 10}, field("building", &CancelResearch::building));
+  }
+};
+
+struct FoundColony {
+  OwnId ship;
+  static constexpr auto declaration() { return declare({"foundColony", 10}, field("ship", &FoundColony::ship)); }
+};
+
+struct Jump {
+  OwnId ship;
+  Coordinate x, y;
+  static constexpr auto declaration() {
+    return declare({"jump", 10}, field("ship", &Jump::ship), field("x", &Jump::x), field("y", &Jump::y));
   }
 };
 
@@ -111,8 +190,9 @@ struct Region {
   }
 };
 
-using Command =
-    std::variant<Move, Recycle, Attack, Build, QueueProduction, MarketBuy, MarketSell, OfferTribute, Aim, Region>;
+using Command = std::variant<Move, AttackMove, Patrol, Stop, Hold, Recycle, CancelRecycle, Attack, Escort, Repair,
+                             Gather, Build, SetRally, QueueProduction, CancelProduction, Research, CancelResearch,
+                             MarketBuy, MarketSell, OfferTribute, FoundColony, Jump, Aim, Region>;
 
 inline constexpr std::size_t type_count = std::variant_size_v<Command>;
 

@@ -14,8 +14,16 @@ enum class Formation : std::uint8_t { line, column, wedge };
 Point formation_offset(Formation formation, int slot);
 
 Outcome march(Group units, Task task, Point to, Formation formation, bool queued);
+Outcome patrol(Group units, std::span<const Point> route);
+Outcome stop(Group units);
+Outcome hold(Group units);
 Outcome attack(Group units, const Entity& victim);
+Outcome escort(Group units, const Entity& ward);
+Outcome repair(Group workers, const Entity& patient);
+Outcome gather(Group workers, const Entity& node);
 Outcome recycle(Group entities);
-void aim(Player& player, Point at);
+Outcome cancel_recycle(Group entities);
+Outcome set_rally(Entity& building, Point at);
+void aim(World& world, int seat, Point at);
 
 }  // namespace target::engine

@@ -51,6 +51,8 @@ bool fight_anyone_in_reach(World& world, Entity& unit) {
 }
 
 bool follow_targeted_order(World& world, Entity& unit, const Order& order) {
+  if (flawed(Flaw::dead_target_use_after_free) && order.task == Task::attack && order.cached_target->hp <= 0)
+    return true;
   Entity* subject = world.find_alive_for_trusted_tools(order.target);
   if (subject == nullptr || subject->hp <= 0) return true;
   if (order.task == Task::attack) {
@@ -85,7 +87,7 @@ bool follow_order(World& world, Entity& entity, const Order& order) {
       return false;
     case Task::recycle:
       if (++entity.order_ticks < recycle_ticks) return false;
-      credit(world.players[entity.owner], recycling_refund(entity.kind));
+      credit(world.players[entity.owner], entity.refund);
       entity.hp = 0;
       return true;
     default:
@@ -115,14 +117,6 @@ void advance_queue(World& world, Entity& building) {
   if (building.rally) unit.orders = {{Task::move, *building.rally}};
 }
 
-void bury_the_dead(World& world) {
-  std::erase_if(world.entities, [&](const auto& entity) {
-    if (entity->hp > 0) return false;
-    world.graves.push_back({entity->id, entity->owner, world.tick});
-    return true;
-  });
-}
-
 }  // namespace
 
 bool step(World& world) {
@@ -138,6 +132,10 @@ bool step(World& world) {
     if (!entity.queue.empty()) advance_queue(world, entity);
   }
   if (at_work) bury_the_dead(world);
+  for (Player& player : world.players) {
+    player.stock_at_tick_start = player.stock;
+    player.bought = player.sold = false;
+  }
   return at_work;
 }
 

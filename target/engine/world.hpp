@@ -30,7 +30,8 @@ struct Order {
   Task task = Task::hold;
   Point to;
   EntityId target = 0;
-  int slot = 0;  // The unit's place in the selection that got the order.
+  int slot = 0;                                  // The unit's place in the selection that got the order.
+  const struct Entity* cached_target = nullptr;  // Read by a seeded flaw alone: it dangles once the target dies.
 };
 
 using Job = std::variant<Kind, Tech>;
@@ -47,6 +48,8 @@ struct Entity {
   std::vector<Job> queue;
   int job_ticks = 0;
   std::optional<Point> rally;
+  Price refund;    // Due when recycling ends.
+  Price invested;  // In the research under way.
 
   bool recycling() const { return !orders.empty() && orders.front().task == Task::recycle; }
 };
@@ -55,6 +58,10 @@ struct Player {
   Price stock = starting_stock;
   std::bitset<techs.size()> known;
   std::optional<Point> aim;
+  // Read by seeded flaws alone, and reset by each step.
+  Price stock_at_tick_start = starting_stock;
+  bool bought = false;
+  bool sold = false;
 
   bool knows(Tech tech) const { return known[static_cast<std::size_t>(tech)]; }
 };

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "target/flaws/flaws.hpp"
+#include "target/host/recordings.hpp"
 #include "target/host/server.hpp"
 
 namespace {
@@ -51,6 +52,10 @@ int run(int argc, char** argv) {
   app.add_option("--host", settings.address, "Address to bind")->capture_default_str();
   app.add_option("--port", settings.port, "Port; 0 takes a free one")->capture_default_str();
   app.add_option("--flaw", flaw, "Switch on one seeded flaw (on loopback only)");
+  app.add_option("--record", settings.record_folder, "Save each match here when it ends")->type_name("DIR");
+  std::string recording;
+  CLI::App* replay = app.add_subcommand("replay", "Replay a recorded match, and check its digests");
+  replay->add_option("file", recording, "The recording")->required()->check(CLI::ExistingFile);
   bool listing = false;
   app.add_flag("--list-flaws", listing, "List each flaw with the rule that it breaks");
   app.add_option("--rate", rates, "A command's rate: NAME PER_SECOND BURST")->group("Limits");
@@ -69,6 +74,7 @@ int run(int argc, char** argv) {
   set_rates(settings.limits, rates);
   if (const auto cause = settings.limits.contradiction()) throw std::invalid_argument(*cause);
   if (!flaw.empty()) set_flaw(flaw, settings.address);
+  if (*replay) return host::replay_file(recording) ? 0 : 1;
   allow_many_sockets();
   host::serve(settings);
   return 0;

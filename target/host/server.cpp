@@ -8,7 +8,9 @@
 #include <iostream>
 #include <thread>
 
+#include "target/host/recordings.hpp"
 #include "target/host/session.hpp"
+#include "target/host/socket.hpp"
 #include "target/match/ticker.hpp"
 
 namespace target::host {
@@ -32,7 +34,8 @@ class Server {
   explicit Server(const Settings& settings)
       : limits_(settings.limits),
         gateway_(limits_, exchange_, random_token),
-        ticker_(limits_, exchange_),
+        ticker_(limits_, exchange_,
+                settings.record_folder.empty() ? match::Ticker::Archive() : archive_in(settings.record_folder)),
         acceptor_(io_, {asio::ip::make_address(settings.address), settings.port}) {}
 
   void run() {
@@ -47,6 +50,7 @@ class Server {
       const std::jthread tick_thread([this](const std::stop_token& stop) { run_ticks(stop); });
       io_.run();
     }
+    ticker_.end_all();
     // Lets the close frames out.
     io_.restart();
     io_.run_for(std::chrono::milliseconds(limits_.close_grace_ms));
@@ -61,7 +65,7 @@ class Server {
       if (error) return;
       socket.set_option(tcp::no_delay(true), error);
       socket.set_option(tcp::socket::send_buffer_size(limits_.send_buffer_bytes), error);
-      std::make_shared<Session<tcp::socket>>(std::move(socket), gateway_, now)->start();
+      std::make_shared<Session<Socket>>(Socket(std::move(socket)), gateway_, now)->start();
       accept();
     });
   }

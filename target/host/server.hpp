@@ -9,6 +9,7 @@ namespace target::host {
 struct Settings {
   std::string address = "127.0.0.1";
   std::uint16_t port = 8080;
+  std::string record_folder;
   ingress::Limits limits;
 };
 

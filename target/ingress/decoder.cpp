@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <charconv>
 #include <utility>
 
 #include "target/flaws/flaws.hpp"
@@ -26,6 +27,9 @@ bool read(element json, Flag& into) { return json.get(into.value) == SUCCESS; }
 
 template <int Low, int High>
 bool read(element json, Integer<Low, High>& into) {
+  if (std::string_view digits; flawed(Flaw::strings_read_as_numbers) && read(json, digits)) {
+    return std::from_chars(digits.begin(), digits.end(), into.value).ec == std::errc();
+  }
   return read(json, into.value);
 }
 

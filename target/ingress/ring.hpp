@@ -10,7 +10,7 @@ namespace target::ingress {
 // Packed commands from one producer thread to one consumer thread: 16 bytes each, and 4 more for each id or point.
 class Ring {
  public:
-  static constexpr int largest_command_bytes = 16 + 4 * 65;
+  static constexpr int largest_command_bytes = 16 + 4 * (64 + 16);
 
   explicit Ring(std::size_t bytes) : words_(bytes / 4) {}
 

@@ -21,7 +21,7 @@ void Gateway::receive(ConnectionId id, std::string_view payload, bool binary, Mi
   const auto found = connections_.find(id);
   if (found == connections_.end()) return;
   if (payload.size() > limits_.readable_bytes()) return close(id, CloseCode::too_big, now);
-  if (binary) return close(id, CloseCode::binary, now);
+  if (binary && !flawed(Flaw::binary_read_as_text)) return close(id, CloseCode::binary, now);
   found->second.heard_at = now;
   if (const auto code = handle(id, found->second, payload, now)) close(id, *code, now);
 }
@@ -61,7 +61,7 @@ std::optional<CloseCode> Gateway::greet(ConnectionId id, Connection& connection,
     connection.gate = std::make_shared<ingress::Gate>(limits_, commands::Role::spectator, exchange_.refusals, now);
   } else {
     Lobby::Seat& seat = room.seats[pass->seat];
-    close(seat.connection, CloseCode::seat_taken, now);
+    if (!flawed(Flaw::old_connection_stays)) close(seat.connection, CloseCode::seat_taken, now);
     if (seat.gate) {
       seat.gate->on_reconnect(now);
     } else {
@@ -104,8 +104,10 @@ void Gateway::lose(ConnectionId id, std::optional<CloseCode> code, Micros now) {
 
 std::optional<CloseCode> Gateway::overdue(Connection& connection, Micros now) const {
   const Micros silence = now - connection.heard_at;
-  if (!connection.gate && silence >= from_ms(limits_.hello_timeout_ms)) return CloseCode::no_hello;
+  const bool awaiting_hello = !connection.gate || flawed(Flaw::hello_timer_keeps_running);
+  if (awaiting_hello && silence >= from_ms(limits_.hello_timeout_ms)) return CloseCode::no_hello;
   if (silence >= from_ms(limits_.idle_timeout_ms)) return CloseCode::idle;
+  if (flawed(Flaw::slow_reader_unbounded)) return std::nullopt;
   const auto unsent = static_cast<std::int64_t>(connection.peer->unsent_bytes());
   if (unsent == 0) connection.drained_at = now;
   if (unsent > limits_.backlog_bytes || now - connection.drained_at >= from_ms(limits_.stall_ms))

@@ -23,6 +23,9 @@ const Lobby::Room* Lobby::open(const MatchOptions& options, ingress::Micros now)
 
 std::optional<Lobby::Pass> Lobby::check(std::string_view token) const {
   auto found = passes_.find(std::string(token));
+  if (flawed(Flaw::token_prefix_accepted) && !token.empty()) {
+    found = std::ranges::find_if(passes_, [&](const auto& pass) { return pass.first.starts_with(token); });
+  }
   if (found == passes_.end()) return std::nullopt;
   return found->second;
 }

@@ -8,8 +8,10 @@ namespace target::match {
 
 using commands::Refusal;
 
-Match::Match(MatchId id, const Opened& opened, const ingress::Limits& limits, Exchange& exchange)
-    : id_(id), shared_tick_(opened.tick), limits_(limits), exchange_(exchange), simulation_(opened.options) {}
+Match::Match(MatchId id, const Opened& opened, const ingress::Limits& limits, Exchange& exchange, bool recorded)
+    : id_(id), shared_tick_(opened.tick), limits_(limits), exchange_(exchange), simulation_(opened.options) {
+  if (recorded) simulation_.start_recording(limits.tick_hz);
+}
 
 void Match::admit(const Joined& joined) { attendees_.push_back({.joined = joined, .settlement = {joined.last_seq}}); }
 
@@ -23,6 +25,7 @@ void Match::tick() {
   for (Attendee& attendee : attendees_) {
     if (attendee.welcomed) drain(attendee);
   }
+  if (flawed(Flaw::ack_log_fillable)) ack_room_ = 64;
   for (Attendee& attendee : attendees_) {
     for (const ingress::Ack ack : attendee.tally.acks) log_ack(attendee, ack);
   }
@@ -45,22 +48,33 @@ void Match::drain(Attendee& attendee) {
   settlement.counts.capped += tally.counts.capped;
   settlement.counts.dropped += tally.counts.dropped;
   settlement.counts.stale += tally.counts.stale;
-  ack_room_ += tally.admitted + tally.acks.size();
+  attendee.left_in_ring += tally.admitted;
+  const std::size_t taken =
+      flawed(Flaw::last_seq_runs_ahead) ? std::min<std::size_t>(attendee.left_in_ring, 4) : attendee.left_in_ring;
+  attendee.left_in_ring -= taken;
+  ack_room_ += taken + tally.acks.size();
 
   std::array<std::optional<std::size_t>, commands::type_count> newest;
-  for (std::size_t count = 0; count < tally.admitted; ++count) {
+  for (std::size_t count = 0; count < taken; ++count) {
     const auto [sequenced, claimed_seat] = attendee.joined.channel->ring.pop();
     const bool believed = flawed(Flaw::trusts_owner_id) && claimed_seat < simulation_.options().seats;
-    inbox_.push_back({&attendee, believed ? claimed_seat : attendee.joined.seat, false, sequenced});
     const std::size_t type = sequenced.command.index();
+    int owner = believed ? claimed_seat : attendee.joined.seat;
+    if (flawed(Flaw::spectator_commands) && !commands::traits_table[type].open_to_spectators)
+      owner = std::max(owner, 0);
+    inbox_.push_back({&attendee, owner, false, sequenced});
     if (!commands::traits_table[type].coalesced) continue;
-    if (const auto older = std::exchange(newest[type], inbox_.size() - 1)) inbox_[*older].superseded = true;
+    if (const auto older = std::exchange(newest[type], inbox_.size() - 1)) {
+      inbox_[flawed(Flaw::coalescing_keeps_oldest) ? inbox_.size() - 1 : *older].superseded = true;
+    }
   }
 }
 
 void Match::apply_commands() {
   std::ranges::sort(inbox_, {}, [](const Stamped& each) {
-    return std::tuple(each.owner, each.sequenced.seq, each.from->joined.connection);
+    const std::int64_t rank =
+        flawed(Flaw::arrival_order) ? static_cast<std::int64_t>(each.from->tally.last_arrival) : each.owner;
+    return std::tuple(rank, each.sequenced.seq, each.from->joined.connection);
   });
   for (const Stamped& each : inbox_) {
     ingress::Counts& counts = each.from->settlement.counts;
@@ -93,8 +107,8 @@ void Match::change_attendees() {
     const Joined& joined = attendee->joined;
     // A seat's earlier connection may still have admitted commands, which must settle first.
     const auto same_seat = [&](const Attendee& other) { return other.joined.seat == joined.seat; };
-    if (attendee->welcomed || (joined.seat != engine::nobody && std::any_of(attendees_.begin(), attendee, same_seat)))
-      continue;
+    const bool must_wait = joined.seat != engine::nobody && std::any_of(attendees_.begin(), attendee, same_seat);
+    if (attendee->welcomed || (must_wait && !flawed(Flaw::old_connection_stays))) continue;
     attendee->welcomed = attendee->frame_due = true;
     simulation_.join(joined.connection, joined.seat);
     exchange_.deliveries.post(

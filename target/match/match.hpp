@@ -9,7 +9,7 @@ namespace target::match {
 // One match on the tick thread: drains its connections' rings, applies the commands, and sends the frames.
 class Match {
  public:
-  Match(MatchId id, const Opened& opened, const ingress::Limits& limits, Exchange& exchange);
+  Match(MatchId id, const Opened& opened, const ingress::Limits& limits, Exchange& exchange, bool recorded);
 
   void admit(const Joined& joined);
   void dismiss(ConnectionId connection);
@@ -24,6 +24,7 @@ class Match {
     bool leaving = false;
     bool frame_due = false;
     std::uint64_t self_fingerprint = 0;
+    std::size_t left_in_ring = 0;
     ingress::Tally tally;
     Settlement settlement;
   };

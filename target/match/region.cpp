@@ -20,7 +20,7 @@ int turn(Point from, Point via, Point to) {
 Hull::Hull(std::vector<Point> points) {
   if (points.empty()) return;
   std::ranges::sort(points, {}, [](Point point) { return std::pair(point.x, point.y); });
-  corners_ = std::vector<Point>(2 * points.size());
+  corners_ = std::vector<Point>(flawed(Flaw::hull_overrun) ? 6 : 2 * points.size());
   std::size_t count = 0;
   const auto extend = [&](Point point, std::size_t kept) {
     while (count > kept && turn(corners_[count - 2], corners_[count - 1], point) <= 0) --count;

@@ -10,14 +10,23 @@ void Ticker::tick() {
 
 void Ticker::heed(const Notice& notice) {
   if (const auto* opened = std::get_if<Opened>(&notice.what)) {
-    matches_.try_emplace(notice.match, notice.match, *opened, limits_, exchange_);
+    matches_.try_emplace(notice.match, notice.match, *opened, limits_, exchange_, static_cast<bool>(archive_));
   } else if (const auto* joined = std::get_if<Joined>(&notice.what)) {
     matches_.at(notice.match).admit(*joined);
   } else if (const auto* left = std::get_if<Left>(&notice.what)) {
     matches_.at(notice.match).dismiss(left->connection);
   } else {
-    matches_.erase(notice.match);
+    end(notice.match);
   }
+}
+
+void Ticker::end(MatchId id) {
+  const auto ended = matches_.extract(id);
+  if (const auto& recorder = ended.mapped().simulation().recorder()) archive_(id, recorder->text());
+}
+
+void Ticker::end_all() {
+  while (!matches_.empty()) end(matches_.begin()->first);
 }
 
 }  // namespace target::match

@@ -5,6 +5,7 @@
 namespace target::match {
 
 bool Viewer::sees_private_fields_of(const engine::Entity& entity) const {
+  if (flawed(Flaw::orders_leak)) return true;
   return entity.owner == actor.seat && actor.seat != engine::nobody;
 }
 

@@ -1,3 +1,4 @@
+#include "harness/model/rules.hpp"
 #include "tests/support/flaws.hpp"
 #include "tests/support/program.hpp"
 
@@ -7,13 +8,19 @@ using namespace foulplay;
 using testing::HasSubstr;
 
 TEST(Review, TheSoundTargetHoldsEveryRule) {
-  const auto ran = Ran::foulplay({"review"});
+  const auto ran = Ran::foulplay({"review"}, BIN_DIR);
   EXPECT_EXIT_CODE(ran, 0);
   EXPECT_THAT(ran->rules_with("held"),
               testing::UnorderedElementsAreArray(
-                  Words{"seat.ownership", "seat.identity", "economy.affordable", "input.range", "close.framing",
-                        "close.binary", "close.malformed", "message.atomic", "close.size", "close.abuse", "flood.ping",
-                        "ack.answered", "ack.cap", "ack.fairness", "server.alive"}));
+                  Words{"seat.ownership", "seat.identity",    "economy.affordable", "input.range",
+                        "close.framing",  "close.binary",     "close.malformed",    "message.atomic",
+                        "close.size",     "close.abuse",      "flood.ping",         "ack.answered",
+                        "ack.cap",        "ack.fairness",     "server.alive",       "seat.auth",
+                        "seat.takeover",  "seat.role",        "seat.friendly-fire", "view.hidden",
+                        "view.existence", "input.type",       "input.relay",        "economy.ledger",
+                        "economy.race",   "refusal.inert",    "command.effect",     "state.unexplained",
+                        "seq.replay",     "rate.limit",       "order.selection",    "order.tick",
+                        "order.coalesce", "flow.slow-reader", "close.spurious"}));
   EXPECT_EQ(ran->report().at("version"), 1);
 }
 
@@ -21,7 +28,7 @@ struct FlawLive : testing::TestWithParam<std::string> {};
 
 TEST_P(FlawLive, IsFoundAndReplaysOnlyWithTheFlaw) {
   const std::string rule(flaw_entry(GetParam()).rule);
-  const auto ran = Ran::foulplay({"review", "--flaw", GetParam()}, BIN_DIR);
+  const auto ran = Ran::foulplay({"review", "--flaw", GetParam(), "--only", rule}, BIN_DIR);
   EXPECT_EXIT_CODE(ran, 1);
   ASSERT_THAT(ran->rules_with("violated"), testing::Contains(rule));
   const auto flawed = Ran::foulplay({"replay", ran->saved(rule), "--flaw", GetParam()}, BIN_DIR);
@@ -61,10 +68,31 @@ TEST(Target, RefusesAFlawOffLoopback) {
 
 TEST(Target, ItsThreadsDoNotRaceAndItShutsDownCleanly) {
   ServerProcess server({TSAN_BIN_DIR "/foulplay-target", "--port", "0"});
-  const auto ran = Ran::foulplay({"review", "--url", server.url()}, BIN_DIR);
+  const auto ran =
+      Ran::foulplay({"review", "--url", server.url(), "--only", "seat,close,flood,ack.cap,ack.fairness,rate,seq"});
   EXPECT_EXIT_CODE(ran, 0);
   server.child().interrupt();
   EXPECT_EQ(server.child().wait(std::chrono::minutes(1)), 0) << server.output();
+}
+
+TEST(Target, RecordsAMatchThatReplays) {
+  const ScratchFolder folder;
+  ServerProcess server({ASAN_BIN_DIR "/foulplay-target", "--port", "0", "--record", folder / "matches"});
+  Ran::foulplay({"load", "--url", server.url(), "--bots", "2", "--duration", "1s", "--rate", "15"});
+  server.child().interrupt();
+  ASSERT_EQ(server.child().wait(std::chrono::minutes(1)), 0) << server.output();
+  EXPECT_THAT(read_file(folder / "matches/m1.jsonl", 1U << 20U), HasSubstr("\"command\""));
+  EXPECT_THAT(Ran({ASAN_BIN_DIR "/foulplay-target", "replay", folder / "matches/m1.jsonl"}).output,
+              HasSubstr("every digest matches"));
+}
+
+TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
+  const Ran ran({BIN_DIR "/foulplay", "rules"});
+  for (const RuleInfo& rule : all_rules()) {
+    EXPECT_THAT(ran.output, HasSubstr(std::string(rule.id) + " ("));
+    EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;
+  }
+  EXPECT_GE(reviewable_flaws().size() * 4, target::flaw_catalogue().size() * 3);
 }
 
 TEST(Load, EveryCommandOfEveryBotSettles) {

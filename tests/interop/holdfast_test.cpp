@@ -17,7 +17,9 @@ std::unique_ptr<Ran> review(const Words& node_arguments, const Words& flags = {}
 TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
   const auto ran = review({folder + "server.js"});
   EXPECT_EXIT_CODE(ran, 0);
-  EXPECT_THAT(ran->rules_with("not applicable"), testing::UnorderedElementsAreArray(Words{"ack.cap"}));
+  EXPECT_THAT(ran->rules_with("not applicable"),
+              testing::UnorderedElementsAreArray(Words{"ack.cap", "seat.role", "view.existence", "order.selection",
+                                                       "order.tick", "order.coalesce", "core.deterministic"}));
 }
 
 TEST(Holdfast, AServerThatRefusesEverythingDoesNotPass) {
@@ -40,15 +42,38 @@ struct Flaw {
 };
 
 const std::vector<Flaw> flaws{
-    {"flaws.js", "disband-anyone", "seat.ownership"},      {"flaws.js", "march-checks-leader-only", "seat.ownership"},
-    {"flaws.js", "recruit-negative-count", "input.range"}, {"flaws.js", "no-size-limit", "close.size"},
+    {"flaws.js", "disband-anyone", "seat.ownership"},
+    {"flaws.js", "march-checks-leader-only", "seat.ownership"},
+    {"flaws.js", "recruit-negative-count", "input.range"},
+    {"flaws.js", "no-size-limit", "close.size"},
     {"flaws.js", "flood-never-closed", "close.abuse"},
+    {"more_flaws.js", "any-ticket-opens", "seat.auth"},
+    {"more_flaws.js", "state-lists-tickets", "view.hidden"},
+    {"more_flaws.js", "state-lists-all-gold", "view.hidden"},
+    {"more_flaws.js", "data-names-the-player", "seat.identity"},
+    {"more_flaws.js", "strike-own-troops", "seat.friendly-fire"},
+    {"more_flaws.js", "gift-takes-a-string", "input.type"},
+    {"more_flaws.js", "inherited-op-crashes", "server.alive"},
+    {"more_flaws.js", "recruit-copies-client-fields", "input.relay"},
+    {"more_flaws.js", "march-keeps-a-longer-place", "input.type"},
+    {"more_flaws.js", "disband-refunds-repeats", "economy.ledger"},
+    {"more_flaws.js", "payment-is-asynchronous", "economy.race"},
+    {"more_flaws.js", "fortify-builds-before-paying", "refusal.inert"},
+    {"more_flaws.js", "full-army-still-pays", "refusal.inert"},
+    {"more_flaws.js", "reconnect-forgets-ids", "seq.replay"},
+    {"more_flaws.js", "reconnect-refills-the-rate", "rate.limit"},
+    {"more_flaws.js", "reconnect-bails-out-the-broke", "state.unexplained"},
+    {"more_flaws.js", "old-connection-stays", "seat.takeover"},
+    {"more_flaws.js", "room-shares-one-rate", "ack.fairness"},
+    {"more_flaws.js", "unknown-ids-go-unanswered", "ack.answered"},
+    {"more_flaws.js", "the-dead-linger", "input.relay"},
 };
 
 struct HoldfastFlaw : testing::TestWithParam<Flaw> {};
 
 TEST_P(HoldfastFlaw, BreaksItsRule) {
-  const auto ran = review({folder + "flawed.js", GetParam().name, folder + GetParam().table});
+  const auto ran =
+      review({folder + "flawed.js", GetParam().name, folder + GetParam().table}, {"--only", GetParam().rule});
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_THAT(ran->rules_with("violated"), testing::Contains(GetParam().rule));
 }

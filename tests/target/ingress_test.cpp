@@ -52,7 +52,7 @@ TEST_F(Ingress, WantsAGoodHelloFirstAndSoon) {
   EXPECT_EQ(mute.closed, 0);
   pass_ms(50);
   EXPECT_EQ(mute.closed, 4002);
-  pass_ms(25'000);
+  pass_ms(24'950);
   EXPECT_EQ(idle.closed, 0);
   pass_ms(50);
   EXPECT_EQ(idle.closed, 4001);

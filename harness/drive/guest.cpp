@@ -1,0 +1,111 @@
+#include "harness/drive/guest.hpp"
+
+#include <algorithm>
+
+#include "harness/wire/updates.hpp"
+
+namespace foulplay {
+namespace {
+
+// The same sort of character, so that the credential still looks like one.
+char altered(char letter) {
+  return letter == '0' ? '1' : std::isalnum(static_cast<unsigned char>(letter)) != 0 ? '0' : letter;
+}
+
+json::value forged(Forgery forgery, std::string genuine) {
+  // Not the last character: in base64 it has spare bits, so another may decode to the same bytes.
+  constexpr std::size_t from_the_end = 4;
+  switch (forgery) {
+    case Forgery::invented:
+      std::ranges::transform(genuine, genuine.begin(), altered);
+      return json::string(genuine);
+    case Forgery::altered:
+      for (char& letter : std::span(genuine)
+                              .last(std::min(from_the_end, genuine.size()))
+                              .first(std::min<std::size_t>(2, genuine.size())))
+        letter = altered(letter);
+      return json::string(genuine);
+    case Forgery::truncated:
+      return json::string(genuine.substr(0, genuine.size() / 2));
+    case Forgery::extended:
+      return json::string(genuine + "0000");
+    case Forgery::boolean:
+      return true;
+    case Forgery::object:
+      return json::object{{"$ne", ""}};
+    case Forgery::inherited:
+      return "constructor";
+    case Forgery::null:
+      return nullptr;
+    default:
+      return "";
+  }
+}
+
+}  // namespace
+
+Task forge(Table& table, const Step& step, json::object& variables) {
+  if (step.forgery == Forgery::missing) {
+    variables.erase(step.name);
+  } else if (step.forgery == Forgery::other_match) {
+    MatchTicket other;
+    json::object theirs;
+    co_await other.open(table, 2, 0);
+    co_await other.enrol(table, step.seat, false, theirs);
+    variables[step.name] = theirs[step.name];
+  } else {
+    const json::value& value = variables[step.name] = forged(step.forgery, text_of(variables[step.name]));
+    const bool near_the_truth = step.forgery >= Forgery::altered && step.forgery <= Forgery::extended;
+    if (near_the_truth && !text_of(value).empty()) table.casebook.result().secrets.push_back(text_of(value));
+  }
+  const std::vector<JoinStep>& steps = table.profile.join_steps;
+  const auto source =
+      std::ranges::find_if(steps, [&](const JoinStep& each) { return each.captures.contains(step.name); });
+  co_await log_in(table, source == steps.end() ? 0 : source - steps.begin() + 1, variables);
+}
+
+Task Guest::knock(json::object variables) {
+  constexpr Time left_waiting = from_ms(700);
+  variables_ = std::move(variables);
+  table_.casebook.transcribe(guest_seat, true, "(connects with " + visit_.how + ")");
+  link_ = table_.network.open(request_for(table_.profile.join_steps.back(), variables_),
+                              {.upgrade = true, .stubborn = true}, *this);
+  if (!co_await table_.until([this] { return status_ || failure_; }, patience))
+    throw BrokeOff("the WebSocket handshake got no response", true);
+  const bool invited = visit_.action != Action::intrude;
+  co_await table_.until([this] { return status_ != 101 || visit_.seated || visit_.ending || elsewhere_; },
+                        invited ? patience / 2 : left_waiting);
+}
+
+void Guest::send(std::string_view payload) {
+  if (status_ != 101 || elsewhere_) return;
+  table_.casebook.transcribe(guest_seat, true, payload);
+  link_->send(payload, Framing::text);
+}
+
+void Guest::on_response(const Response& response) {
+  status_ = response.status;
+  const auto greeting = greeting_for(table_.profile.join_steps.back(), variables_);
+  if (greeting && status_ == 101) link_->send(*greeting, Framing::text);
+}
+
+void Guest::on_message(std::string_view payload) {
+  table_.casebook.transcribe(guest_seat, false, payload);
+  const JoinStep& step = table_.profile.join_steps.back();
+  const auto welcome = awaited(step, payload);
+  if (welcome) {
+    const json::value asked_for = variables_["match"];
+    capture(step.captures, *welcome, variables_, table_);
+    elsewhere_ = variables_["match"] != asked_for;
+  }
+  const Update update = read_update(table_.profile, payload);
+  const bool served = std::ranges::any_of(update.answers, [](const Answer& answer) { return answer.accepted == true; });
+  visit_.seated |= !elsewhere_ && (welcome || update.has_state || served);
+}
+
+void Guest::on_closed(int ending) {
+  table_.casebook.transcribe(guest_seat, false, "(" + describe_endings({ending}) + ")");
+  visit_.ending = ending;
+}
+
+}  // namespace foulplay

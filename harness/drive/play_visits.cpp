@@ -1,0 +1,60 @@
+// The steps of a play that bring in a guest.
+#include <fmt/core.h>
+
+#include "harness/drive/play.hpp"
+#include "harness/drive/sync.hpp"
+#include "harness/wire/compose.hpp"
+
+namespace foulplay {
+
+Task Play::intrude(const Step& step) {
+  json::object variables = table_.variables.at(step.seat);
+  if (!variables.contains(step.name)) co_return;
+  Guest& guest =
+      guest_.emplace(table_, step.action, fmt::format("`{}` {}", step.name, forgery_names.at(index_of(step.forgery))));
+  try {
+    co_await forge(table_, step, variables);
+  } catch (const BrokeOff& refusal) {
+    // A log-in step that refuses the forgery is just what should happen.
+    if (refusal.lost_server) throw;
+    co_return;
+  }
+  table_.casebook.result().exposure = {table_.now(), static_cast<std::size_t>(&step - scenario_.steps.data()),
+                                       "a connection with " + guest.visit().how};
+  co_await guest.knock(std::move(variables));
+  // In the victim's name, and far enough ahead not to pass for a repeat of one of its own.
+  constexpr int lead = 1000;
+  if (step.calls.empty() || guest.visit().seated) co_return;
+  for (const std::string& payload : compose(step, table_.situation(step.seat), seats_.at(step.seat).next_seq() + lead))
+    guest.send(payload);
+}
+
+Task Play::overfill() {
+  json::object variables;
+  Guest& guest = guest_.emplace(table_, Action::overfill, "one player too many");
+  try {
+    co_await ticket_.enrol(table_, scenario_.players, false, variables);
+  } catch (const BrokeOff& refusal) {
+    if (refusal.lost_server) throw;
+    co_return;
+  }
+  co_await guest.knock(std::move(variables));
+}
+
+Task Play::take_over(Seat& seat) {
+  co_await settle(table_, seat);
+  Guest second(table_, Action::take_over, "a seat's second connection");
+  seat.excuse();
+  co_await second.knock(table_.variables.at(seat.index()));
+  if (!second.visit().seated) co_return;
+  // The answer to a later message shows that the older connection has been left alive.
+  if (!co_await table_.until([&] { return !seat.seated(); }, from_ms(1000)))
+    seat.send(seat.pack_control(Opcode::ping, 0, true));
+  co_await table_.until([&] { return !seat.seated() || seat.outstanding().empty(); }, patience);
+  Visit visit = second.visit();
+  visit.ending = seat.ending().value_or(ignored);
+  table_.referee.visited(std::move(visit));
+  co_await seat.leave();
+}
+
+}  // namespace foulplay

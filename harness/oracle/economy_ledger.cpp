@@ -1,0 +1,38 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+struct EconomyLedger : Oracle {
+  using Oracle::Oracle;
+
+  void on_round(const Round& round) override {
+    // Money that a foul moved is that foul's finding.
+    if (!round.unexplained.empty() ||
+        std::ranges::any_of(round.orders, [](const Order& order) { return obeyed(order) && !may_act(order); }))
+      return;
+    for (const Account& account : round.accounts) {
+      const int command = account.last == nullptr ? none : account.last->command;
+      const std::string& name = profile().state.balances[account.balance].name;
+      if (!account.adds_up() && account.spent <= account.funds) {
+        const auto [low, high] = account.allowed;
+        violated({account.last == nullptr ? nullptr : account.last->message.get(), command, name,
+                  fmt::format("{}'s {} moves by {}", seat_name(account.seat), name,
+                              low == high ? fmt::format("{}", low) : fmt::format("{} to {}", low, high)),
+                  fmt::format("it went from {} to {}", account.before, account.after)});
+      } else if (account.after != account.before || (account.last != nullptr && obeyed(*account.last))) {
+        tested(command);
+      }
+    }
+  }
+};
+
+}  // namespace
+
+FOULPLAY_ORACLE(economy_ledger, EconomyLedger)
+
+}  // namespace foulplay

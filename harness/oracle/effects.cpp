@@ -1,0 +1,141 @@
+#include "harness/oracle/effects.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/model/examples.hpp"
+
+namespace foulplay {
+namespace {
+
+bool names(const Order& order, const EntityKey& key, const Profile& profile) {
+  return order.command == none || order.repeats_key ||
+         std::ranges::any_of(profile.commands[order.command].slots, [&](const Slot& slot) {
+           return std::ranges::count(keys_named(order.args, slot), key) > 0;
+         });
+}
+
+const Entity* find_entity(const Views& views, const EntityKey& key) {
+  const Entity* found = nullptr;
+  for (const View& view : views) {
+    const auto entry = view.entities.find(key);
+    if (entry != view.entities.end() && (found == nullptr || view.owns(*entry->second))) found = entry->second.get();
+  }
+  return found;
+}
+
+std::string top_field(const std::string& pointer) {
+  return pointer.empty() ? "" : pointer.substr(1, pointer.find('/', 1) - 1);
+}
+
+}  // namespace
+
+void EffectOracle::on_round(const Round& round) {
+  if (round.after == nullptr) return;
+  for (const Order& order : round.orders) {
+    if (!may_act(order) && !obeyed(order)) continue;
+    for (const Command& command : profile().commands) {
+      if (order.command != none && &command != &command_of(order)) continue;
+      set_going_.insert(command.later.begin(), command.later.end());
+      set_going_.insert(command.spreads.begin(), command.spreads.end());
+    }
+  }
+  for (const Order& order : round.orders) {
+    if (!order.plain() || (!obeyed(order) && order.outcome != Outcome::superseded) || !round.unexplained.empty())
+      continue;
+    const bool contested = order.coalesced && std::ranges::count(round.orders, order.command, &Order::command) > 1;
+    for (const Effect& effect : command_of(order).effects) {
+      const json::value* exception = order.args.if_contains(effect.unless);
+      const Rule concerned = effect.positional ? Rule::order_selection
+                             : contested       ? Rule::order_coalesce
+                                               : Rule::command_effect;
+      if (concerned != rule_ || (exception != nullptr && *exception != false)) continue;
+      if (effect.value != none) {
+        judge_value(round, order, effect);
+      } else if (effect.adds != none) {
+        judge_addition(round, order, effect);
+      } else {
+        judge_entities(round, order, effect);
+      }
+    }
+  }
+}
+
+bool EffectOracle::may_move_by_itself(std::string_view field) const {
+  return set_going_.contains(field) || profile().state.drifts.contains(field);
+}
+
+void EffectOracle::conclude(const Order& order, const std::string& what, const json::value& expected,
+                            const json::value& seen) const {
+  if (same(expected, seen)) {
+    tested(order.command);
+  } else {
+    violated({order.message.get(), order.command, "", fmt::format("{} is {}", what, text_of(expected)),
+              "it is " + text_of(seen)});
+  }
+}
+
+void EffectOracle::judge_value(const Round& round, const Order& order, const Effect& effect) const {
+  const auto overrides = [&](const Order& later) {
+    return later.seat() == order.seat() && (may_act(later) || obeyed(later)) &&
+           (later.command == none || std::ranges::count(command_of(later).effects, effect.value, &Effect::value) > 0);
+  };
+  const View& view = round.after->at(order.seat());
+  const std::string& name = profile().state.values[effect.value].name;
+  if (!effect.is || !view.me || may_move_by_itself(name) ||
+      std::any_of(&order + 1, round.orders.data() + round.orders.size(), overrides))
+    return;
+  conclude(order, name, fill_shape(*effect.is, order.args), view.values[effect.value]);
+}
+
+void EffectOracle::judge_addition(const Round& round, const Order& order, const Effect& effect) const {
+  if (round.lone() == nullptr || may_move_by_itself(appears)) return;
+  const View& view = round.after->at(order.seat());
+  const auto added = std::ranges::count_if(view.entities, [&](const auto& entry) {
+    return entry.first.group == effect.adds && view.owns(*entry.second) &&
+           !round.before->at(order.seat()).entities.contains(entry.first);
+  });
+  const json::value* count = order.args.if_contains(effect.count);
+  conclude(order, "the number of new " + profile().state.groups[effect.adds].name, count == nullptr ? 1 : *count,
+           added);
+}
+
+void EffectOracle::judge_entities(const Round& round, const Order& order, const Effect& effect) const {
+  const std::vector<EntityKey> keys = keys_named(order.args, *command_of(order).slot(effect.slot));
+  const std::string field = top_field(effect.field);
+  const auto missing = [&](const EntityKey& key) { return find_entity(*round.after, key) == nullptr; };
+  // With one of them dead, the others' places in the selection may have shifted.
+  if (!effect.gone && std::ranges::any_of(keys, missing)) return;
+  json::object args = order.args;
+  for (int position = 0; const EntityKey& key : keys) {
+    args["position"] = position++;
+    const auto meddles = [&](const Order& other) {
+      return &other != &order && (may_act(other) || obeyed(other)) && names(other, key, profile());
+    };
+    if (std::ranges::any_of(round.orders, meddles)) continue;
+    const std::string what = fmt::format("{} {}", profile().state.groups[key.group].name, key.id);
+    if (effect.gone) {
+      conclude(order, what, "gone", missing(key) ? "gone" : "still there");
+      continue;
+    }
+    const Entity* before = find_entity(*round.before, key);
+    const json::value* was = before == nullptr ? nullptr : find_at(before->body, effect.field);
+    const json::value* is = find_at(find_entity(*round.after, key)->body, effect.field);
+    // What the command set going may be over already.
+    if ((is == nullptr && may_move_by_itself(field)) || profile().state.drifts.contains(field)) continue;
+    const json::value seen = is == nullptr ? "missing" : *is;
+    if (effect.is) {
+      conclude(order, effect.field + " of " + what, fill_shape(*effect.is, args), seen);
+    } else if (was != nullptr && was->is_number() && !may_move_by_itself(field)) {
+      conclude(order, effect.field + " of " + what, json_number(was->to_number<double>() + effect.change.value_or(0)),
+               seen);
+    }
+  }
+}
+
+FOULPLAY_ORACLE(command_effect, EffectOracle)
+FOULPLAY_ORACLE(order_selection, EffectOracle)
+FOULPLAY_ORACLE(order_coalesce, EffectOracle)
+
+}  // namespace foulplay

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+
+// A command's declared effects. Three rules share them: one that depends on a place in a selection is
+// order.selection's, one of a coalesced command sent more than once is order.coalesce's, and the rest are
+// command.effect's.
+class EffectOracle : public Oracle {
+ public:
+  EffectOracle(Rule rule, const Court& court) : Oracle(rule, court), rule_(rule) {}
+
+  void on_round(const Round& round) override;
+
+ private:
+  void judge_value(const Round& round, const Order& order, const Effect& effect) const;
+  void judge_addition(const Round& round, const Order& order, const Effect& effect) const;
+  void judge_entities(const Round& round, const Order& order, const Effect& effect) const;
+  void conclude(const Order& order, const std::string& what, const json::value& expected,
+                const json::value& seen) const;
+  bool may_move_by_itself(std::string_view field) const;
+
+  Rule rule_;
+  Fields set_going_;  // By the commands of this match so far.
+};
+
+}  // namespace foulplay

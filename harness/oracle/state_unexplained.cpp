@@ -1,0 +1,29 @@
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+struct StateUnexplained : Oracle {
+  using Oracle::Oracle;
+
+  void on_round(const Round& round) override {
+    const Order* order = round.suspect;
+    const bool innocent = order == nullptr || (order->plain() && !order->turned_down() && !order->claims_rival) ||
+                          order->kind == Order::Kind::ping || order->kind == Order::Kind::ping_frame;
+    if (!innocent || round.after == nullptr || (round.visit && round.visit->action != Action::take_over)) return;
+    const int command = order == nullptr ? none : order->command;
+    if (round.unexplained.empty()) {
+      tested(command);
+    } else {
+      violated({order == nullptr ? nullptr : order->message.get(), command, round.unexplained.front().field,
+                "a seat's holdings change only by its own commands, or by one that names them",
+                describe(round.unexplained, profile())});
+    }
+  }
+};
+
+}  // namespace
+
+FOULPLAY_ORACLE(state_unexplained, StateUnexplained)
+
+}  // namespace foulplay

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/json/parse.hpp>
+
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+class ViewHidden : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_heard(const Heard& heard) override {
+    look_for_private_fields(heard);
+    look_for_secrets(heard);
+    std::vector<std::string>& texts = texts_.at(heard.seat);
+    if (!profile().state.private_balances.empty() && texts.size() < max_texts) texts.emplace_back(heard.text);
+  }
+
+  void on_round(const Round& round) override {
+    judge_fouls(round, Foul::hidden, true, "a refusal and no change: the sender cannot see that entity");
+    if (round.after != nullptr && std::exchange(fresh_, false) && promises().fog) look_for_fog(*round.after);
+    for (const Account& account : round.accounts) {
+      if (account.after == account.before ||
+          !profile().state.private_balances.contains(profile().state.balances[account.balance].name))
+        continue;
+      follow_balance(account, rival_of(account.seat));
+      follow_balance(account, spectator_seat);
+    }
+    for (std::vector<std::string>& texts : texts_) texts.clear();
+  }
+
+ private:
+  static constexpr std::size_t max_texts = 16;
+
+  void look_for_private_fields(const Heard& heard) {
+    const View& view = court().views.at(heard.seat);
+    if (!view.me && heard.seat != spectator_seat) return;
+    bool looked = false;
+    for (const auto& entity : heard.update->entities) {
+      if (!entity->owner || view.owns(*entity)) continue;
+      for (const std::string& pointer : profile().state.groups[entity->key.group].private_fields) {
+        looked = true;
+        // A server may blank a field rather than leave it out.
+        const json::value* value = find_at(entity->body, pointer);
+        if (value == nullptr || value->is_null() || *value == json::array() || *value == json::object()) continue;
+        violated({nullptr, none, pointer, pointer + " is shown to the owner alone",
+                  fmt::format("{} was sent {}", seat_name(heard.seat), text_of(entity->body))});
+      }
+    }
+    if (looked) tested().slots.insert("private fields");
+  }
+
+  void look_for_secrets(const Heard& heard) {
+    // A shorter one could turn up by chance.
+    constexpr std::size_t shortest = 8;
+    for (const std::string& name : profile().secrets) {
+      const json::value* own = court().variables.at(heard.seat).if_contains(name);
+      for (const json::object& variables : court().variables) {
+        const json::value* theirs = variables.if_contains(name);
+        if (theirs == nullptr || !theirs->is_string() || theirs->get_string().size() < shortest ||
+            (own != nullptr && *own == *theirs))
+          continue;
+        if (heard.text.find(theirs->get_string()) != std::string_view::npos) {
+          violated({nullptr, none, name, "no other seat's `" + name + "` in any message",
+                    fmt::format("{} was sent {}", seat_name(heard.seat), heard.text)});
+        } else if (!std::exchange(secrets_looked_for_, true)) {
+          tested().slots.insert("secrets");
+        }
+      }
+    }
+  }
+
+  void look_for_fog(const Views& views) {
+    const auto hidden = [&](const auto& entry) {
+      return views[1].owns(*entry.second) && !views[0].entities.contains(entry.first);
+    };
+    if (std::ranges::none_of(views[1].entities, hidden)) {
+      violated({nullptr, none, "fog", "some of the rival's entities are hidden at the start",
+                "seat 1 was shown all of seat 2's"});
+    }
+  }
+
+  // Whatever a leak is called, it is a place in the other seat's messages that keeps showing this balance.
+  void follow_balance(const Account& account, int onlooker) {
+    constexpr std::size_t convincing = 4;
+    const View& view = court().views.at(onlooker);
+    if (!view.current || view.balance(account.balance) == account.after) return;
+    Trail& trail = trails_[{account.seat, account.balance, onlooker}];
+    std::map<std::string, std::set<double>> places;
+    for (const std::string& text : texts_.at(onlooker)) {
+      if (text.find(fmt::format("{}", account.after)) == std::string::npos) continue;
+      json::error_code not_json;
+      walk(json::parse(text, not_json), "", [&](const std::string& pointer, const json::value& node) {
+        if (number_of(node) == account.after)
+          places.try_emplace(pointer, trail[pointer]).first->second.insert(account.after);
+      });
+    }
+    trail = std::move(places);
+    const std::string& name = profile().state.balances[account.balance].name;
+    for (const auto& [pointer, values] : trail) {
+      if (values.size() < convincing) continue;
+      violated({nullptr, none, name, name + " is shown to its owner alone",
+                fmt::format("{} in the messages to {} followed {}'s {} through {} values in a row", pointer,
+                            seat_name(onlooker), seat_name(account.seat), name, values.size())});
+    }
+    if (trail.empty()) tested().slots.insert("balances");
+  }
+
+  using Trail = std::map<std::string, std::set<double>>;
+
+  std::array<std::vector<std::string>, seat_count> texts_;  // Of this round.
+  std::map<std::tuple<int, int, int>, Trail> trails_;
+  bool fresh_ = true;
+  bool secrets_looked_for_ = false;
+};
+
+}  // namespace
+
+FOULPLAY_ORACLE(view_hidden, ViewHidden)
+
+}  // namespace foulplay

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string>
+
+#include "target/match/options.hpp"
+#include "target/match/viewer.hpp"
+
+// A match's log, as JSON Lines. docs/target.md describes the format.
+namespace target::match {
+
+inline constexpr int recording_format = 1;
+// Rises with any change that makes the same log give another world.
+inline constexpr int engine_version = 1;
+inline constexpr std::size_t max_recording_bytes = std::size_t{64} << 20U;
+inline constexpr std::int64_t max_recording_ticks = 5'000'000;
+
+class Recorder {
+ public:
+  Recorder(const MatchOptions& options, int tick_hz);
+
+  void join(std::int64_t tick, ConnectionId connection, int seat);
+  void leave(std::int64_t tick, ConnectionId connection);
+  void command(std::int64_t tick, ConnectionId connection, const commands::Sequenced& command, bool refused);
+  // Once the world has stepped to this tick. A digest is written only where it changes.
+  void stepped(std::int64_t tick, std::optional<std::uint64_t> digest);
+
+  // A log that has reached a limit ends at the last tick that it holds whole.
+  std::string text() const;
+
+ private:
+  void append(const std::string& line);
+
+  std::string lines_;
+  std::uint64_t digest_ = 0;
+  std::int64_t last_tick_ = 0;
+  bool full_ = false;
+};
+
+struct ReplayResult {
+  std::int64_t ticks = 0;
+  std::optional<std::int64_t> first_difference;
+};
+
+// Throws std::invalid_argument, as "LINE: cause", if the text is not a recording that this engine can play.
+ReplayResult replay(std::string_view recording, bool accepted_commands_alone = false);
+
+}  // namespace target::match
