@@ -83,9 +83,16 @@ class ViewHidden : public Oracle {
     }
   }
 
+  // A tick or a count of commands can keep pace with a balance, but only in even steps.
+  static bool erratic(const std::set<double>& values) {
+    std::set<double> gaps;
+    for (auto value = values.begin(); std::next(value) != values.end(); ++value) gaps.insert(*std::next(value) - *value);
+    return gaps.size() >= 3;
+  }
+
   // Whatever a leak is called, it is a place in the other seat's messages that keeps showing this balance.
   void follow_balance(const Account& account, int onlooker) {
-    constexpr std::size_t convincing = 4;
+    
     const View& view = court().views.at(onlooker);
     if (!view.current || view.balance(account.balance) == account.after) return;
     Trail& trail = trails_[{account.seat, account.balance, onlooker}];
@@ -101,7 +108,7 @@ class ViewHidden : public Oracle {
     trail = std::move(places);
     const std::string& name = profile().state.balances[account.balance].name;
     for (const auto& [pointer, values] : trail) {
-      if (values.size() < convincing) continue;
+      if (!erratic(values)) continue;
       violated({nullptr, none, name, name + " is shown to its owner alone",
                 fmt::format("{} in the messages to {} followed {}'s {} through {} values in a row", pointer,
                             seat_name(onlooker), seat_name(account.seat), name, values.size())});
