@@ -29,7 +29,8 @@ Address parse_address(std::string_view url) {
   if (parsed->has_userinfo() || parsed->has_query() || parsed->has_fragment()) {
     throw UsageError("--url: expected a base with no credentials, query or fragment; those belong in the profile");
   }
-  if (parsed->has_port() && (parsed->port_number() == 0 || std::to_string(parsed->port_number()) != parsed->port())) throw UsageError("--url: the port must be from 1 to 65535");
+  if (parsed->has_port() && (parsed->port_number() == 0 || std::to_string(parsed->port_number()) != parsed->port()))
+    throw UsageError("--url: the port must be from 1 to 65535");
   Address address{boost::to_lower_copy(parsed->host_address()),
                   parsed->has_port() ? parsed->port_number() : std::uint16_t{80}, std::string(parsed->encoded_path())};
   while (address.base_path.ends_with('/')) address.base_path.pop_back();

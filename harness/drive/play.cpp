@@ -45,7 +45,7 @@ Task Play::take_seat(int index) {
 
 Task Play::perform(std::size_t index) {
   const Step& step = scenario_.steps[index];
-  table_.casebook.at_step(index);
+  table_.casebook.at_step(std::max(index, repeating_));
   unchecked_ = true;
   if (step.action == Action::check) co_return co_await check();
   if (step.action == Action::wait)
@@ -153,6 +153,7 @@ void Play::release_turnstile() {
 // Ends early when a seat in the span loses its connection, as being cut off is what most repeats are after.
 Task Play::repeat(const Step& step, std::size_t index) {
   const std::size_t first = index - std::min<std::size_t>(step.span, index);
+  repeating_ = index;
   Time due = table_.now();
   for (int turn = 0; turn < step.times; ++turn) {
     due = std::max(due + from_ms(step.ms), table_.now());
@@ -163,7 +164,6 @@ Task Play::repeat(const Step& step, std::size_t index) {
       if (repeated.action != Action::repeat) co_await perform(again);
     }
   }
-  table_.casebook.at_step(index);
 }
 
 Task Play::spend(const Step& step, std::size_t index) {

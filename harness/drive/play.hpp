@@ -51,6 +51,7 @@ class Play final : public Actor {
   std::optional<Guest> guest_;  // Stays until the next check.
   std::array<std::shared_ptr<const Message>, seat_count> last_sent_;
   std::shared_ptr<const Message> exposed_;
+  std::size_t repeating_ = 0;  // The latest repeat step: what its turns find needs it too.
   bool unchecked_ = true;
 
   Task task_ = run();

@@ -86,13 +86,13 @@ class ViewHidden : public Oracle {
   // A tick or a count of commands can keep pace with a balance, but only in even steps.
   static bool erratic(const std::set<double>& values) {
     std::set<double> gaps;
-    for (auto value = values.begin(); std::next(value) != values.end(); ++value) gaps.insert(*std::next(value) - *value);
+    for (auto value = values.begin(); std::next(value) != values.end(); ++value)
+      gaps.insert(*std::next(value) - *value);
     return gaps.size() >= 3;
   }
 
   // Whatever a leak is called, it is a place in the other seat's messages that keeps showing this balance.
   void follow_balance(const Account& account, int onlooker) {
-    
     const View& view = court().views.at(onlooker);
     if (!view.current || view.balance(account.balance) == account.after) return;
     Trail& trail = trails_[{account.seat, account.balance, onlooker}];

@@ -11,13 +11,19 @@ constexpr double most_at_once = 5000;
 void probe_limit(Script& script, const std::string& command, const std::string& what, const Step& step, Limit limit,
                  Steps setup) {
   if (limit.burst > most_at_once) return;
-  const double wave = std::clamp(static_cast<double>(script.profile.promises.ack_cap.value_or(8)) - 2, 1.0, 6.0);
+  const Promises& promises = script.profile.promises;
+  const double unabusive = promises.abuse ? static_cast<double>(promises.abuse->refusals) / 12 : limit.burst;
+  const double wave = std::max(1.0, promises.ack_cap ? static_cast<double>(*promises.ack_cap) - 2
+                                                     : std::min(std::max(limit.burst / 2, 6.0), unabusive));
   const Steps excess{rushed(step, wave), act(Action::settle), repeat(2, 2)};
   const Steps drain = std::move(setup) + Steps{rushed(step, limit.burst)} + excess;
-  const Steps refilled{wait(500), rushed(step, std::min(limit.per_second / 2, limit.burst))};
+  const Steps refilled{wait(std::llround(std::min(500 * limit.burst / limit.per_second, 3000.0))),
+                       rushed(step, limit.burst / 2)};
+  // Whole bursts, so that a refill stands out even from what a slow machine's delays would explain.
+  const Steps reconnects{act(Action::reconnect), rushed(step, limit.burst), act(Action::settle), repeat(3, 2)};
   script.add(Rule::rate_limit, command, "past the " + what, drain + refilled + excess + Steps{check()}, true);
   script.add(Rule::rate_limit, command, "past the " + what + ", and on after a reconnect",
-             drain + Steps{act(Action::reconnect)} + excess + Steps{check()}, true);
+             drain + reconnects + Steps{check()}, true);
 }
 
 void probe_rates(Script& script) {

@@ -44,9 +44,11 @@ class Review {
     if (run_.problem.empty()) calibrate();
     if (run_.problem.empty()) {
       std::vector<Probe> probes = derive_probes(profile_, options_.rules, runner_.mode());
-      for (int attempt = 0; attempt < attempts && !probes.empty(); ++attempt)
-        play(attempt == 0 ? "probing" : "trying again", probes, attempt + 1 == attempts);
-      confirm();
+      std::vector<Probe> deadly;
+      std::ranges::copy_if(probes, std::back_inserter(deadly), &Probe::deadly);
+      std::erase_if(probes, std::mem_fn(&Probe::deadly));
+      probe("probing", std::move(probes));
+      probe("probing with what may kill it", std::move(deadly));
     }
     run_.findings.insert(run_.findings.end(), runner_.deaths().begin(), runner_.deaths().end());
     RuleSet reported = options_.rules;
@@ -70,6 +72,12 @@ class Review {
     });
     for (std::size_t index = 0; index < probes.size(); ++index) gather(run_, results[index], scenarios[index]);
     return results;
+  }
+
+  void probe(std::string_view stage, std::vector<Probe> probes) {
+    for (int attempt = 0; attempt < attempts && !probes.empty(); ++attempt)
+      play(attempt == 0 ? stage : "trying again", probes, attempt + 1 == attempts);
+    confirm();
   }
 
   // Leaves in `probes` those that are worth another try.
@@ -139,12 +147,20 @@ class Review {
 
   void confirm() {
     drop_echoes();
-    if (run_.findings.empty()) return;
-    if (options_.progress) options_.progress("confirming findings", 0, run_.findings.size());
+    std::vector<Finding> fresh;
+    for (Finding& finding : std::exchange(run_.findings, {}))
+      (confirmed_.contains(finding.signature()) ? run_.findings : fresh).push_back(std::move(finding));
+    if (fresh.empty()) return;
+    if (options_.progress) options_.progress("confirming findings", 0, fresh.size());
     // As `foulplay replay` will play it.
-    for (const Finding& finding : confirm_and_shrink(run_.findings, unlearnt_, runner_, shrinking_passes)) {
-      doubts_.try_emplace(finding.rule, fmt::format("seen once, but not again on a fresh match: {} ({})", finding.seen,
-                                                    finding.scenario.title));
+    for (const Finding& finding : confirm_and_shrink(fresh, unlearnt_, runner_, shrinking_passes)) {
+      const std::string_view why =
+          runner_.given_up() ? "the server died before it could be confirmed" : "not again on a fresh match";
+      doubts_[finding.rule] = fmt::format("seen once, but {}: {} ({})", why, finding.seen, finding.scenario.title);
+    }
+    for (Finding& finding : fresh) {
+      confirmed_.insert(finding.signature());
+      run_.findings.push_back(std::move(finding));
     }
   }
 
@@ -154,6 +170,7 @@ class Review {
   const ReviewOptions& options_;
   RunResult run_{.job = "review"};
   std::map<Rule, std::string> doubts_;
+  Fields confirmed_;  // Signatures.
 };
 
 }  // namespace

@@ -70,7 +70,7 @@ Steps set_up(const Command& command) {
 void Script::add(Rule rule, std::string command, std::string_view title, Steps steps, bool optional) {
   Scenario scenario{.title = command.empty() ? std::string(title) : fmt::format("{}: {}", command, title),
                     .steps = std::move(steps)};
-  probes.push_back({rule, std::move(command), std::move(scenario), optional});
+  probes.push_back({rule, std::move(command), std::move(scenario), optional, deadly});
 }
 
 void Script::add_cases(Rule rule, const Command& command, std::string_view title, const Steps& fouls, bool optional) {
@@ -130,6 +130,7 @@ std::vector<Probe> derive_probes(const Profile& profile, RuleSet rules, Mode mod
   for (const auto derive :
        {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats, probe_views,
         probe_sequences, probe_identity, probe_ranges, probe_bad_messages, probe_types}) {
+    script.deadly = derive == probe_bad_messages;
     derive(script);
   }
   std::erase_if(script.probes, [&](const Probe& probe) {

@@ -13,6 +13,8 @@ struct Probe {
   Scenario scenario;
   // It widens the search, and a match may not allow it; a probe that is not optional must test its rule.
   bool optional = false;
+  // It is of a kind that kills servers, so it waits until the other probes' findings have been confirmed.
+  bool deadly = false;
 };
 
 using Steps = std::vector<Step>;
@@ -74,6 +76,7 @@ class Script {
 
   const Profile& profile;
   std::vector<Probe> probes;
+  bool deadly = false;  // For the probes that are added from now on.
 };
 
 void probe_ownership(Script& script);

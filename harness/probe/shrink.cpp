@@ -11,8 +11,7 @@ Scenario without(Scenario scenario, std::size_t first, std::size_t end) {
   return scenario;
 }
 
-// Up to the step that showed it; that with the earlier rounds left out; and, as a finding may need luck, the same
-// again.
+// The whole, twice, as a finding may need luck; up to the step that showed it; and that without the earlier rounds.
 std::vector<Scenario> first_cuts(const Finding& finding) {
   const std::vector<Step>& steps = finding.scenario.steps;
   std::size_t end = std::min(finding.step + 1, steps.size());
@@ -22,7 +21,7 @@ std::vector<Scenario> first_cuts(const Finding& finding) {
   for (std::size_t index = 0; index + 1 < end; ++index) {
     if (steps[index].action == Action::check) starts.push_back(index + 1);
   }
-  std::vector<Scenario> cuts{prefix, prefix, prefix};
+  std::vector<Scenario> cuts{finding.scenario, finding.scenario, prefix};
   if (!starts.empty()) cuts.push_back(without(prefix, 0, starts.back()));
   if (starts.size() > 1) cuts.push_back(without(prefix, starts.front(), starts.back()));
   return cuts;
@@ -54,8 +53,9 @@ std::size_t weight(const Scenario& scenario) {
 
 // A flood or a long wait costs seconds of real time for each attempt, and is short already.
 bool slow_to_play(const Scenario& scenario) {
-  return std::ranges::any_of(scenario.steps,
-                             [](const Step& step) { return step.action == Action::repeat || step.ms > 3000; });
+  return std::ranges::any_of(scenario.steps, [](const Step& step) {
+    return (step.action == Action::repeat && step.times > 3) || step.ms > 3000;
+  });
 }
 
 }  // namespace

@@ -47,12 +47,17 @@ void probe_command(Script& script, const Command& command) {
         (!whole_message && !pointer.starts_with(profile.first_command_pointer() + "/")))
       return;
     for (std::size_t side = 0; side < (calls[1].args.empty() ? 1 : 2); ++side) {
-      Steps fouls{edited(send(calls.at(side)), {Edit::Op::remove, pointer})};
-      for (json::value& value : confusions_of(side == 0 ? legal : *rivals, profile.promises.size_bytes)) {
-        fouls.push_back(edited(send(calls.at(side)), {.at = pointer, .value = std::move(value)}));
+      for (const bool deadly : {true, false}) {
+        Steps fouls;
+        if (deadly) fouls.push_back(edited(send(calls.at(side)), {Edit::Op::remove, pointer}));
+        for (json::value& value :
+             deadly ? hostile_values(profile.promises.size_bytes) : confusions_of(side == 0 ? legal : *rivals)) {
+          fouls.push_back(edited(send(calls.at(side)), {.at = pointer, .value = std::move(value)}));
+        }
+        script.deadly = deadly;
+        script.add_cases(Rule::input_type, command,
+                         pointer + (side == 0 ? " confused" : " confused, with the rival's values"), fouls, true);
       }
-      script.add_cases(Rule::input_type, command,
-                       pointer + (side == 0 ? " confused" : " confused, with the rival's values"), fouls, true);
     }
     if (find_at(messages[0], pointer.substr(0, pointer.rfind('/')))->is_object())
       probe_repeated_key(script, command, pointer, legal, *rivals);
@@ -77,7 +82,8 @@ void probe_extra_fields(Script& script, const Command& command) {
   }
   walk(script.message_shape(command), "", [&](const std::string& pointer, const json::value& node) {
     if (!node.is_structured()) return;
-    Step step = edited(send({command.name}), {.at = pointer + (node.is_object() ? "/note" : "/99"), .value = json::string(canary)});
+    Step step = edited(send({command.name}),
+                       {.at = pointer + (node.is_object() ? "/note" : "/99"), .value = json::string(canary)});
     for (const auto& [key, value] : node.is_object() ? hopeful : json::object()) {
       if (!node.get_object().contains(key)) step.edits.push_back({.at = child_pointer(pointer, key), .value = value});
     }

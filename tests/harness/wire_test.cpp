@@ -99,14 +99,14 @@ TEST(HostGuard, AllowsLoopbackAndNamedHostsAlone) {
   };
   for (const char* url : {"http://127.0.0.1:1", "ws://127.9.9.9", "http://[::1]:80", "http://LOCALHOST/"})
     EXPECT_TRUE(allowed(url)) << url;
-  for (const char* url :
-       {"http://game.example",  "http://localhost.example", "http://192.0.2.1",
-        "http://0.0.0.0", "http://[2001:db8::1]", "http://0177.0.0.1", "http://2130706433"}) {
+  for (const char* url : {"http://game.example", "http://localhost.example", "http://192.0.2.1", "http://0.0.0.0",
+                          "http://[2001:db8::1]", "http://0177.0.0.1", "http://2130706433"}) {
     EXPECT_FALSE(allowed(url)) << url;
   }
   EXPECT_TRUE(allowed("http://Game.example", {"game.EXAMPLE"}));
   EXPECT_FALSE(allowed("http://a.game.example", {"game.example"}));
-  for (const char* url : {"http://127.0.0.1.example", "http://127.0.0.1@game.example", "ftp://127.0.0.1", "127.0.0.1:80", "http://127.0.0.1:99999"})
+  for (const char* url : {"http://127.0.0.1.example", "http://127.0.0.1@game.example", "ftp://127.0.0.1",
+                          "127.0.0.1:80", "http://127.0.0.1:99999"})
     EXPECT_THROW(parse_address(url), UsageError) << url;
 }
 
