@@ -73,7 +73,9 @@ std::string finding_text(const Finding& finding, std::size_t number, std::string
   line("expected", finding.expected);
   line("seen", finding.seen);
   line("remedy", rule.remedy);
-  if (!finding.file.empty())
+  if (finding.file.ends_with(".input")) {
+    line("input", finding.file);
+  } else if (!finding.file.empty())
     line("replay", fmt::format("foulplay replay {}{}", shell_word(finding.file), replay_flags));
   return text;
 }

@@ -1,7 +1,6 @@
 #include "fuzz/arena/arena.hpp"
 
 #include <fmt/core.h>
-#include <sanitizer/common_interface_defs.h>
 #include <unistd.h>
 
 #include "harness/model/files.hpp"
@@ -36,7 +35,7 @@ Arena& Arena::instance() {
 
 Arena::Arena()
     : subject_(fuzz_subject()),
-      runner_(subject_.make_core, {.keep_transcript = false}),
+      runner_(subject_.make_core, {.keep_transcript = replaying()}),
       folder_(path_from("FOULPLAY_JOURNALS")) {
   if (folder_) std::atexit([] { instance().save_journal(); });
 }
@@ -51,9 +50,8 @@ std::string Arena::first_message(const Scenario& scenario) const {
   return payload;
 }
 
-void Arena::play(const Scenario& scenario, const std::function<void(const Order&)>& observe) {
-  const PlayResult result = runner_.play_one(profile(), scenario, [&](const Order& order) {
-    if (observe) observe(order);
+std::set<std::uint32_t> Arena::play(const Scenario& scenario) {
+  PlayResult result = runner_.play_one(profile(), scenario, [&](const Order& order) {
     if (order.message->chore || order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame) return;
     ++journal_.commands;
     const bool judged_by_game = obeyed(order) || (order.outcome == Outcome::refused &&
@@ -64,6 +62,7 @@ void Arena::play(const Scenario& scenario, const std::function<void(const Order&
   for (const auto& [cell, evidence] : result.evidence) journal_.run.evidence[cell].tests += evidence.tests;
   for (const Finding& finding : result.findings) record(scenario, finding, result);
   if (folder_ && std::chrono::steady_clock::now() - saved_at_ > std::chrono::milliseconds(500)) save_journal();
+  return std::move(result.features);
 }
 
 void Arena::record(const Scenario& scenario, Finding finding, const PlayResult& result) {
@@ -72,7 +71,7 @@ void Arena::record(const Scenario& scenario, Finding finding, const PlayResult& 
   finding.scenario = scenario;
   RunResult shrunk{.findings = {finding}};
   InProcessRunner transcribing(subject_.make_core, {});
-  if (!confirm_and_shrink(shrunk.findings, profile(), transcribing, shrinking_passes).empty())
+  if (!confirm_and_shrink(shrunk.findings, profile(), transcribing, replaying() ? 0 : shrinking_passes).empty())
     shrunk.findings = {finding};
   shrunk.redact(result.secrets);
   const Finding& kept = journal_.run.findings.emplace_back(std::move(shrunk.findings.front()));

@@ -20,8 +20,13 @@ class Arena {
   // Where a campaign wants the legal seeds written, if it does.
   static std::optional<std::filesystem::path> seed_folder();
 
-  // `observe` is told of each order as it settles.
-  void play(const Scenario& scenario, const std::function<void(const Order&)>& observe = {});
+  // Whether those seeds are to be legal play alone.
+  static bool fresh() { return std::getenv("FOULPLAY_FRESH") != nullptr; }
+  // Whether inputs are to be played as they are, however long, and findings left unshrunk.
+  static bool replaying() { return std::getenv("FOULPLAY_REPLAY") != nullptr; }
+
+  // Returns the play's features.
+  std::set<std::uint32_t> play(const Scenario& scenario);
   // The first message of the scenario's that is not a chore, as it would be sent.
   std::string first_message(const Scenario& scenario) const;
 
@@ -35,6 +40,7 @@ class Arena {
   std::optional<std::filesystem::path> folder_;
   Journal journal_;
   std::set<std::string> signatures_;
+
   std::chrono::steady_clock::time_point saved_at_;
 };
 

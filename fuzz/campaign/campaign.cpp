@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "fuzz/campaign/crash.hpp"
+#include <thread>
+
 #include "fuzz/campaign/inputs.hpp"
-#include "harness/drive/child.hpp"
+#include "fuzz/campaign/program.hpp"
 #include "harness/model/files.hpp"
+#include "harness/probe/shrink.hpp"
 #include "harness/probe/verdicts.hpp"
+#include "harness/profile/scenario_file.hpp"
 
 namespace foulplay {
 namespace {
@@ -14,85 +17,169 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-constexpr std::size_t max_file_bytes = std::size_t{16} << 20U;
+constexpr int crash_shrinking_passes = 6;
+
+std::int64_t count_files(const fs::path& folder) {
+  return std::distance(fs::directory_iterator(folder), fs::directory_iterator());
+}
 
 class Campaign {
  public:
-  explicit Campaign(const CampaignPlan& plan) : plan_(plan), program_(sibling_program("foulplay-fuzz-" + plan.target)) {
-    if (!fs::exists(program_)) throw UsageError(program_.string() + " is not built; run ./dev build");
-    for (const char* name : {"corpus", "journals"}) fs::create_directory(scratch_ / name);
+  Campaign(const Profile& profile, const CampaignPlan& plan)
+      : profile_(profile),
+        plan_(plan),
+        program_(plan.target, plan.flaw),
+        corpus_(plan.corpus.empty() ? scratch_ / "corpus" : plan.corpus),
+        jobs_(plan.jobs) {
+    for (const fs::path& folder : {corpus_, scratch_ / "journals", scratch_ / "seeds"}) fs::create_directories(folder);
   }
 
-  Journal run() {
-    for (int launch = 0; elapsed_ms() < plan_.time_ms; ++launch) {
-      Child child(command(launch), scratch_ / "output");
-      while (!child.wait(250ms)) plan_.progress(total(), elapsed_ms());
-      read_output();
+  RunResult run() {
+    for (bool going = true; going && elapsed_ms() < plan_.time_ms; std::this_thread::sleep_for(200ms)) {
+      for (int job = 0; job < plan_.jobs; ++job) {
+        if (jobs_[job] && jobs_[job]->wait(0ms)) collect(job);
+        if (!jobs_[job]) launch(job);
+      }
+      Journal so_far = total();
+      going = plan_.watch(so_far.run, elapsed_ms()) &&
+              (!plan_.until || std::ranges::count(so_far.run.findings, *plan_.until, &Finding::rule) == 0);
     }
-    return total();
+    const double seconds = static_cast<double>(elapsed_ms()) / 1000;
+    for (int job = 0; job < plan_.jobs; ++job) {
+      if (!jobs_[job]) continue;
+      // libFuzzer's signal to finish the input in hand and exit.
+      jobs_[job]->signal(SIGUSR1);
+      jobs_[job]->wait(20s);
+      collect(job);
+    }
+    if (plays_scenarios()) shrink_crashes();
+    if (!plan_.corpus.empty()) minimise_corpus();
+    return conclude(total(), seconds);
   }
-
-  std::int64_t elapsed_ms() const { return (std::chrono::steady_clock::now() - started_) / 1ms; }
 
  private:
-  std::vector<std::string> command(int launch) const {
-    std::vector<std::string> words{"env", "FOULPLAY_JOURNALS=" + (scratch_ / "journals").string(),
-                                   "FOULPLAY_SEEDS=" + (scratch_ / "corpus").string()};
-    if (!plan_.flaw.empty()) words.push_back("FOULPLAY_FLAW=" + plan_.flaw);
-    words.insert(
-        words.end(),
-        {program_, fmt::format("-max_total_time={}", std::max<std::int64_t>((plan_.time_ms - elapsed_ms()) / 1000, 1)),
-         fmt::format("-seed={}", plan_.seed * 1000 % INT32_MAX + launch + 1), "-timeout=60", "-verbosity=0",
-         "-exact_artifact_path=" + (scratch_ / "crash").string(), scratch_ / "corpus"});
-    return words;
+  std::int64_t elapsed_ms() const { return (std::chrono::steady_clock::now() - started_) / 1ms; }
+  bool plays_scenarios() const { return plan_.target != "frames" && plan_.target != "readers"; }
+  fs::path file_of(int job, std::string_view what) const { return scratch_ / fmt::format("{}-{}", what, job); }
+
+  void launch(int job) {
+    const fs::path seeds = scratch_ / "seeds" / std::to_string(job);
+    fs::create_directories(seeds);
+    std::vector<std::string> environment{"FOULPLAY_JOURNALS=" + (scratch_ / "journals").string()};
+    // Only once, so that a seed which crashes can be taken away.
+    if (launches_ < plan_.jobs) environment.push_back("FOULPLAY_SEEDS=" + seeds.string());
+    if (plan_.fresh) environment.emplace_back("FOULPLAY_FRESH=1");
+    const std::vector<std::string> arguments{fmt::format("-max_total_time={}", plan_.time_ms / 1000 + 30),
+                                             fmt::format("-seed={}", (plan_.seed * 1000 + ++launches_) % INT32_MAX),
+                                             "-max_len=16384",
+                                             "-print_final_stats=1",
+                                             "-exact_artifact_path=" + file_of(job, "crash").string(),
+                                             corpus_,
+                                             seeds};
+    jobs_[job] = std::make_unique<Child>(program_.command(environment, arguments), file_of(job, "output"));
   }
 
-  void read_output() {
-    const std::string output = read_file(scratch_ / "output", max_file_bytes);
-    if (output.starts_with(usage_error_mark))
-      throw UsageError(output.substr(usage_error_mark.size(), output.find('\n') - usage_error_mark.size()));
-    const auto signature = crash_signature(output);
-    if (!signature) return;
-    const std::string input = read_file(scratch_ / "crash", max_file_bytes);
-    const Finding crash{.rule = Rule::server_alive,
-                        .detail = *signature,
-                        .sent = input,
-                        .expected = "the server goes on serving",
-                        .seen = *signature};
-    gather(crashes_.run, {.findings = {crash}}, scenario_of_message(input));
+  void collect(int job) {
+    jobs_[job].reset();
+    constexpr std::string_view executed = "stat::number_of_executed_units:";
+    const std::string output = read_file(file_of(job, "output"), max_fuzz_file_bytes);
+    if (const std::size_t at = output.find(executed); at != std::string::npos)
+      executions_ += std::strtoll(&output[at + executed.size()], nullptr, 10);
+    auto crash = crash_in(file_of(job, "output"));
+    if (!crash || !fs::exists(file_of(job, "crash"))) return;
+    const std::string input = read_file(file_of(job, "crash"), max_fuzz_file_bytes);
+    set_aside(input, job);
+    Scenario scenario{.title = "a fuzzed input"};
+    if (!plays_scenarios()) {
+      crash->file =
+          plan_.crashes / fmt::format("{}-{:016x}.input", plan_.target, std::hash<std::string>()(crash->detail));
+      write_file(crash->file, input);
+    } else {
+      scenario =
+          plan_.target == "envelope" ? scenario_of_message(input) : parse_scenario(input, "crash", nullptr).scenario;
+    }
+    crash->step = scenario.steps.size();
+    gather(crashes_, {.findings = {*crash}}, scenario);
+  }
+
+  // An input that crashes while the corpus loads would stop every later launch there. It lives on in the finding.
+  void set_aside(const std::string& input, int job) const {
+    for (const fs::path& folder : {corpus_, scratch_ / "seeds" / std::to_string(job)}) {
+      for (const auto& entry : fs::directory_iterator(folder)) {
+        std::error_code gone;
+        if (entry.file_size(gone) != input.size() || read_file(entry.path(), max_fuzz_file_bytes) != input) continue;
+        write_file(plan_.crashes / ("set-aside-" + entry.path().filename().string()), input);
+        fs::remove(entry.path(), gone);
+      }
+    }
+  }
+
+  void shrink_crashes() {
+    FuzzProgram player(scenario_target(plan_.target), plan_.flaw);
+    for (Finding& crash : confirm_and_shrink(crashes_.findings, profile_, player, crash_shrinking_passes))
+      crashes_.findings.push_back(std::move(crash));
+  }
+
+  // Removes only files that libFuzzer named, and only once a merge has shown that they add nothing.
+  void minimise_corpus() const {
+    constexpr std::size_t sha1_digits = 40;
+    const fs::path merged = scratch_ / "merged";
+    fs::create_directories(scratch_ / "merge-journals");
+    fs::create_directory(merged);
+    Child merge(program_.command({"FOULPLAY_JOURNALS=" + (scratch_ / "merge-journals").string(), "FOULPLAY_REPLAY=1"},
+                                 {"-merge=1", "-max_len=16384",
+                                  "-exact_artifact_path=" + (scratch_ / "merge-crash").string(), merged, corpus_}),
+                scratch_ / "merge-output");
+    if (merge.wait(10min) != 0 || fs::is_empty(merged)) return;
+    for (const auto& entry : fs::directory_iterator(corpus_)) {
+      const std::string name = entry.path().filename();
+      if (name.size() == sha1_digits && name.find_first_not_of("0123456789abcdef") == std::string::npos &&
+          !fs::exists(merged / name))
+        fs::remove(entry.path());
+    }
   }
 
   Journal total() const {
-    Journal sum = crashes_;
-    for (const auto& entry : fs::directory_iterator(scratch_ / "journals")) {
-      if (entry.path().extension() == ".json") add_journal(sum, read_file(entry.path(), max_file_bytes));
-    }
+    Journal sum = read_journals(scratch_ / "journals");
+    sum.run.findings.insert(sum.run.findings.end(), crashes_.findings.begin(), crashes_.findings.end());
     return sum;
   }
 
+  RunResult conclude(Journal total, double seconds) const {
+    RunResult run = std::move(total.run);
+    run.job = "fuzz";
+    const std::int64_t executions = std::max(total.executions, executions_);
+    run.figures = {{"target", plan_.target},
+                   {"seconds_of_fuzzing", seconds},
+                   {"executions", executions},
+                   {"executions_a_second", static_cast<double>(executions) / seconds},
+                   {"corpus_entries", count_files(corpus_)}};
+    if (plays_scenarios()) {
+      run.figures["commands_a_second"] = static_cast<double>(total.commands) / seconds;
+      run.figures["share_that_reached_the_world"] =
+          static_cast<double>(total.reached_world) / static_cast<double>(std::max<std::int64_t>(total.commands, 1));
+    } else if (executions > 0) {
+      run.evidence[{Rule::server_alive}].tests = executions;
+    }
+    if (plays_scenarios() ? total.reached_world == 0 : executions == 0) run.problem = "no input got as far as the game";
+    pass_verdicts(run, profile_, rules_touched(run), Mode::in_process, {}, Verdict::inconclusive);
+    return run;
+  }
+
+  const Profile& profile_;
   const CampaignPlan& plan_;
-  fs::path program_;
+  FuzzProgram program_;
   ScratchFolder scratch_;
-  Journal crashes_;
+  fs::path corpus_;
+  std::vector<std::unique_ptr<Child>> jobs_;
+  int launches_ = 0;
+  std::int64_t executions_ = 0;
+  RunResult crashes_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace
 
-RunResult run_campaign(const Profile& profile, const CampaignPlan& plan) {
-  Campaign campaign(plan);
-  Journal total = campaign.run();
-  const double seconds = static_cast<double>(campaign.elapsed_ms()) / 1000;
-  RunResult run = std::move(total.run);
-  run.job = "fuzz";
-  run.figures = {{"executions", total.executions},
-                 {"executions_a_second", static_cast<double>(total.executions) / seconds},
-                 {"commands_a_second", static_cast<double>(total.commands) / seconds},
-                 {"share_that_reached_the_world", static_cast<double>(total.reached_world) /
-                                                      static_cast<double>(std::max<std::int64_t>(total.commands, 1))}};
-  if (total.reached_world == 0) run.problem = "no command reached the world";
-  pass_verdicts(run, profile, rules_touched(run), Mode::in_process, {}, Verdict::inconclusive);
-  return run;
-}
+RunResult run_campaign(const Profile& profile, const CampaignPlan& plan) { return Campaign(profile, plan).run(); }
 
 }  // namespace foulplay

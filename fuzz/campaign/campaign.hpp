@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "fuzz/campaign/journal.hpp"
+#include "harness/model/result.hpp"
 
 namespace foulplay {
 
@@ -11,10 +11,20 @@ struct CampaignPlan {
   std::string flaw;
   std::int64_t time_ms = 0;
   std::int64_t seed = 1;
-  std::function<void(const Journal&, std::int64_t elapsed_ms)> progress;
+  int jobs = 1;
+  bool fresh = false;
+  std::optional<Rule> until;
+  std::filesystem::path corpus;   // Empty, to keep none.
+  std::filesystem::path crashes;  // For inputs that are not scenarios.
+
+  // Called a few times a second with what has been found so far. Returns whether to go on.
+  std::function<bool(RunResult& so_far, std::int64_t elapsed_ms)> watch;
 };
 
 // Runs a fuzz program until the time is up, starting it again after each crash.
 RunResult run_campaign(const Profile& profile, const CampaignPlan& plan);
+
+// Fuzzes over sockets, with the same mutator and oracles.
+RunResult run_live_campaign(const Profile& profile, Runner& runner, const CampaignPlan& plan);
 
 }  // namespace foulplay

@@ -67,18 +67,24 @@ void Job::show_progress(std::string_view stage, std::size_t done, std::size_t to
   fmt::print(stderr, "{}{}: {} of {}{}", terminal ? "\r\x1B[K" : "", stage, done, total, terminal ? "" : "\n");
 }
 
+void Job::save_findings(RunResult& run) {
+  for (Finding& finding : run.findings) {
+    // A load run's finding has no scenario, and a replay's has its file already.
+    if (!finding.file.empty() || run.job == "load") continue;
+    finding.file = std::filesystem::path(flags_.out) / "findings" / file_name(finding);
+    const std::string text = write_scenario({finding.scenario, profile_.name, std::string(info(finding.rule).id)});
+    if (std::exchange(saved_[finding.file], text) != text) write_file(finding.file, text);
+  }
+}
+
 ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
   if (!last_progress_.empty() && isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\x1B[K");
   run.profile = profile_.name;
   run.server = given_address_ ? given_address_->url() : "foulplay-target";
   run.seed = flags_.seed;
   run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
-  const std::filesystem::path out(flags_.out);
-  for (Finding& finding : run.findings) {
-    if (!finding.file.empty() || finding.scenario.steps.empty()) continue;
-    finding.file = out / "findings" / file_name(finding);
-    write_file(finding.file, write_scenario({finding.scenario, profile_.name, std::string(info(finding.rule).id)}));
-  }
+
+  save_findings(run);
   std::string replay_flags;
   for (const auto& [flag, value] :
        {std::pair("--profile", &flags_.profile), {"--url", &flags_.url}, {"--flaw", &flags_.flaw}}) {
@@ -86,7 +92,7 @@ ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
   }
   for (const std::string& host : flags_.allowed_hosts) replay_flags += " --allow-host " + shell_word(host);
   fmt::print("{}", terminal_report(run, replay_flags + std::string(more_replay_flags)));
-  write_file(out / "report.json", json_report(run));
+  write_file(std::filesystem::path(flags_.out) / "report.json", json_report(run));
   return run.exit_code();
 }
 

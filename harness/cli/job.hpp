@@ -28,6 +28,8 @@ class Job {
   LiveRunner live_runner(RuleSet rules);
 
   void show_progress(std::string_view stage, std::size_t done, std::size_t total);
+  // Gives each its file. One that is unchanged since the last call is not written again.
+  void save_findings(RunResult& run);
   // Saves the findings and report.json, and prints the report.
   ExitCode finish(RunResult run, std::string_view more_replay_flags = "");
 
@@ -38,6 +40,7 @@ class Job {
   std::unique_ptr<ServerProcess> target_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   std::string last_progress_;
+  std::map<std::string, std::string> saved_;  // Each file's text.
 };
 
 std::int64_t duration_flag_ms(std::string_view flag, const std::string& text);

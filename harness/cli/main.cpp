@@ -52,9 +52,27 @@ ExitCode run(int argc, char** argv) {
   CLI::App& replay = add_job(app, "replay", "Play a saved finding or any other scenario", job);
   replay.add_option("file", replay_flags.file, "The scenario")->required();
 
+  auto* in_process = replay.add_flag("--in-process", replay_flags.in_process, "On the fake clock, in a fuzz program")
+                         ->excludes("--url");
+  replay.add_option("--target", replay_flags.target, "That program's name or path")
+      ->needs(in_process)
+      ->capture_default_str();
+
   FuzzFlags fuzz_flags;
   CLI::App& fuzz = add_job(app, "fuzz", "A fuzz campaign", job);
   fuzz.add_option("--time", fuzz_flags.time, "How long to fuzz")->capture_default_str();
+
+  auto* live = fuzz.add_flag("--live", fuzz_flags.live, "Over sockets, against any profiled server");
+  fuzz.add_option("--target", fuzz_flags.target, "match, envelope, frames, readers, or your own fuzzer's name or path")
+      ->excludes(live)
+      ->capture_default_str();
+  fuzz.add_option("--jobs", fuzz_flags.jobs, "Fuzz processes")
+      ->check(CLI::Range(1, 256))
+      ->excludes(live)
+      ->capture_default_str();
+  fuzz.add_option("--corpus", fuzz_flags.corpus, "Keep the corpus here between runs")->type_name("DIR");
+  fuzz.add_flag("--fresh", fuzz_flags.fresh, "Start from legal play alone, with no probes");
+  fuzz.add_option("--until", fuzz_flags.until, "Stop at the first finding against this rule")->type_name("RULE");
 
   LoadFlags load_flags;
   CLI::App& load = add_job(app, "load", "A swarm of bots that play by the rules", job);

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include "fuzz/campaign/program.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "harness/model/files.hpp"
 #include "harness/probe/review.hpp"
 #include "harness/profile/scenario_file.hpp"
+#include "reports/report.hpp"
 
 namespace foulplay {
 
@@ -14,10 +16,12 @@ ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags) {
     throw UsageError(fmt::format("{} was made with the profile \"{}\"; give it with --profile", flags.file, made_with));
   }
   const Scenario scenario = load_scenario(flags.file, &job.profile()).scenario;
-  LiveRunner runner = job.live_runner(RuleSet().set());
-  RunResult run = replay(job.profile(), runner, scenario);
+  const auto runner = flags.in_process
+                          ? std::unique_ptr<Runner>(std::make_unique<FuzzProgram>(flags.target, job_flags.flaw))
+                          : std::make_unique<LiveRunner>(job.live_runner(RuleSet().set()));
+  RunResult run = replay(job.profile(), *runner, scenario);
   for (Finding& finding : run.findings) finding.file = flags.file;
-  return job.finish(std::move(run));
+  return job.finish(std::move(run), flags.in_process ? " --in-process --target " + shell_word(flags.target) : "");
 }
 
 }  // namespace foulplay

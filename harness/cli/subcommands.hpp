@@ -15,11 +15,19 @@ ExitCode run_rules();
 
 struct ReplayFlags {
   std::string file;
+  bool in_process = false;
+  std::string target = "match";
 };
 ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags);
 
 struct FuzzFlags {
   std::string time = "60s";
+  std::string target = "match";
+  int jobs = 1;
+  std::string corpus;
+  std::string until;
+  bool fresh = false;
+  bool live = false;
 };
 ExitCode run_fuzz(const JobFlags& job_flags, const FuzzFlags& flags);
 

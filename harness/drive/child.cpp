@@ -9,7 +9,6 @@
 #include <boost/process/extend.hpp>
 #include <boost/process/io.hpp>
 #include <boost/process/search_path.hpp>
-#include <csignal>
 #include <thread>
 
 #include "harness/model/files.hpp"
@@ -37,7 +36,11 @@ Child::Child(const std::vector<std::string>& command, const std::filesystem::pat
   process_ = std::make_unique<Process>(process::child(
       process::exe = program.string(), process::args = std::vector(command.begin() + 1, command.end()),
       process::std_in<process::null, (process::std_out & process::std_err)> output.string(), error,
-      process::extend::on_exec_setup = [](auto& /*executor*/) { prctl(PR_SET_PDEATHSIG, SIGKILL); }));
+      process::extend::on_exec_setup = [](auto& /*executor*/) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        // Ctrl-C is ours to handle, and to pass on in good order.
+        setpgid(0, 0);
+      }));
   if (error) throw UsageError("cannot start " + name + ": " + error.message());
 }
 
@@ -56,8 +59,8 @@ std::optional<int> Child::wait(std::chrono::milliseconds limit) {
   return process_->child.exit_code();
 }
 
-void Child::interrupt() {
-  if (process_->child.running()) kill(process_->child.id(), SIGINT);
+void Child::signal(int number) {
+  if (process_->child.running()) kill(process_->child.id(), number);
 }
 
 ScratchFolder::ScratchFolder() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <csignal>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -18,7 +19,7 @@ class Child {
 
   // The exit code, or for a signal a number that is not 0; nothing if it still runs after that long.
   std::optional<int> wait(std::chrono::milliseconds limit);
-  void interrupt();
+  void signal(int number);
 
  private:
   struct Process;

@@ -40,4 +40,7 @@ class Core {
   virtual std::optional<std::string> replay_difference() { return std::nullopt; }
 };
 
+// Defined by the library that is given to foulplay_add_fuzzer.
+std::unique_ptr<Core> make_core();
+
 }  // namespace foulplay

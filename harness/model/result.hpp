@@ -54,6 +54,7 @@ struct PlayResult {
   std::map<std::string, std::string> refused;  // A command, and the reason last given to a legal use of it.
   std::map<std::string, Fields> side_effects;  // Changes that the profile does not declare, by command; "" for none.
   std::vector<std::string> secrets;
+  std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.
 
   // The last case sent, if the server has shown no sign of having survived it.
   struct Exposure {

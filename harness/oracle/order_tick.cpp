@@ -14,6 +14,7 @@ class OrderTick : public Oracle {
   using Oracle::Oracle;
 
   void on_round(const Round& round) override {
+    if (round.after == nullptr) return;
     std::vector<const Order*> orders;
     for (const Order& order : round.orders) {
       if (order.kind != Order::Kind::command || (!may_act(order) && !obeyed(order) && !too_dear(order))) continue;

@@ -1,6 +1,7 @@
 #include "harness/oracle/referee.hpp"
 
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 
 #include "harness/oracle/blame.hpp"
 
@@ -9,6 +10,16 @@ namespace {
 
 // A server that invents entities without end must not fill our memory.
 constexpr std::size_t max_roster = 100'000;
+
+// Only the start of a reason counts, as a server may end it with an id or an amount.
+std::uint32_t feature_of(const Order& order, const Round& round) {
+  constexpr std::size_t reason_letters = 12;
+  const bool moved_money =
+      std::ranges::any_of(round.accounts, [](const Account& account) { return account.after != account.before; });
+  return static_cast<std::uint32_t>(
+      boost::hash_value(std::tuple(order.command, order.kind, order.outcome, order.foul, order.message->fault,
+                                   moved_money, order.reason.substr(0, reason_letters))));
+}
 
 template <std::size_t... Index>
 constexpr auto oracle_makers(std::index_sequence<Index...> /*rules*/) {
@@ -102,6 +113,7 @@ void Referee::close_round(const Round& round) {
 void Referee::note_outcomes(const Round& round) {
   PlayResult& result = court_.casebook.result();
   for (const Order& order : round.orders) {
+    result.features.insert(feature_of(order, round));
     if (!order.plain()) continue;
     const std::string& name = court_.profile.commands[order.command].name;
     if (obeyed(order)) result.succeeded.insert(last_obeyed_ = name);

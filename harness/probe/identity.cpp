@@ -3,8 +3,6 @@
 namespace foulplay {
 namespace {
 
-using Claim = std::vector<Edit>;
-
 constexpr auto identity_fields = std::to_array<std::string_view>(
     {"player", "playerId", "playerID", "player_id", "pid",    "user",     "userId",    "user_id", "uid",    "seat",
      "seatId", "owner",    "ownerId",  "owner_id",  "from",   "as",       "actor",     "actorId", "sender", "senderId",
@@ -46,12 +44,17 @@ void add_fields(const json::value& shape, std::vector<Claim>& claims) {
 
 }  // namespace
 
+std::vector<Claim> identity_claims(const Script& script, const Command& command) {
+  const json::value shape = script.message_shape(command);
+  std::vector<Claim> claims;
+  add_swaps(script.profile, shape, claims);
+  add_fields(shape, claims);
+  return claims;
+}
+
 void probe_identity(Script& script) {
   for (const Command& command : script.profile.commands) {
-    const json::value shape = script.message_shape(command);
-    std::vector<Claim> claims;
-    add_swaps(script.profile, shape, claims);
-    add_fields(shape, claims);
+    const std::vector<Claim> claims = identity_claims(script, command);
     for (const Claim& claim : claims) {
       // Either may be obeyed, for its sender, so each has a match to itself and the twin is the rival's.
       for (const Call& call : {as_the_rival(script.profile, command), Call{command.name}}) {

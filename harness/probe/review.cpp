@@ -39,10 +39,23 @@ class Review {
   Review(Profile profile, Runner& runner, const ReviewOptions& options)
       : profile_(std::move(profile)), runner_(runner), options_(options) {}
 
+  RunResult explore(const NextBatch& next) {
+    run_.job = "fuzz";
+    std::vector<Scenario> batch;
+    std::vector<PlayResult> results;
+    for (bool going = begin(); going && !runner_.given_up() && !(batch = next(run_, batch, results)).empty();) {
+      results = runner_.play(profile_, batch, {});
+      for (std::size_t index = 0; index < batch.size(); ++index) gather(run_, results[index], batch[index]);
+      confirm();
+    }
+    // A fuzzer makes millions of timings, and one that never comes back is no ground for failing a night's run.
+    for (const auto& [rule, doubt] : std::exchange(doubts_, {}))
+      run_.notes.push_back(fmt::format("{}: {}", info(rule).id, doubt));
+    return conclude(rules_touched(run_));
+  }
+
   RunResult run() {
-    run_.problem = runner_.trouble_joining(profile_);
-    if (run_.problem.empty()) calibrate();
-    if (run_.problem.empty()) {
+    if (begin()) {
       std::vector<Probe> probes = derive_probes(profile_, options_.rules, runner_.mode());
       std::vector<Probe> deadly;
       std::ranges::copy_if(probes, std::back_inserter(deadly), &Probe::deadly);
@@ -50,8 +63,19 @@ class Review {
       probe("probing", std::move(probes));
       probe("probing with what may kill it", std::move(deadly));
     }
+    return conclude(options_.rules);
+  }
+
+ private:
+  // Returns whether there is any point in going on.
+  bool begin() {
+    run_.problem = runner_.trouble_joining(profile_);
+    if (run_.problem.empty()) calibrate();
+    return run_.problem.empty();
+  }
+
+  RunResult conclude(RuleSet reported) {
     run_.findings.insert(run_.findings.end(), runner_.deaths().begin(), runner_.deaths().end());
-    RuleSet reported = options_.rules;
     if (!runner_.deaths().empty()) reported.set(index_of(Rule::server_alive));
     if (!run_.problem.empty()) run_.evidence.clear();
     pass_verdicts(run_, profile_, reported, runner_.mode(), doubts_, Verdict::inconclusive);
@@ -59,7 +83,6 @@ class Review {
     return std::move(run_);
   }
 
- private:
   std::vector<PlayResult> play_all(std::string_view stage, std::vector<Probe>& probes) {
     std::vector<Scenario> scenarios;
     for (Probe& probe : probes) {
@@ -177,6 +200,10 @@ class Review {
 
 RunResult review(Profile profile, Runner& runner, const ReviewOptions& options) {
   return Review(std::move(profile), runner, options).run();
+}
+
+RunResult explore(Profile profile, Runner& runner, const NextBatch& next) {
+  return Review(std::move(profile), runner, {}).explore(next);
 }
 
 RunResult replay(const Profile& profile, Runner& runner, const Scenario& scenario) {

@@ -13,6 +13,13 @@ struct ReviewOptions {
 // Plays every probe, and reports the findings that show again on a fresh match.
 RunResult review(Profile profile, Runner& runner, const ReviewOptions& options);
 
+// Given the run so far and the last batch with its results, the next batch to play; none, to end.
+using NextBatch =
+    std::function<std::vector<Scenario>(RunResult&, std::span<const Scenario>, std::span<const PlayResult>)>;
+
+// A review with a fuzzer's scenarios in place of the probes. It reports on whatever rules they put to the test.
+RunResult explore(Profile profile, Runner& runner, const NextBatch& next);
+
 // Plays one scenario, and reports on whatever rules it put to the test.
 RunResult replay(const Profile& profile, Runner& runner, const Scenario& scenario);
 

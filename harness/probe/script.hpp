@@ -79,6 +79,10 @@ class Script {
   bool deadly = false;  // For the probes that are added from now on.
 };
 
+// The edits by which a message may claim to be the rival's.
+using Claim = std::vector<Edit>;
+std::vector<Claim> identity_claims(const Script& script, const Command& command);
+
 void probe_ownership(Script& script);
 void probe_identity(Script& script);
 void probe_affordability(Script& script);

@@ -52,9 +52,10 @@ std::size_t weight(const Scenario& scenario) {
 }
 
 // A flood or a long wait costs seconds of real time for each attempt, and is short already.
-bool slow_to_play(const Scenario& scenario) {
-  return std::ranges::any_of(scenario.steps, [](const Step& step) {
-    return (step.action == Action::repeat && step.times > 3) || step.ms > 3000;
+bool slow_to_play(const Scenario& scenario, Mode mode) {
+  const bool live = mode == Mode::live;
+  return std::ranges::any_of(scenario.steps, [&](const Step& step) {
+    return (step.action == Action::repeat && step.times > (live ? 3 : 200)) || (live && step.ms > 3000);
   });
 }
 
@@ -68,8 +69,7 @@ std::vector<Finding> confirm_and_shrink(std::vector<Finding>& findings, const Pr
     std::vector<Scenario> candidates;
     std::vector<std::size_t> owners;
     for (std::size_t index = 0; index < findings.size(); ++index) {
-      if (!shrinking[index] || (pass > 0 && runner.mode() == Mode::live && slow_to_play(findings[index].scenario)))
-        continue;
+      if (!shrinking[index] || (pass > 0 && slow_to_play(findings[index].scenario, runner.mode()))) continue;
       for (Scenario& cut : pass == 0 ? first_cuts(findings[index]) : finer_cuts(findings[index].scenario)) {
         candidates.push_back(std::move(cut));
         owners.push_back(index);

@@ -6,7 +6,7 @@
 namespace foulplay {
 namespace {
 
-constexpr int max_deaths = 4;
+constexpr int max_deaths = 3;
 
 Scenario up_to(Scenario scenario, std::size_t step) {
   std::size_t end = std::min(step + 1, scenario.steps.size());
@@ -15,8 +15,7 @@ Scenario up_to(Scenario scenario, std::size_t step) {
   return scenario;
 }
 
-}  // namespace
-
+// Only the round in which that step was played.
 Scenario round_around(const Scenario& scenario, std::size_t step) {
   Scenario round = up_to(scenario, step);
   const auto start = std::find_if(round.steps.rend() - static_cast<std::ptrdiff_t>(std::min(step, round.steps.size())),
@@ -24,6 +23,8 @@ Scenario round_around(const Scenario& scenario, std::size_t step) {
   round.steps.erase(round.steps.begin(), start.base());
   return round;
 }
+
+}  // namespace
 
 std::vector<PlayResult> WatchfulRunner::play_inner(const Profile& profile, std::span<const Scenario> scenarios,
                                                    const Progress& progress) {
@@ -68,11 +69,23 @@ std::vector<PlayResult> WatchfulRunner::play(const Profile& profile, std::span<c
   return results;
 }
 
-std::optional<PlayResult::Exposure> WatchfulRunner::kills(const Profile& profile, const Scenario& scenario) {
-  const std::vector<PlayResult> alone = play_inner(profile, std::array{scenario}, {});
-  if (!died(profile, alone)) return std::nullopt;
+std::optional<PlayResult::Exposure> WatchfulRunner::kills(const Profile& profile, std::span<const Scenario> scenarios) {
+  const std::vector<PlayResult> results = play_inner(profile, scenarios, {});
+  if (!died(profile, results)) return std::nullopt;
   inner_.restart();
-  return alone.front().exposure.value_or(PlayResult::Exposure{0, scenario.steps.size(), ""});
+  return results.front().exposure.value_or(PlayResult::Exposure{0, scenarios.front().steps.size(), ""});
+}
+
+// By halves, as a server that dies in its tick takes every match's case down with it.
+const WatchfulRunner::Suspect& WatchfulRunner::narrow_down(const Profile& profile, std::span<const Scenario> scenarios,
+                                                           std::span<const Suspect> suspects) {
+  while (suspects.size() > 1) {
+    const std::span<const Suspect> half = suspects.first(suspects.size() / 2);
+    std::vector<Scenario> together;
+    for (const Suspect& suspect : half) together.push_back(up_to(scenarios[suspect.index], suspect.exposure.step));
+    suspects = kills(profile, together) ? half : suspects.subspan(half.size());
+  }
+  return suspects.front();
 }
 
 std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, std::span<const Scenario> scenarios,
@@ -86,16 +99,14 @@ std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, s
   std::ranges::sort(suspects, {}, [](const Suspect& suspect) { return suspect.exposure.at; });
   const bool restarted = inner_.restart();
   given_up_ = !restarted || ++restarts_ == max_deaths;
-  // The last round alone is quick to try, so every suspect's comes before any whole scenario.
-  for (const auto cut :
-       {round_around, +[](const Scenario& scenario, std::size_t step) { return up_to(scenario, step); }}) {
-    constexpr std::size_t most_tried = 48;
-    for (const Suspect& suspect : std::span(suspects).first(restarted ? std::min(most_tried, suspects.size()) : 0)) {
-      const Scenario alone = cut(scenarios[suspect.index], suspect.exposure.step);
-      if (const auto exposure = kills(profile, alone)) {
-        record_death(alone, *exposure, "the server stopped serving, and did so again when this was played alone");
-        return suspect.index;
-      }
+  if (restarted) {
+    const Suspect& culprit = narrow_down(profile, scenarios, suspects);
+    const Scenario whole = up_to(scenarios[culprit.index], culprit.exposure.step);
+    if (const auto exposure = kills(profile, std::array{whole})) {
+      const Scenario round = round_around(whole, exposure->step);
+      record_death(kills(profile, std::array{round}) ? round : up_to(whole, exposure->step), *exposure,
+                   "the server stopped serving, and did so again when this was played alone");
+      return culprit.index;
     }
   }
   const Suspect& first = suspects.front();

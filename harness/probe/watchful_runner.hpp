@@ -35,7 +35,9 @@ class WatchfulRunner final : public Runner {
   // Returns the index of the scenario to blame.
   std::optional<std::size_t> investigate(const Profile& profile, std::span<const Scenario> scenarios,
                                          std::span<const PlayResult> results);
-  std::optional<PlayResult::Exposure> kills(const Profile& profile, const Scenario& scenario);
+  std::optional<PlayResult::Exposure> kills(const Profile& profile, std::span<const Scenario> scenarios);
+  const Suspect& narrow_down(const Profile& profile, std::span<const Scenario> scenarios,
+                             std::span<const Suspect> suspects);
   void record_death(const Scenario& scenario, const PlayResult::Exposure& exposure, std::string seen);
 
   Runner& inner_;
@@ -44,8 +46,5 @@ class WatchfulRunner final : public Runner {
   std::vector<Finding> deaths_;
   std::vector<std::string> secrets_;
 };
-
-// Only the round in which that step was played.
-Scenario round_around(const Scenario& scenario, std::size_t step);
 
 }  // namespace foulplay

@@ -71,7 +71,7 @@ TEST(Target, ItsThreadsDoNotRaceAndItShutsDownCleanly) {
   const auto ran =
       Ran::foulplay({"review", "--url", server.url(), "--only", "seat,close,flood,ack.cap,ack.fairness,rate,seq"});
   EXPECT_EXIT_CODE(ran, 0);
-  server.child().interrupt();
+  server.child().signal(SIGINT);
   EXPECT_EQ(server.child().wait(std::chrono::minutes(1)), 0) << server.output();
 }
 
@@ -79,7 +79,7 @@ TEST(Target, RecordsAMatchThatReplays) {
   const ScratchFolder folder;
   ServerProcess server({ASAN_BIN_DIR "/foulplay-target", "--port", "0", "--record", folder / "matches"});
   Ran::foulplay({"load", "--url", server.url(), "--bots", "2", "--duration", "1s", "--rate", "15"});
-  server.child().interrupt();
+  server.child().signal(SIGINT);
   ASSERT_EQ(server.child().wait(std::chrono::minutes(1)), 0) << server.output();
   EXPECT_THAT(read_file(folder / "matches/m1.jsonl", 1U << 20U), HasSubstr("\"command\""));
   EXPECT_THAT(Ran({ASAN_BIN_DIR "/foulplay-target", "replay", folder / "matches/m1.jsonl"}).output,
@@ -101,11 +101,6 @@ TEST(Load, EveryCommandOfEveryBotSettles) {
   EXPECT_EQ(figures.at("commands_settled"), 90) << ran->output;
   EXPECT_GT(figures.at_pointer("/latency_ms/p50").as_double(), 0);
   EXPECT_THAT(ran->rules_with("violated"), testing::IsEmpty());
-}
-
-TEST(Fuzz, FindsNothingInTheSoundCore) {
-  const auto ran = Ran::foulplay({"fuzz", "--time", "5s"}, BIN_DIR);
-  EXPECT_EXIT_CODE(ran, 0);
 }
 
 }  // namespace

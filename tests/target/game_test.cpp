@@ -44,7 +44,7 @@ struct EachCommand : Game, testing::WithParamInterface<Traits> {
         {"gather", {{"ids", worker}, {"node", p1.id(nullptr, "node")}}},
         {"build", {{"worker", mine("worker")}, {"kind", "lab"}, {"x", 9}, {"y", 9}}},
         {"setRally", {{"building", mine("base")}, {"x", 9}, {"y", 9}}},
-        {"queueProduction", {{"building", mine("base")}, {"unit", "ship"}, {"count", 2}}},
+        {"queueProduction", {{"building", mine("base")}, {"unit", "worker"}, {"count", 2}}},
         {"cancelProduction", {{"building", mine("base")}, {"index", 1}}},
         {"research", {{"building", mine("lab")}, {"tech", "armor"}}},
         {"cancelResearch", {{"building", mine("lab")}}},
@@ -110,7 +110,7 @@ TEST_P(EachCommand, RefusesOthersHiddenAndUnknownIds) {
 
 TEST_P(EachCommand, CostsSomethingJustIfTheProfileSaysSo) {
   const object command = legal();
-  play({{"t", "marketSell"}, {"good", "crystal"}, {"qty", std::max<std::int64_t>(p1.number("/self/crystal"), 1)}});
+  play({{"t", "marketSell"}, {"good", "crystal"}, {"qty", p1.number("/self/crystal")}});
   play({{"t", "offerTribute"}, {"to", "p2"}, {"ore", ore()}});
   EXPECT_EQ(order(p1, command), described().costs.empty() ? "ok" : "UNAFFORDABLE");
   EXPECT_GE(ore(), 0);

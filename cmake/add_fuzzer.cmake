@@ -1,0 +1,27 @@
+function(foulplay_fuzz_program name)
+  add_executable(foulplay-fuzz-${name})
+  target_link_libraries(foulplay-fuzz-${name} PRIVATE ${ARGN})
+  target_link_options(foulplay-fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
+  set_target_properties(foulplay-fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FOULPLAY_BIN_DIR})
+  add_dependencies(fuzzers foulplay-fuzz-${name})
+endfunction()
+
+# foulplay_add_fuzzer(NAME CORE library PROFILE file) builds foulplay-fuzz-NAME, the match fuzzer over a core of yours.
+# The library defines foulplay::make_core(), and is compiled with coverage and sanitizers.
+function(foulplay_add_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CORE;PROFILE" "")
+  if(NOT arg_CORE OR NOT arg_PROFILE)
+    message(FATAL_ERROR "usage: foulplay_add_fuzzer(NAME CORE library PROFILE file)")
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_PROFILE)
+  cmake_path(GET arg_PROFILE FILENAME profile_file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_PROFILE})
+  file(READ ${arg_PROFILE} profile_text)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/subject.cpp.in ${name}_subject.cpp @ONLY)
+
+  target_include_directories(${arg_CORE} PUBLIC ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/..)
+  target_compile_features(${arg_CORE} PUBLIC cxx_std_20)
+  target_compile_options(${arg_CORE} PRIVATE -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  foulplay_fuzz_program(${name} fuzz_match_target ${arg_CORE})
+  target_sources(foulplay-fuzz-${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_subject.cpp)
+endfunction()

@@ -1,0 +1,68 @@
+#include <fmt/core.h>
+
+#include "fuzz/campaign/campaign.hpp"
+#include "harness/model/files.hpp"
+#include "harness/probe/breeder.hpp"
+#include "harness/probe/review.hpp"
+#include "harness/profile/scenario_file.hpp"
+
+namespace foulplay {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<Scenario> starting_corpus(const Profile& profile, const CampaignPlan& plan) {
+  std::vector<Scenario> corpus = legal_seeds(profile);
+  if (plan.corpus.empty()) return corpus;
+  fs::create_directories(plan.corpus);
+  // In the order of their names, so that a seed gives the same run on any file system.
+  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(plan.corpus), fs::directory_iterator())) {
+    if (file.extension() == ".toml") corpus.push_back(load_scenario(file, &profile).scenario);
+  }
+  return corpus;
+}
+
+}  // namespace
+
+RunResult run_live_campaign(const Profile& profile, Runner& runner, const CampaignPlan& plan) {
+  const auto started = std::chrono::steady_clock::now();
+  const auto elapsed_ms = [&] { return (std::chrono::steady_clock::now() - started) / std::chrono::milliseconds(1); };
+  Breeder breeder(profile, plan.seed, starting_corpus(profile, plan));
+  std::vector<Probe> probes =
+      plan.fresh ? std::vector<Probe>()
+                 : derive_probes(profile, RuleSet().set().reset(index_of(Rule::flow_slow_reader)), Mode::live);
+  std::ranges::reverse(probes);
+  std::int64_t executions = 0;
+
+  const auto next = [&](RunResult& so_far, std::span<const Scenario> played, std::span<const PlayResult> results) {
+    executions += std::ssize(played);
+    for (std::size_t index = 0; index < played.size(); ++index) {
+      if (!breeder.learn(played[index], results[index]) || plan.corpus.empty()) continue;
+      const std::string text = write_scenario({played[index], profile.name});
+      write_file(plan.corpus / fmt::format("{:016x}.toml", std::hash<std::string>()(text)), text);
+    }
+    const bool found = plan.until && std::ranges::count(so_far.findings, *plan.until, &Finding::rule) > 0;
+    if (!plan.watch(so_far, elapsed_ms()) || found || elapsed_ms() >= plan.time_ms) return std::vector<Scenario>();
+    // Each scenario has a match of its own, so many at once stay within every seat's rate.
+    const auto size = static_cast<std::size_t>(profile.parallel) * 4;
+    std::vector<Scenario> batch = breeder.next_batch(size);
+    // Unless the run is fresh, the probes join in a batch at a time.
+    const bool deadly_next = std::ranges::all_of(probes, &Probe::deadly);
+    for (auto probe = probes.rbegin(); probe != probes.rend() && batch.size() < 2 * size; ++probe) {
+      if (probe->deadly == deadly_next)
+        batch.insert(batch.end() - static_cast<std::ptrdiff_t>(size), std::exchange(probe->scenario, {}));
+    }
+    std::erase_if(probes, [](const Probe& probe) { return probe.scenario.steps.empty(); });
+    return batch;
+  };
+  RunResult run = explore(profile, runner, next);
+  const double seconds = static_cast<double>(elapsed_ms()) / 1000;
+  run.figures = {{"target", "live"},
+                 {"seconds_of_fuzzing", seconds},
+                 {"executions", executions},
+                 {"executions_a_second", static_cast<double>(executions) / seconds},
+                 {"corpus_entries", breeder.corpus_size()}};
+  return run;
+}
+
+}  // namespace foulplay
