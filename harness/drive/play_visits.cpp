@@ -9,7 +9,8 @@ namespace foulplay {
 
 Task Play::intrude(const Step& step) {
   json::object variables = table_.variables.at(step.seat);
-  if (!variables.contains(step.name)) co_return;
+  const bool is_forgery = step.forgery != Forgery::other_match || table_.profile.promises.credentials_tied_to_match;
+  if (!variables.contains(step.name) || !is_forgery) co_return;
   Guest& guest =
       guest_.emplace(table_, step.action, fmt::format("`{}` {}", step.name, forgery_names.at(index_of(step.forgery))));
   try {

@@ -100,6 +100,7 @@ std::vector<Parcel> Seat::pack(const Step& step, std::size_t step_index, bool ch
   std::vector<std::string> payloads = compose(step, table_.situation(index_), next_seq_);
   next_seq_ += std::ssize(step.calls);
   std::vector<Parcel> parcels;
+  parcels.reserve(payloads.size());
   for (std::string& payload : payloads) {
     parcels.push_back(pack_payload({.step = step_index,
                                     .payload = std::move(payload),

@@ -214,8 +214,10 @@ std::string_view why_not_applicable(Rule rule, const Profile& profile, Mode mode
     case seq_replay:
       return unless(promises.replay_refused, "the profile has no promises.replay");
     case rate_limit:
-      return unless((limited || promises.byte_limit != none) && tells_outcome,
-                    "it needs a rate, and replies that tell a refusal");
+      return unless((limited || promises.byte_limit != none) && tells_outcome &&
+                        (!profile.reply.throttled.empty() ||
+                         any_command(profile, [](const Command& command) { return command.costs.empty(); })),
+                    "it needs a rate, replies that tell a refusal, and reply.throttled or a command that is free");
     case flow_slow_reader:
       return unless(promises.slow_reader.has_value(), "the profile has no promises.slow_reader");
     case core_deterministic:

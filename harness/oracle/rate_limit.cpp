@@ -21,11 +21,13 @@ class RateLimit : public Oracle {
         tested(order.command);
       }
     }
+    const bool free = order.command != none && command_of(order).costs.empty();
+    if (profile().reply.throttled.empty() && !order.within_rate && order.turned_down() && free) withstood(order);
     // Unless the profile can tell a refusal for rate from the others, only an accepted command surely got through.
     const bool refused_later =
         order.outcome == Outcome::refused && order.foul < Foul::stale && !profile().reply.throttled.empty();
     if (!obeyed(order) && order.outcome != Outcome::superseded && !refused_later) return;
-    if (profile().reply.throttled.empty() && !order.within_rate) tested(order.command);
+
     for (const int limit : order.limits) pass(order, limit, 1, "commands");
     pass(order, promises().byte_limit, static_cast<double>(order.bytes), "bytes");
   }

@@ -39,6 +39,32 @@ void probe_books(Script& script, const Command& command) {
   }
 }
 
+// A fresh match does not have every kind of entity, so each kind that a command can make is made, and then used.
+void probe_products(Script& script, const Command& maker, int group) {
+  const Profile& profile = script.profile;
+  std::vector<Call> recipes;
+  for (const Slot& slot : maker.slots) {
+    for (const json::value& choice : slot.choices)
+      recipes.push_back(with(maker, slot, holding(profile, maker, slot, choice)));
+  }
+  if (recipes.empty()) recipes.push_back({maker.name});
+  for (const Command& user : profile.commands) {
+    for (const Slot& slot : user.slots) {
+      if (slot.group != group) continue;
+      const auto on_newest = [&](std::string_view whose) {
+        return Steps{
+            send(with(user, slot, holding(profile, user, slot, json::string(entity_symbol(profile, slot, whose, -1))))),
+            check()};
+      };
+      for (const Call& recipe : recipes) {
+        const Steps made = set_up(maker) + Steps{send(recipe), send(recipe, 1), check()};
+        script.add(Rule::economy_ledger, user.name, "on what " + maker.name + " made",
+                   made + on_newest("rival") + on_newest("own"), true);
+      }
+    }
+  }
+}
+
 void probe_races(Script& script, const Command& command, const Amount& cost) {
   const Call call{command.name};
   const Step down_to_one = spend_until(call, script.profile.state.balances[cost.balance].name, 0);
@@ -87,13 +113,19 @@ void probe_exhaustion(Script& script, const Command& command) {
     }
   }
   std::int64_t turns = 12;
+  std::vector<Call> calls{{command.name}};
   for (const Effect& effect : command.effects) {
+    // In twos and threes as well, so that one of them straddles a cap.
+    if (!effect.count.empty())
+      calls.insert(calls.end(), {{command.name, {{effect.count, 2}}}, {command.name, {{effect.count, 3}}}});
     if (effect.adds != none)
       turns = std::clamp<std::int64_t>(profile.state.groups[effect.adds].most.value_or(0) + 1, turns, 100);
   }
-  const Steps again{check(), send({command.name}), check(), repeat(2, static_cast<int>(turns))};
-  script.add(Rule::refusal_inert, command.name, "until it is refused", pooling + set_up(command) + again, true);
-  script.probes.back().scenario.players = players;
+  for (const Call& call : calls) {
+    const Steps again{check(), send(call), check(), repeat(2, static_cast<int>(turns))};
+    script.add(Rule::refusal_inert, command.name, "until it is refused", pooling + set_up(command) + again, true);
+    script.probes.back().scenario.players = players;
+  }
 }
 
 }  // namespace
@@ -102,6 +134,9 @@ void probe_ledger(Script& script) {
   for (const Command& command : script.profile.commands) {
     probe_exhaustion(script, command);
     probe_books(script, command);
+    for (const Effect& effect : command.effects) {
+      if (effect.adds != none) probe_products(script, command, effect.adds);
+    }
     for (const Amount& cost : command.costs) {
       probe_races(script, command, cost);
       if (command.setup.empty()) probe_contests(script, command, cost);

@@ -168,6 +168,18 @@ class Review {
     });
   }
 
+  // Whether legal play in many matches at once changes something, again, that no command of that match explains.
+  bool matches_interfere() {
+    if (!interfere_) {
+      std::vector<Scenario> twins;
+      for (Probe& twin : derive_twins(unlearnt_)) twins.push_back(std::move(twin.scenario));
+      interfere_ = std::ranges::any_of(runner_.play(unlearnt_, twins, {}), [](const PlayResult& result) {
+        return std::ranges::count(result.findings, Rule::state_unexplained, &Finding::rule) > 0;
+      });
+    }
+    return *interfere_;
+  }
+
   void confirm() {
     drop_echoes();
     std::vector<Finding> fresh;
@@ -176,7 +188,12 @@ class Review {
     if (fresh.empty()) return;
     if (options_.progress) options_.progress("confirming findings", 0, fresh.size());
     // As `foulplay replay` will play it.
-    for (const Finding& finding : confirm_and_shrink(fresh, unlearnt_, runner_, shrinking_passes)) {
+    for (Finding& finding : confirm_and_shrink(fresh, unlearnt_, runner_, shrinking_passes)) {
+      if (finding.rule == Rule::state_unexplained && matches_interfere()) {
+        finding.seen += " (only while other matches are played, so they share state)";
+        fresh.push_back(std::move(finding));
+        continue;
+      }
       const std::string_view why =
           runner_.given_up() ? "the server died before it could be confirmed" : "not again on a fresh match";
       doubts_[finding.rule] = fmt::format("seen once, but {}: {} ({})", why, finding.seen, finding.scenario.title);
@@ -193,6 +210,7 @@ class Review {
   const ReviewOptions& options_;
   RunResult run_{.job = "review"};
   std::map<Rule, std::string> doubts_;
+  std::optional<bool> interfere_;
   Fields confirmed_;  // Signatures.
 };
 

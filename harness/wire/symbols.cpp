@@ -69,13 +69,13 @@ std::vector<const Entity*> candidates(std::string_view whose, int group, const S
 std::optional<json::value> entity_id(std::string_view whose, std::string_view rest, const Situation& at,
                                      const Slot* slot) {
   const int group = index_by_name(at.profile.state.groups, take(rest, '/'));
-  const std::int64_t nth = std::abs(integer_in(take(rest, '/')));
+  const std::int64_t nth = integer_in(take(rest, '/'));
   std::vector<const Entity*> found = candidates(whose, group, at);
   if (found.empty()) return std::nullopt;
-  if (whose == "invented") return invented_id(*found.front(), nth);
+  if (whose == "invented") return invented_id(*found.front(), std::abs(nth));
   const auto unfit = [&](const Entity* entity) { return slot != nullptr && !slot->where.matches(entity->body); };
   if (rest != "any" && !std::ranges::all_of(found, unfit)) std::erase_if(found, unfit);
-  return found[nth % found.size()]->id;
+  return found[(nth % std::ssize(found) + std::ssize(found)) % std::ssize(found)]->id;
 }
 
 std::optional<json::value> variable(int seat, std::string_view name, const Situation& at) {
