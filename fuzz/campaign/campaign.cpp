@@ -66,6 +66,8 @@ class Campaign {
     const fs::path seeds = scratch_ / "seeds" / std::to_string(job);
     fs::create_directories(seeds);
     std::vector<std::string> environment{"FOULPLAY_JOURNALS=" + (scratch_ / "journals").string()};
+    // Recording each allocation's stack is the largest single cost, and a crash is replayed with it anyway.
+    environment.emplace_back("ASAN_OPTIONS=malloc_context_size=0");
     // Only once, so that a seed which crashes can be taken away.
     if (launches_ < plan_.jobs) environment.push_back("FOULPLAY_SEEDS=" + seeds.string());
     if (plan_.fresh) environment.emplace_back("FOULPLAY_FRESH=1");

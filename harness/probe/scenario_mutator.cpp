@@ -33,6 +33,7 @@ bool WorkLimit::admits(const Scenario& scenario) const {
 
 std::vector<Scenario> legal_seeds(const Profile& profile) {
   std::vector<Scenario> seeds;
+  seeds.reserve(profile.commands.size());
   for (const Command& command : profile.commands) {
     seeds.push_back(
         {.steps = set_up(command) + Steps{send({command.name}), check(), send({command.name}, 1), check()}});

@@ -50,6 +50,7 @@ std::vector<PlayResult> WatchfulRunner::play(const Profile& profile, std::span<c
   std::iota(waiting.begin(), waiting.end(), 0);
   while (!waiting.empty() && !given_up_) {
     std::vector<Scenario> batch;
+    batch.reserve(waiting.size());
     for (const std::size_t index : waiting) batch.push_back(scenarios[index]);
     std::vector<PlayResult> played = play_inner(profile, batch, progress);
     const bool death = died(profile, played);

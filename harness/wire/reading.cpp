@@ -1,5 +1,7 @@
 #include "harness/wire/reading.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <boost/json/parse.hpp>
 #include <cmath>
@@ -105,7 +107,7 @@ class Reader {
     if (repeats) schema_fault("a repeated field");
     for (const auto& [pointer, type] : promises_.required) {
       if (!repeats && !has_type(find_at(root, pointer), type))
-        fault(Fault::malformed, "no " + type + " at " + pointer, promises_.malformed);
+        fault(Fault::malformed, fmt::format("no {} at {}", type, pointer), promises_.malformed);
     }
     if (read_other_message(root)) return;
     profile_.envelope ? read_envelope(root, *profile_.envelope) : read_command(root);
