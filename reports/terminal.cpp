@@ -55,6 +55,7 @@ std::string margins(const RunResult& run) {
   std::string text;
   for (const auto& [cell, evidence] : run.evidence) {
     std::vector<std::string> edges;
+    edges.reserve(evidence.margins.size());
     for (const auto& [edge, margin] : evidence.margins) edges.push_back(fmt::format("{} {}", margin, edge));
     if (!edges.empty()) text += printable(fmt::format("  {}: {}", cell.command, fmt::join(edges, "; "))) + '\n';
   }

@@ -50,7 +50,8 @@ bool read(element json, Id& into) {
 
 bool read(element json, Position& into) {
   simdjson::dom::array pair;
-  return read(json, pair) && pair.size() == 2 && read(*pair.begin(), into.x) && read(*++pair.begin(), into.y);
+  return read(json, pair) && pair.size() == 2 && read(pair.at(0).value_unsafe(), into.x) &&
+         read(pair.at(1).value_unsafe(), into.y);
 }
 
 template <class Item, std::size_t Least, std::size_t Most>

@@ -41,6 +41,7 @@ std::string json_of(const Sequenced& sequenced) {
 
 Recorder::Recorder(const MatchOptions& options, int tick_hz) {
   std::vector<std::string> ai;
+  ai.reserve(options.ai_seats.size());
   for (const int seat : options.ai_seats) ai.push_back(fmt::format("\"{}\"", seat_names.at(seat)));
   append(fmt::format(R"({{"format":{},"engine":{},"dtUs":{},"options":{{"seats":{},"seed":{},"fog":{},"ai":[{}]}}}})",
                      recording_format, engine_version, 1'000'000 / tick_hz, options.seats, options.seed, options.fog,

@@ -55,9 +55,10 @@ TEST(Fuzz, AFindingIsShrunkAndReplaysInProcessAndLive) {
 }
 
 TEST(Fuzz, FindsTheBugInTheExampleCore) {
-  const auto ran = Ran::foulplay({"fuzz", "--target", "orchard", "--profile", SOURCE_DIR "/fuzz/example/orchard.toml",
-                                  "--fresh", "--time", "5m", "--until", "economy.ledger"},
-                                 BIN_DIR);
+  const auto ran =
+      Ran::foulplay({"fuzz", "--target", "orchard", "--profile", std::string(SOURCE_DIR) + "/fuzz/example/orchard.toml",
+                     "--fresh", "--time", "5m", "--until", "economy.ledger"},
+                    BIN_DIR);
   EXPECT_THAT(ran->rules_with("violated"), testing::ElementsAre("economy.ledger")) << ran->output;
 }
 
@@ -78,7 +79,8 @@ Words fuzz_only_flaws() {
 struct Regression : testing::TestWithParam<std::string> {};
 
 TEST_P(Regression, ShowsItsFlawAndIsCleanWithoutIt) {
-  const Words replay{"replay", SOURCE_DIR "/corpora/regressions/" + GetParam() + ".toml", "--in-process"};
+  const Words replay{"replay", std::string(SOURCE_DIR) + "/corpora/regressions/" + GetParam() + ".toml",
+                     "--in-process"};
   const auto flawed = Ran::foulplay(replay + Words{"--flaw", GetParam()}, BIN_DIR);
   EXPECT_THAT(flawed->rules_with("violated"), Contains(std::string(flaw_entry(GetParam()).rule))) << flawed->output;
   const auto sound = Ran::foulplay(replay, BIN_DIR);

@@ -40,7 +40,8 @@ TEST_P(FlawLive, IsFoundAndReplaysOnlyWithTheFlaw) {
 INSTANTIATE_TEST_SUITE_P(Each, FlawLive, testing::ValuesIn(reviewable_flaws()), named_after_flaw);
 
 TEST(Review, AClosedPortIsInconclusive) {
-  const std::string url = ServerProcess({BIN_DIR "/foulplay-target", "--port", "0", "--host", "127.0.0.77"}).url();
+  const std::string url =
+      ServerProcess({std::string(BIN_DIR) + "/foulplay-target", "--port", "0", "--host", "127.0.0.77"}).url();
   const auto ran = Ran::foulplay({"review", "--url", url});
   EXPECT_EXIT_CODE(ran, 3);
   EXPECT_THAT(ran->output, HasSubstr("Connection refused"));
@@ -61,13 +62,13 @@ TEST(Cli, BadUsageExitsTwoWithTheCause) {
 
 TEST(Target, RefusesAFlawOffLoopback) {
   // The refusal comes before any socket is made.
-  const Ran ran({BIN_DIR "/foulplay-target", "--host", "192.0.2.1", "--flaw", "trusts-owner-id"});
+  const Ran ran({std::string(BIN_DIR) + "/foulplay-target", "--host", "192.0.2.1", "--flaw", "trusts-owner-id"});
   EXPECT_EQ(ran.exit_code, 2);
   EXPECT_THAT(ran.output, HasSubstr("loopback"));
 }
 
 TEST(Target, ItsThreadsDoNotRaceAndItShutsDownCleanly) {
-  ServerProcess server({TSAN_BIN_DIR "/foulplay-target", "--port", "0"});
+  ServerProcess server({std::string(TSAN_BIN_DIR) + "/foulplay-target", "--port", "0"});
   const auto ran =
       Ran::foulplay({"review", "--url", server.url(), "--only", "seat,close,flood,ack.cap,ack.fairness,rate,seq"});
   EXPECT_EXIT_CODE(ran, 0);
@@ -77,17 +78,17 @@ TEST(Target, ItsThreadsDoNotRaceAndItShutsDownCleanly) {
 
 TEST(Target, RecordsAMatchThatReplays) {
   const ScratchFolder folder;
-  ServerProcess server({ASAN_BIN_DIR "/foulplay-target", "--port", "0", "--record", folder / "matches"});
+  ServerProcess server({std::string(ASAN_BIN_DIR) + "/foulplay-target", "--port", "0", "--record", folder / "matches"});
   Ran::foulplay({"load", "--url", server.url(), "--bots", "2", "--duration", "1s", "--rate", "15"});
   server.child().signal(SIGINT);
   ASSERT_EQ(server.child().wait(std::chrono::minutes(1)), 0) << server.output();
   EXPECT_THAT(read_file(folder / "matches/m1.jsonl", 1U << 20U), HasSubstr("\"command\""));
-  EXPECT_THAT(Ran({ASAN_BIN_DIR "/foulplay-target", "replay", folder / "matches/m1.jsonl"}).output,
+  EXPECT_THAT(Ran({std::string(ASAN_BIN_DIR) + "/foulplay-target", "replay", folder / "matches/m1.jsonl"}).output,
               HasSubstr("every digest matches"));
 }
 
 TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
-  const Ran ran({BIN_DIR "/foulplay", "rules"});
+  const Ran ran({std::string(BIN_DIR) + "/foulplay", "rules"});
   for (const RuleInfo& rule : all_rules()) {
     EXPECT_THAT(ran.output, HasSubstr(std::string(rule.id) + " ("));
     EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;

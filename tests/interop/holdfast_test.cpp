@@ -5,12 +5,13 @@ namespace {
 
 using namespace foulplay;
 
-const std::string folder = SOURCE_DIR "/tests/interop/holdfast/";
+const std::string folder = std::string(SOURCE_DIR) + "/tests/interop/holdfast/";
 
 std::unique_ptr<Ran> review(const Words& node_arguments, const Words& flags = {}) {
   const ServerProcess server(Words{"env", "PORT=0", "node"} + node_arguments);
   return Ran::foulplay(
-      Words{"review", "--profile", SOURCE_DIR "/harness/profiles/holdfast.toml", "--url", server.url()} + flags,
+      Words{"review", "--profile", std::string(SOURCE_DIR) + "/harness/profiles/holdfast.toml", "--url", server.url()} +
+          flags,
       BIN_DIR);
 }
 
