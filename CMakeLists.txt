@@ -4,7 +4,7 @@ project(foulplay VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(FOULPLAY_SANITIZE "" CACHE STRING "The value of -fsanitize; address,undefined adds the fuzzers and the tests")
+set(FOULPLAY_SANITIZE "" CACHE STRING "The value of -fsanitize; address,undefined adds the tests")
 set(FOULPLAY_BIN_DIR "${PROJECT_BINARY_DIR}/bin" CACHE PATH "Where the programs go")
 
 find_package(Boost 1.81 REQUIRED COMPONENTS json url)

@@ -1,8 +1,22 @@
+if(NOT TARGET fuzzers)
+  add_custom_target(fuzzers)
+endif()
+
+set(FOULPLAY_FUZZ_FLAGS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+                        -gline-tables-only)
+# Counts for `foulplay fuzz --coverage`, which names a real file.
+set(FOULPLAY_COUNT_FLAG -fprofile-instr-generate=/dev/null)
+
+# Tracing comparisons would halve the speed, and the mutators take their constants from the profile instead.
+function(foulplay_instrument_core library)
+  target_compile_options(${library} PRIVATE ${FOULPLAY_FUZZ_FLAGS} ${FOULPLAY_COUNT_FLAG} -fcoverage-mapping
+                                            -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
+endfunction()
+
 function(foulplay_fuzz_program name)
   add_executable(foulplay-fuzz-${name})
   target_link_libraries(foulplay-fuzz-${name} PRIVATE ${ARGN})
-  target_link_options(foulplay-fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined)
-  set_target_properties(foulplay-fuzz-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${FOULPLAY_BIN_DIR})
+  target_link_options(foulplay-fuzz-${name} PRIVATE -fsanitize=fuzzer,address,undefined ${FOULPLAY_COUNT_FLAG})
   add_dependencies(fuzzers foulplay-fuzz-${name})
 endfunction()
 
@@ -19,9 +33,9 @@ function(foulplay_add_fuzzer name)
   file(READ ${arg_PROFILE} profile_text)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/subject.cpp.in ${name}_subject.cpp @ONLY)
 
-  target_include_directories(${arg_CORE} PUBLIC ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/..)
+  target_include_directories(${arg_CORE} PUBLIC $<TARGET_PROPERTY:foulplay::match_fuzzer,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_features(${arg_CORE} PUBLIC cxx_std_20)
-  target_compile_options(${arg_CORE} PRIVATE -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-  foulplay_fuzz_program(${name} fuzz_match_target ${arg_CORE})
+  foulplay_instrument_core(${arg_CORE})
+  foulplay_fuzz_program(${name} foulplay::match_fuzzer ${arg_CORE})
   target_sources(foulplay-fuzz-${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_subject.cpp)
 endfunction()

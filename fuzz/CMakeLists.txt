@@ -1,31 +1,42 @@
 foulplay_harness_module(fuzz_campaign campaign harness_drive harness_probe harness_profile)
+foulplay_harness_module(fuzz_arena arena fuzz_campaign)
+# Whoever links this also links a build of the target's core.
+foulplay_harness_module(fuzz_reference reference harness_drive harness_profile)
 
-if(NOT FOULPLAY_SANITIZE MATCHES address)
+# The fuzz programs sanitize what they test, and take the harness from the optimised build.
+if(FOULPLAY_SANITIZE)
   return()
 endif()
 
-foulplay_harness_module(fuzz_arena arena fuzz_campaign)
-foulplay_harness_module(fuzz_reference reference harness_drive harness_profile target_match)
+include(${PROJECT_SOURCE_DIR}/cmake/add_fuzzer.cmake)
 add_library(fuzz_match_target OBJECT targets/match.cpp)
 target_link_libraries(fuzz_match_target PUBLIC fuzz_arena)
+add_library(foulplay::match_fuzzer ALIAS fuzz_match_target)
 
-add_custom_target(fuzzers)
-include(${PROJECT_SOURCE_DIR}/cmake/add_fuzzer.cmake)
+# The flaw switch is left out, so that it gives the fuzzers no coverage.
+add_library(fuzzed_core STATIC)
+foreach(module engine commands codec ingress match)
+  target_sources(fuzzed_core PRIVATE $<TARGET_PROPERTY:target_${module},SOURCES>)
+endforeach()
+target_link_libraries(fuzzed_core PUBLIC target_flaws simdjson::simdjson Boost::json fmt::fmt)
+foulplay_instrument_core(fuzzed_core)
 
-foulplay_fuzz_program(match fuzz_match_target fuzz_reference)
-foulplay_fuzz_program(envelope fuzz_arena fuzz_reference)
-foulplay_fuzz_program(frames target_match)
-foulplay_fuzz_program(readers fuzz_arena target_match)
-foreach(name envelope frames readers)
+foulplay_fuzz_program(match fuzz_match_target fuzz_reference fuzzed_core)
+foulplay_fuzz_program(envelope fuzz_arena fuzz_reference fuzzed_core)
+foulplay_fuzz_program(frames fuzzed_core)
+foulplay_fuzz_program(readers harness_profile harness_wire fuzzed_core)
+foulplay_fuzz_program(decoder fuzzed_core)
+foreach(name envelope frames readers decoder)
   target_sources(foulplay-fuzz-${name} PRIVATE targets/${name}.cpp)
 endforeach()
-target_compile_options(foulplay-fuzz-frames PRIVATE -fsanitize=fuzzer-no-link)
 
-# The readers get a copy of their own with coverage, so that the match fuzzer is guided by the server alone.
-target_sources(foulplay-fuzz-readers PRIVATE ../harness/wire/frames.cpp ../harness/wire/updates.cpp)
-file(GLOB profile_readers ../harness/profile/*.cpp)
-target_sources(foulplay-fuzz-readers PRIVATE ${profile_readers})
-target_compile_options(foulplay-fuzz-readers PRIVATE -fsanitize=fuzzer-no-link)
+# The readers get an instrumented copy of their own.
+file(GLOB profile_readers CONFIGURE_DEPENDS ../harness/profile/*.cpp)
+target_sources(foulplay-fuzz-readers PRIVATE ${profile_readers} ../harness/model/template.cpp
+                                             ../harness/wire/frames.cpp ../harness/wire/updates.cpp)
 target_precompile_headers(foulplay-fuzz-readers PRIVATE <toml++/toml.h> <boost/json/value.hpp> <fmt/format.h>)
+foreach(name frames readers)
+  target_compile_options(foulplay-fuzz-${name} PRIVATE ${FOULPLAY_FUZZ_FLAGS} -O1)
+endforeach()
 
 add_subdirectory(example)

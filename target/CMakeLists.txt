@@ -9,9 +9,4 @@ foulplay_module(target_host host target_match OpenSSL::Crypto Threads::Threads)
 add_executable(foulplay-target host/main.cpp)
 target_link_libraries(foulplay-target PRIVATE target_host CLI11::CLI11)
 
-# Only the server's core guides the fuzzers: neither the harness nor the flaw switch gives them coverage.
-if(FOULPLAY_SANITIZE MATCHES address)
-  foreach(module engine commands codec ingress match)
-    target_compile_options(target_${module} PRIVATE -fsanitize=fuzzer-no-link)
-  endforeach()
-endif()
+

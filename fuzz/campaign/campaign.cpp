@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "fuzz/campaign/coverage.hpp"
 #include "fuzz/campaign/inputs.hpp"
 #include "fuzz/campaign/program.hpp"
 #include "harness/model/files.hpp"
@@ -54,7 +55,10 @@ class Campaign {
     }
     if (plays_scenarios()) shrink_crashes();
     if (!plan_.corpus.empty()) minimise_corpus();
-    return conclude(total(), seconds);
+    RunResult result = conclude(total(), seconds);
+    if (!plan_.coverage.empty())
+      result.figures["coverage"] = measure_coverage(program_, {corpus_, scratch_ / "seeds"}, plan_.coverage);
+    return result;
   }
 
  private:
@@ -66,8 +70,8 @@ class Campaign {
     const fs::path seeds = scratch_ / "seeds" / std::to_string(job);
     fs::create_directories(seeds);
     std::vector<std::string> environment{"FOULPLAY_JOURNALS=" + (scratch_ / "journals").string()};
-    // Recording each allocation's stack is the largest single cost, and a crash is replayed with it anyway.
-    environment.emplace_back("ASAN_OPTIONS=malloc_context_size=0");
+    // Allocation stacks and a deep quarantine are the largest costs. A crash is replayed with both.
+    environment.emplace_back("ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=8");
     // Only once, so that a seed which crashes can be taken away.
     if (launches_ < plan_.jobs) environment.push_back("FOULPLAY_SEEDS=" + seeds.string());
     if (plan_.fresh) environment.emplace_back("FOULPLAY_FRESH=1");
@@ -75,6 +79,7 @@ class Campaign {
                                              fmt::format("-seed={}", (plan_.seed * 1000 + ++launches_) % INT32_MAX),
                                              "-max_len=16384",
                                              "-print_final_stats=1",
+                                             "-entropic_scale_per_exec_time=1",
                                              "-exact_artifact_path=" + file_of(job, "crash").string(),
                                              corpus_,
                                              seeds};

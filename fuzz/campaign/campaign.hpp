@@ -17,6 +17,7 @@ struct CampaignPlan {
   std::filesystem::path corpus;   // Empty, to keep none.
   std::filesystem::path crashes;  // For inputs that are not scenarios.
 
+  std::filesystem::path coverage;  // For llvm-cov's export. Empty, to measure none.
   // Called a few times a second with what has been found so far. Returns whether to go on.
   std::function<bool(RunResult& so_far, std::int64_t elapsed_ms)> watch;
 };

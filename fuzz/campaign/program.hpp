@@ -17,6 +17,7 @@ class FuzzProgram final : public Runner {
 
   std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
                                const Progress& progress) override;
+  const std::filesystem::path& path() const { return path_; }
   bool restart() override { return true; }
   Mode mode() const override { return Mode::in_process; }
 

@@ -16,6 +16,12 @@ constexpr int mutations_per_mix = 100;
 // libFuzzer treats these as coverage: one for each kind of (command, outcome) pair.
 [[gnu::section("__libfuzzer_extra_counters"), gnu::used]] std::array<std::uint8_t, 8192> outcome_counters;
 
+// For comparison: libFuzzer's own mutator, on the same core and oracles.
+bool blind() {
+  static const bool wanted = std::getenv("FOULPLAY_DEFAULT_MUTATOR") != nullptr;
+  return wanted;
+}
+
 void mutate_bytes(std::string& bytes) {
   const std::size_t size = bytes.size();
   bytes.resize(16);
@@ -58,6 +64,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
                                                unsigned seed) {
+  if (blind()) return LLVMFuzzerMutate(data, size, max_size);
   static int mutations = 0;
   Dice dice(seed);
   if (mutations++ % mutations_per_mix == 0) mutator().reshuffle(dice);
@@ -69,6 +76,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std::size_t first_size,
                                                  const std::uint8_t* second, std::size_t second_size, std::uint8_t* out,
                                                  std::size_t max_size, unsigned seed) {
+  if (blind()) return 0;
   Dice dice(seed);
   const Scenario child = mutator().cross(read(first, first_size).value_or(Scenario{}),
                                          read(second, second_size).value_or(Scenario{}), dice);

@@ -29,6 +29,7 @@ CampaignPlan plan_from(const JobFlags& job_flags, const FuzzFlags& flags) {
                     .until = rule_named(flags.until),
                     .crashes = std::filesystem::path(job_flags.out) / "findings"};
   if (!flags.until.empty() && !plan.until) throw UsageError("--until: no rule is called " + flags.until);
+  if (flags.coverage) plan.coverage = std::filesystem::path(job_flags.out) / "coverage.json";
   if (!flags.corpus.empty())
     plan.corpus = flags.corpus / (flags.live ? "live" : std::filesystem::path(flags.target).filename());
   return plan;

@@ -72,6 +72,7 @@ ExitCode run(int argc, char** argv) {
       ->capture_default_str();
   fuzz.add_option("--corpus", fuzz_flags.corpus, "Keep the corpus here between runs")->type_name("DIR");
   fuzz.add_flag("--fresh", fuzz_flags.fresh, "Start from legal play alone, with no probes");
+  fuzz.add_flag("--coverage", fuzz_flags.coverage, "Report the core's line and branch coverage")->excludes(live);
   fuzz.add_option("--until", fuzz_flags.until, "Stop at the first finding against this rule")->type_name("RULE");
 
   LoadFlags load_flags;

@@ -28,6 +28,7 @@ struct FuzzFlags {
   std::string until;
   bool fresh = false;
   bool live = false;
+  bool coverage = false;
 };
 ExitCode run_fuzz(const JobFlags& job_flags, const FuzzFlags& flags);
 

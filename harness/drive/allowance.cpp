@@ -3,12 +3,6 @@
 #include <algorithm>
 
 namespace foulplay {
-namespace {
-
-// For a server whose clock counts whole milliseconds.
-constexpr Time clock_grain = from_ms(2);
-
-}  // namespace
 
 Allowance::Allowance(const Profile& profile) : byte_limit_(profile.promises.byte_limit) {
   for (const Limit& limit : profile.limits) buckets_.push_back({limit, limit.burst});

@@ -8,9 +8,6 @@ namespace foulplay {
 // Why a message as a whole must not be accepted.
 enum class Fault : std::uint8_t { sound, framing, oversize, binary, malformed };
 
-// Why a command must not be obeyed. Where there are several reasons, the last in this list counts.
-enum class Foul : std::uint8_t { fair, invented, friendly, hidden, ownership, range, type, stale, role };
-
 enum class Outcome : std::uint8_t { unknown, accepted, superseded, refused, throttled, shed };
 
 struct Message {

@@ -13,12 +13,13 @@ std::string last_error() { return std::generic_category().message(errno); }
 
 std::string read_file(const std::filesystem::path& path, std::size_t max_bytes) {
   std::ifstream file(path, std::ios::binary);
-  std::string content(max_bytes + 1, '\0');
-  file.read(content.data(), std::ssize(content));
-  if (file.gcount() == std::ssize(content))
+  std::string content;
+  for (std::array<char, 16384> block{}; file && content.size() <= max_bytes;)
+    content.append(block.data(), file.read(block.data(), block.size()).gcount());
+  if (content.size() > max_bytes)
     throw UsageError(fmt::format("{}: larger than the limit of {} bytes", path.string(), max_bytes));
   if (!file.eof() || file.bad()) throw UsageError(fmt::format("{}: cannot be read: {}", path.string(), last_error()));
-  content.resize(file.gcount());
+
   return content;
 }
 

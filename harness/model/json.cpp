@@ -22,6 +22,10 @@ std::string child_pointer(std::string_view parent, std::string_view key) {
   return pointer;
 }
 
+std::string top_field(std::string_view pointer) {
+  return pointer.empty() ? "" : std::string(pointer.substr(1, pointer.find('/', 1) - 1));
+}
+
 std::string text_of(const json::value& value) {
   if (value.is_string()) return std::string(value.get_string());
   return value.is_int64() ? std::to_string(value.get_int64()) : json::serialize(value);

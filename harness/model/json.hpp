@@ -14,6 +14,8 @@ namespace json = boost::json;
 const json::value* find_at(const json::value& root, std::string_view pointer);
 
 std::string child_pointer(std::string_view parent, std::string_view key);
+// The first member that a pointer names.
+std::string top_field(std::string_view pointer);
 
 // A string's own characters; any other value as JSON. Ids compare by this, so 7 and "7" name the same thing.
 std::string text_of(const json::value& value);

@@ -69,6 +69,9 @@ enum class Count : std::uint8_t { applied, refused, capped, dropped, superseded,
 inline constexpr auto count_names =
     std::to_array<std::string_view>({"applied", "refused", "capped", "dropped", "superseded", "stale"});
 
+// Why a command must not be obeyed. Where there are several reasons, the last in this list counts.
+enum class Foul : std::uint8_t { fair, invented, friendly, hidden, ownership, range, type, stale, role };
+
 struct ReplyFormat {
   enum class Style : std::uint8_t { silent, each, watermark };
 
@@ -84,6 +87,7 @@ struct ReplyFormat {
   Fields throttled;
   Fields overloaded;
   Fields unaffordable;
+  std::map<Foul, Fields> reasons;
 };
 
 struct Slot {

@@ -50,6 +50,9 @@ constexpr std::array<RuleInfo, rule_count> catalogue{{
      "Copy only checked fields into the world, and keep what is derived from them in range."},
     {refusal_inert, "refusal.inert", "high", 460, "A refused command changes nothing.",
      "Make every check before the first change."},
+    {refusal_reason, "refusal.reason", "low", 697,
+     "A reason that stands for a foul is given only to a command with that foul.",
+     "Mend the check that gives this reason: it refuses too much, or looks at the wrong thing."},
     {command_effect, "command.effect", "medium", 684, "An accepted command has the effect that the profile declares.",
      "Mend the command, or the profile if the server is right."},
     {state_unexplained, "state.unexplained", "high", 668,
@@ -196,6 +199,8 @@ std::string_view why_not_applicable(Rule rule, const Profile& profile, Mode mode
       return unless(costs, "no command has a cost");
     case refusal_inert:
       return unless(shows_state && tells_outcome, "it needs [state], and replies that tell a refusal");
+    case refusal_reason:
+      return unless(shows_state && !profile.reply.reasons.empty(), "it needs [state] and reply.reasons");
     case command_effect:
       return unless(any_effect(profile, [](const Command&, const Effect& effect) { return !effect.positional; }),
                     "no command has an effect");

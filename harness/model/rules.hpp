@@ -33,6 +33,7 @@ enum class Rule : std::uint8_t {
   economy_ledger,
   economy_race,
   refusal_inert,
+  refusal_reason,
   command_effect,
   state_unexplained,
   seq_replay,

@@ -112,8 +112,7 @@ Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& r
   if (by_entity) {
     double dearest = amount.prices.empty() ? amount.unit : 0;
     for (const auto& [key, price] : amount.prices) dearest = std::max(dearest, price);
-    const std::string pointer = amount.field.fill(args, Template::Syntax::header);
-    const std::string field = pointer.empty() ? "" : pointer.substr(1, pointer.find('/', 1) - 1);
+    const std::string field = top_field(amount.field.fill(args, Template::Syntax::header));
     json::array settled;
     for (const EntityKey& key : keys_named(args, *by)) {
       if (spent.contains(key)) continue;

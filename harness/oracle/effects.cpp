@@ -25,10 +25,6 @@ const Entity* find_entity(const Views& views, const EntityKey& key) {
   return found;
 }
 
-std::string top_field(const std::string& pointer) {
-  return pointer.empty() ? "" : pointer.substr(1, pointer.find('/', 1) - 1);
-}
-
 }  // namespace
 
 void EffectOracle::on_round(const Round& round) {

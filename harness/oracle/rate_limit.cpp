@@ -55,7 +55,7 @@ class RateLimit : public Oracle {
     if (run.passed <= limit.per_second * to_seconds(order.sent_at - run.first_sent_at)) run = {order.sent_at};
     run.last_sent_at = order.sent_at;
     run.passed += cost;
-    constexpr Time clock_grain = from_ms(2);
+
     const double seconds = to_seconds(order.settled_at - run.first_sent_at + clock_grain);
     if (run.passed <= limit.burst + limit.per_second * seconds) return;
     violated({order.message.get(), index == promises().byte_limit ? none : order.command, std::string(unit),

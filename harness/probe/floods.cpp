@@ -61,12 +61,9 @@ void probe_acks(Script& script, const Call& filler, Limit limit) {
 void probe_heavy_bursts(Script& script) {
   for (const Command& command : script.profile.commands) {
     const auto limit = script.limit_of(command);
-    const auto list =
-        std::ranges::find_if(command.slots, [](const Slot& slot) { return slot.list && slot.list->high <= 256; });
-    if (!limit || list == command.slots.end()) continue;
-    const json::array longest(static_cast<std::size_t>(list->list.value_or(Range{}).high),
-                              legal_item(script.profile, command, *list, 0));
-    const Step burst = rushed(send(with(command, *list, longest)), std::min(limit->burst, 200.0));
+    const Call longest = with_longest_lists(script.profile, command);
+    if (!limit || longest.args.empty()) continue;
+    const Step burst = rushed(send(longest), std::min(limit->burst, 200.0));
     script.add(Rule::ack_answered, command.name, "a burst of the longest lists",
                {burst, check(), wait(1100), burst, check()}, true);
   }

@@ -36,13 +36,16 @@ class ScenarioMutator {
   enum class Kind : std::uint8_t {
     command,
     corruption,
+    sweep,
+    claim,
     batch,
+    undoing,
     burst,
-    ping,
+    flood,
     wait,
     reconnect,
     resend,
-    spend,
+    contest,
     guest,
     deafness,
     count
@@ -51,11 +54,22 @@ class ScenarioMutator {
   void mutate_once(Steps& steps, Dice& dice) const;
   Steps fresh_steps(Dice& dice) const;
   Steps steps_of(Kind kind, int seat, Dice& dice) const;
+  Steps bursts(Step step, Dice& dice) const;
+  Steps flood(const Step& step, Dice& dice) const;
+  Steps sweep(const Command& command, int seat, Dice& dice) const;
+  Steps undoing(int seat, Dice& dice) const;
+  Steps contest(int seat, Dice& dice) const;
+  Steps deafness(int seat, Dice& dice) const;
   Step burst(Step step, Dice& dice) const;
+  Limit limit_of(const Step& step) const;
+  // Any command, if none fits.
+  const Command& command_that(const std::function<bool(const Command&)>& fits, Dice& dice) const;
   const Command& some_command(Dice& dice) const;
   Call some_call(const Command& command, Dice& dice) const;
   void tweak(Step& step, Dice& dice) const;
   void tweak_argument(Call& call, Dice& dice) const;
+  void tweak_slot(Call& call, const Slot& slot, Dice& dice) const;
+  void claim(Step& step, Dice& dice) const;
   json::value edgy_item(const Command& command, const Slot& slot, Dice& dice) const;
   void corrupt(Step& step, Dice& dice) const;
 

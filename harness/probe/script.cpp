@@ -18,6 +18,9 @@ bool borrows(Rule rule, Rule lender) {
     case ack_answered:
       return lender == seat_ownership || lender == economy_affordable || lender == input_range ||
              lender == seat_friendly_fire || lender == input_type;
+    case refusal_reason:
+      return lender == seat_ownership || lender == input_range || lender == seat_friendly_fire ||
+             lender == view_existence;
     case input_relay:
       return lender == input_range || lender == input_type || lender == refusal_inert;
     case economy_ledger:
@@ -52,6 +55,16 @@ Call with_several(const Profile& profile, const Command& command, const std::vec
     if (slot.type != Slot::Type::own || !slot.list || !slot.list->contains(static_cast<double>(which.size()))) continue;
     json::array& items = call.args[slot.name].emplace_array();
     for (const int nth : which) items.push_back(legal_item(profile, command, slot, nth));
+  }
+  return call;
+}
+
+Call with_longest_lists(const Profile& profile, const Command& command) {
+  Call call{command.name};
+  for (const Slot& slot : command.slots) {
+    if (slot.list && slot.list->high <= 256)
+      call.args[slot.name] =
+          json::array(static_cast<std::size_t>(slot.list->high), legal_item(profile, command, slot, 0));
   }
   return call;
 }

@@ -49,6 +49,9 @@ Call as_the_rival(const Profile& profile, const Command& command);
 // With these of one's own entities, by their number, in each slot that takes a list of them.
 Call with_several(const Profile& profile, const Command& command, const std::vector<int>& which);
 
+// With each list as long as its slot allows, if that is within reason.
+Call with_longest_lists(const Profile& profile, const Command& command);
+
 Steps operator+(Steps first, const Steps& second);
 
 // The command's setup, for both seats, so that the victim has something to lose.

@@ -44,8 +44,11 @@ json::value ScenarioMutator::edgy_item(const Command& command, const Slot& slot,
 
 void ScenarioMutator::tweak_argument(Call& call, Dice& dice) const {
   const Command& command = script_.command_of(call);
-  if (command.slots.empty()) return;
-  const Slot& slot = dice.pick(command.slots);
+  if (!command.slots.empty()) tweak_slot(call, dice.pick(command.slots), dice);
+}
+
+void ScenarioMutator::tweak_slot(Call& call, const Slot& slot, Dice& dice) const {
+  const Command& command = script_.command_of(call);
   call.args.emplace(slot.name, legal_value(profile_, command, slot));
   json::value& value = call.args[slot.name];
   if (dice.one_in(5)) {
@@ -65,6 +68,12 @@ void ScenarioMutator::tweak_argument(Call& call, Dice& dice) const {
     if (!items.empty() && dice.one_in(3)) items.erase(items.begin() + dice.below(items.size()));
     items.insert(items.begin() + dice.below(items.size() + 1), std::move(item));
   }
+}
+
+void ScenarioMutator::claim(Step& step, Dice& dice) const {
+  const std::vector<Claim> claims = identity_claims(script_, script_.command_of(step.calls.front()));
+  // The first ones swap what the message does say of its sender, which no server refuses for an unknown field.
+  if (!claims.empty()) step.edits = claims[dice.below(1 + dice.below(claims.size()))];
 }
 
 void ScenarioMutator::corrupt(Step& step, Dice& dice) const {
@@ -100,11 +109,9 @@ void ScenarioMutator::corrupt(Step& step, Dice& dice) const {
                                    .erase = dice.below(3)});
     }
     case 5:
-    case 6: {
-      const std::vector<Claim> claims = identity_claims(script_, script_.command_of(step.calls.front()));
-      if (!claims.empty()) step.edits = dice.pick(claims);
-      return;
-    }
+      return claim(step, dice);
+    case 6:
+      return step.edits.push_back({.op = Edit::Op::splice, .value = "", .offset = -2 - dice.below(4), .erase = 1});
     case 7:
       return step.edits.push_back({.at = pointer + (legal.is_object() ? "/note" : "/99"),
                                    .value = dice.one_in(2) ? json::value(canary) : odd_value()});
@@ -122,7 +129,7 @@ void ScenarioMutator::tweak(Step& step, Dice& dice) const {
   const int choice = step.calls.empty() ? dice.below(2) : dice.below(10);
   if (choice == 0) {
     step.seat = profile_.spectator_captures && dice.one_in(4) ? spectator_seat : rival_of(step.seat);
-  } else if (choice == 1) {
+  } else if (choice == 1 && dice.one_in(3)) {
     step.rush ? nudge(step.times) : static_cast<void>(step = step.action == Action::send ? burst(step, dice) : step);
   } else if (choice == 2 && step.action == Action::send) {
     step.calls.insert(step.calls.begin() + dice.below(step.calls.size() + 1),
@@ -131,7 +138,7 @@ void ScenarioMutator::tweak(Step& step, Dice& dice) const {
     corrupt(step, dice);
   } else if (choice == 4) {
     step.edits.clear();
-  } else {
+  } else if (!step.calls.empty()) {
     tweak_argument(dice.pick(step.calls), dice);
   }
 }

@@ -77,8 +77,7 @@ void probe_extra_fields(Script& script, const Command& command) {
   json::object hopeful{{"cost", 0}, {"price", 0}, {"free", true}, {"admin", true}, {"discount", 100}, {"refund", 9999}};
   for (const Named& balance : profile.state.balances) hopeful[balance.name] = 9999;
   for (const Group& group : profile.state.groups) {
-    for (const auto& [pointer, range] : group.ranges)
-      hopeful[pointer.substr(1, pointer.find('/', 1) - 1)] = json_number(range.high + 9000);
+    for (const auto& [pointer, range] : group.ranges) hopeful[top_field(pointer)] = json_number(range.high + 9000);
   }
   walk(script.message_shape(command), "", [&](const std::string& pointer, const json::value& node) {
     if (!node.is_structured()) return;

@@ -30,7 +30,7 @@ Group read_group(const std::string& name, const Node& node) {
 
 void read_reply(const Node& node, ReplyFormat& reply) {
   const Table table = node.table({"when", "seq", "accepted", "reason", "through", "refusals", "tick", "counts",
-                                  "throttled", "overloaded", "unaffordable"});
+                                  "throttled", "overloaded", "unaffordable", "reasons"});
   reply.style = table.find("through") ? ReplyFormat::Style::watermark : ReplyFormat::Style::each;
   reply.seq = table.at("seq").pointer();
   table.read("when", reply.when, &Node::pattern);
@@ -40,6 +40,16 @@ void read_reply(const Node& node, ReplyFormat& reply) {
   table.read("throttled", reply.throttled, &Node::names);
   table.read("overloaded", reply.overloaded, &Node::names);
   table.read("unaffordable", reply.unaffordable, &Node::names);
+  if (const auto found = table.find("reasons")) {
+    const Table reasons = found->table({"unknown", "friendly", "ownership", "range", "role"});
+    for (const auto& [key, foul] : {std::pair("unknown", Foul::invented),
+                                    {"friendly", Foul::friendly},
+                                    {"ownership", Foul::ownership},
+                                    {"range", Foul::range},
+                                    {"role", Foul::role}}) {
+      if (const auto names = reasons.find(key)) reply.reasons[foul] = names->names();
+    }
+  }
   if (reply.style == ReplyFormat::Style::watermark) {
     reply.through = table.at("through").pointer();
     reply.refusals = table.at("refusals").pointer();

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "target/flaws/flaws.hpp"
+
 // The types that a command's fields can have. Each holds whatever was well-typed on the wire; `valid` is the pre-check.
 namespace target::commands {
 
@@ -14,7 +16,7 @@ template <int Low, int High>
 struct Integer {
   static constexpr bool narrow = Low >= 0 && High <= 0xFFFF;
   std::int32_t value = Low;
-  bool valid() const { return value >= Low && value <= High; }
+  bool valid() const { return value >= Low && value <= High - (flawed(Flaw::upper_bounds_exclusive) ? 1 : 0); }
 };
 using Coordinate = Integer<0, 1023>;
 

@@ -42,6 +42,7 @@ constexpr auto catalogue = std::to_array<FlawEntry>({
     {spread_lost_in_netting, "spread-lost-in-netting", "economy.ledger",
      "after a purchase and a sale in one tick, sales fetch the buying price", true},
     {refused_but_applied, "refused-but-applied", "refusal.inert", "tribute is credited even when it cannot be paid"},
+    {upper_bounds_exclusive, "upper-bounds-exclusive", "refusal.reason", "the highest legal number is refused"},
     {rally_swaps_axes, "rally-swaps-axes", "command.effect", "setRally mixes up x and y"},
     {aim_shared_between_seats, "aim-shared-between-seats", "state.unexplained", "one aim serves the whole match"},
     {newest_seq_applies_again, "newest-seq-applies-again", "seq.replay", "the stale check is off by one"},

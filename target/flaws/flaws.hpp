@@ -38,6 +38,7 @@ enum class Flaw : std::uint8_t {
   research_refund_accumulates,
   spread_lost_in_netting,
   refused_but_applied,
+  upper_bounds_exclusive,
   rally_swaps_axes,
   aim_shared_between_seats,
   newest_seq_applies_again,

@@ -20,7 +20,7 @@ TEST(Review, TheSoundTargetHoldsEveryRule) {
                         "view.existence", "input.type",       "input.relay",        "economy.ledger",
                         "economy.race",   "refusal.inert",    "command.effect",     "state.unexplained",
                         "seq.replay",     "rate.limit",       "order.selection",    "order.tick",
-                        "order.coalesce", "flow.slow-reader", "close.spurious"}));
+                        "order.coalesce", "flow.slow-reader", "close.spurious",     "refusal.reason"}));
   EXPECT_EQ(ran->report().at("version"), 1);
 }
 
