@@ -1,5 +1,6 @@
 // The new steps that a mutation inserts: one small play of each kind, with its commands and amounts drawn at random.
 
+#include "harness/probe/confusions.hpp"
 #include "harness/probe/scenario_mutator.hpp"
 
 namespace foulplay {
@@ -30,7 +31,7 @@ const Command& ScenarioMutator::command_that(const std::function<bool(const Comm
 
 Steps ScenarioMutator::fresh_steps(Dice& dice) const {
   // By Kind. What takes hundreds of messages or seconds of play is rare.
-  constexpr std::array<int, index_of(Kind::count)> weights{24, 8, 8, 4, 6, 6, 3, 1, 4, 2, 3, 6, 2, 1};
+  constexpr std::array<int, index_of(Kind::count)> weights{20, 8, 8, 4, 4, 6, 6, 5, 3, 2, 3, 2, 3, 6, 3, 1};
   std::size_t kind = 0;
   for (int left = dice.below(std::reduce(weights.begin(), weights.end())); (left -= weights.at(kind)) >= 0;) ++kind;
   const int seat = profile_.spectator_captures && dice.one_in(16) ? spectator_seat : dice.below(2);
@@ -71,10 +72,13 @@ Steps ScenarioMutator::flood(const Step& step, Dice& dice) const {
   const Promises::Abuse abuse = profile_.promises.abuse.value_or(Promises::Abuse{20, from_ms(1000)});
   const Limit limit = limit_of(step);
   const double at_threshold = limit.per_second * to_seconds(abuse.window) + static_cast<double>(abuse.refusals);
-  const int waves = dice.one_in(2) ? 1 : 4;
-  const double per_window = dice.one_in(2) ? at_threshold + dice.below(3) - 1 : 1.4 * (at_threshold + limit.burst);
+  // A heavy one comes in waves and outlasts the rule, so that it crosses the threshold wherever the windows begin.
+  const bool heavy = !dice.one_in(3);
+  const int waves = heavy || dice.one_in(2) ? 4 : 1;
+  const double per_window = heavy ? 1.4 * (at_threshold + limit.burst) : at_threshold + dice.below(3) - 1;
+  const int windows = abuse.windows + (heavy ? 1 : dice.below(3) - 1);
   return {rushed(step, std::ceil(per_window / waves)), act(Action::settle, step.seat),
-          repeat(2, waves * (abuse.windows - 1 + dice.below(4)), abuse.window / 1000 / waves)};
+          repeat(2, waves * windows, abuse.window / 1000 / waves)};
 }
 
 // One command several times over, with another oddity each time. It spares the set-up of as many matches.
@@ -85,6 +89,42 @@ Steps ScenarioMutator::sweep(const Command& command, int seat, Dice& dice) const
     Call call{command.name};
     if (!command.slots.empty()) tweak_slot(call, command.slots[slot], dice);
     steps = std::move(steps) + Steps{send(call, seat), check()};
+  }
+  return steps;
+}
+
+// One slot, with one after another of the values that a parser may mistake for its legal one.
+Steps ScenarioMutator::confusion(const Command& command, int seat, Dice& dice) const {
+  if (command.slots.empty()) return {};
+  const Slot& slot = dice.pick(command.slots);
+  const std::vector<json::value> values = confusions_of(legal_value(profile_, command, slot));
+  Steps steps;
+  for (int turn = 0, first = dice.below(values.size()); turn < 3; ++turn) {
+    const Edit edit{.at = profile_.first_command_pointer() + slot.pointer,
+                    .value = values[(first + turn) % values.size()]};
+    steps = std::move(steps) + Steps{edited(send({command.name}, seat), edit), check()};
+  }
+  return steps;
+}
+
+// Both seats put their entities in some state, often against each other, and then one commands the other's.
+Steps ScenarioMutator::trespass(int seat, Dice& dice) const {
+  const auto naming = [&](Slot::Type type) -> const Command& {
+    return command_that([&](const Command& each) { return std::ranges::count(each.slots, type, &Slot::type) > 0; },
+                        dice);
+  };
+  const Command& opening = naming(dice.one_in(2) ? Slot::Type::rival : Slot::Type::own);
+  Call mutual = with_several(profile_, opening, {0, 1, 2, 3, 4, 5});
+  for (const Slot& slot : opening.slots) {
+    if (slot.type == Slot::Type::rival) mutual.args[slot.name] = random_legal_value(profile_, opening, slot, dice);
+  }
+  Steps steps{send(mutual, seat), send(mutual, rival_of(seat)), check()};
+  const Command& command = naming(Slot::Type::own);
+  for (const Slot& slot : command.slots) {
+    for (int nth = 0; nth < 3 && slot.type == Slot::Type::own; ++nth) {
+      const json::string stranger(entity_symbol(profile_, slot, "rival", nth));
+      steps.push_back(send(with(command, slot, holding(profile_, command, slot, stranger)), seat));
+    }
   }
   return steps;
 }
@@ -127,7 +167,8 @@ Steps ScenarioMutator::contest(int seat, Dice& dice) const {
 // The deaf seat's view has to keep changing, or nothing piles up for it.
 Steps ScenarioMutator::deafness(int seat, Dice& dice) const {
   const int within_ms = profile_.promises.slow_reader.value_or(Promises::SlowReader{0, 5000}).within_ms;
-  const Command& command = command_that([](const Command& each) { return !each.later.empty(); }, dice);
+  const Command& command =
+      dice.one_in(3) ? command_that([](const Command& each) { return !each.later.empty(); }, dice) : script_.carrier();
   constexpr int period_ms = 1000;
   Steps steps{act(Action::stop_reading, seat)};
   for (int turn = 0; turn < 2; ++turn) {
@@ -135,7 +176,7 @@ Steps ScenarioMutator::deafness(int seat, Dice& dice) const {
     for (const auto& [slot, ids] : with_several(profile_, command, {0, 1, 2, 3, 4, 5}).args) call.args[slot] = ids;
     steps = std::move(steps) + Steps{send(call, seat), send(call, rival_of(seat)), wait(period_ms)};
   }
-  return steps + Steps{repeat(6, within_ms / (dice.one_in(2) ? 2 : 8) / period_ms)};
+  return steps + Steps{repeat(6, within_ms / 2 / period_ms)};
 }
 
 Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
@@ -149,6 +190,10 @@ Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
       return {step};
     case Kind::sweep:
       return sweep(command, seat, dice);
+    case Kind::confusion:
+      return confusion(command, seat, dice);
+    case Kind::trespass:
+      return trespass(seat, dice);
     case Kind::claim:
       if (dice.one_in(2)) step.calls.front() = as_the_rival(profile_, command);
       claim(step, dice);

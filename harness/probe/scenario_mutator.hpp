@@ -37,6 +37,8 @@ class ScenarioMutator {
     command,
     corruption,
     sweep,
+    confusion,
+    trespass,
     claim,
     batch,
     undoing,
@@ -57,6 +59,8 @@ class ScenarioMutator {
   Steps bursts(Step step, Dice& dice) const;
   Steps flood(const Step& step, Dice& dice) const;
   Steps sweep(const Command& command, int seat, Dice& dice) const;
+  Steps confusion(const Command& command, int seat, Dice& dice) const;
+  Steps trespass(int seat, Dice& dice) const;
   Steps undoing(int seat, Dice& dice) const;
   Steps contest(int seat, Dice& dice) const;
   Steps deafness(int seat, Dice& dice) const;

@@ -3,6 +3,7 @@
 #include <simdjson.h>
 
 #include <algorithm>
+#include <boost/json/monotonic_resource.hpp>
 #include <charconv>
 
 namespace foulplay {
@@ -14,23 +15,23 @@ using simdjson::dom::element_type;
 
 constexpr std::size_t max_depth = 256;
 
-json::value to_json(element node) {
+json::value to_json(element node, const json::storage_ptr& memory = {}) {
   switch (node.type()) {
     case element_type::ARRAY: {
       const simdjson::dom::array items = node.get_array().value_unsafe();
-      json::array array;
+      json::array array(memory);
       array.reserve(items.size());
-      for (const element item : items) array.push_back(to_json(item));
+      for (const element item : items) array.push_back(to_json(item, memory));
       return array;
     }
     case element_type::OBJECT: {
       const simdjson::dom::object members = node.get_object().value_unsafe();
-      json::object object(members.size());
-      for (const auto [key, member] : members) object[key] = to_json(member);
+      json::object object(members.size(), memory);
+      for (const auto [key, member] : members) object.insert_or_assign(key, to_json(member, memory));
       return object;
     }
     case element_type::STRING:
-      return json::string(node.get_string().value_unsafe());
+      return json::string(node.get_string().value_unsafe(), memory);
     case element_type::INT64:
       return node.get_int64().value_unsafe();
     case element_type::BOOL:
@@ -98,7 +99,8 @@ json::value id_from_key(const Group& group, std::string_view key) {
 
 void read_group(const Group& group, int index, element root, Update& update) {
   const auto add = [&](std::string_view key, element node) {
-    Entity entity{.body = to_json(node)};
+    // One block for the whole body, where each key would otherwise be an allocation.
+    Entity entity{.body = to_json(node, json::make_shared_resource<json::monotonic_resource>())};
     if (const json::value* id = group.id ? find_at(entity.body, *group.id) : nullptr) {
       entity.id = *id;
     } else if (group.id || node.is_null()) {
