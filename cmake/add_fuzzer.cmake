@@ -9,7 +9,7 @@ set(FOULPLAY_COUNT_FLAG -fprofile-instr-generate=/dev/null)
 
 # Tracing comparisons would halve the speed, and the mutators take their constants from the profile instead.
 function(foulplay_instrument_core library)
-  target_compile_options(${library} PRIVATE ${FOULPLAY_FUZZ_FLAGS} ${FOULPLAY_COUNT_FLAG} -fcoverage-mapping
+  target_compile_options(${library} PRIVATE ${FOULPLAY_FUZZ_FLAGS} ${FOULPLAY_COUNT_FLAG} -fcoverage-mapping -D_GLIBCXX_ASSERTIONS
                                             -fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth)
 endfunction()
 
@@ -31,11 +31,12 @@ function(foulplay_add_fuzzer name)
   cmake_path(GET arg_PROFILE FILENAME profile_file)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${arg_PROFILE})
   file(READ ${arg_PROFILE} profile_text)
-  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/subject.cpp.in ${name}_subject.cpp @ONLY)
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/own_profile.cpp.in ${name}_profile.cpp @ONLY)
 
   target_include_directories(${arg_CORE} PUBLIC $<TARGET_PROPERTY:foulplay::match_fuzzer,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_features(${arg_CORE} PUBLIC cxx_std_20)
   foulplay_instrument_core(${arg_CORE})
-  foulplay_fuzz_program(${name} foulplay::match_fuzzer ${arg_CORE})
-  target_sources(foulplay-fuzz-${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_subject.cpp)
+  # All of the core, as the linker meets it before the harness that calls make_core().
+  foulplay_fuzz_program(${name} foulplay::match_fuzzer "$<LINK_LIBRARY:WHOLE_ARCHIVE,${arg_CORE}>")
+  target_sources(foulplay-fuzz-${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_profile.cpp)
 endfunction()

@@ -1,7 +1,8 @@
 foulplay_harness_module(fuzz_campaign campaign harness_drive harness_probe harness_profile)
 foulplay_harness_module(fuzz_arena arena fuzz_campaign)
 # Whoever links this also links a build of the target's core.
-foulplay_harness_module(fuzz_reference reference harness_drive harness_profile)
+add_library(fuzz_reference STATIC reference/target_core.cpp)
+target_link_libraries(fuzz_reference PUBLIC harness_drive harness_profile)
 
 # The fuzz programs sanitize what they test, and take the harness from the optimised build.
 if(FOULPLAY_SANITIZE)
@@ -9,7 +10,8 @@ if(FOULPLAY_SANITIZE)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/add_fuzzer.cmake)
-add_library(fuzz_match_target OBJECT targets/match.cpp)
+add_library(fuzz_match_target STATIC targets/match.cpp)
+target_precompile_headers(fuzz_match_target REUSE_FROM harness_model)
 target_link_libraries(fuzz_match_target PUBLIC fuzz_arena)
 add_library(foulplay::match_fuzzer ALIAS fuzz_match_target)
 
@@ -26,13 +28,15 @@ foulplay_fuzz_program(envelope fuzz_arena fuzz_reference fuzzed_core)
 foulplay_fuzz_program(frames fuzzed_core)
 foulplay_fuzz_program(readers harness_profile harness_wire fuzzed_core)
 foulplay_fuzz_program(decoder fuzzed_core)
+target_sources(foulplay-fuzz-match PRIVATE reference/subject.cpp)
+target_sources(foulplay-fuzz-envelope PRIVATE reference/subject.cpp)
 foreach(name envelope frames readers decoder)
   target_sources(foulplay-fuzz-${name} PRIVATE targets/${name}.cpp)
 endforeach()
 
 # The readers get an instrumented copy of their own.
 file(GLOB profile_readers CONFIGURE_DEPENDS ../harness/profile/*.cpp)
-target_sources(foulplay-fuzz-readers PRIVATE ${profile_readers} ../harness/model/template.cpp
+target_sources(foulplay-fuzz-readers PRIVATE ${profile_readers} ../harness/model/template.cpp ../harness/wire/msgpack.cpp
                                              ../harness/wire/frames.cpp ../harness/wire/updates.cpp)
 target_precompile_headers(foulplay-fuzz-readers PRIVATE <toml++/toml.h> <boost/json/value.hpp> <fmt/format.h>)
 foreach(name frames readers)

@@ -1,1 +1,2 @@
-foulplay_harness_module(load . harness_drive harness_probe)
+foulplay_harness_module(load . harness_drive harness_probe harness_profile)
+add_subdirectory(bench)

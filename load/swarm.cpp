@@ -1,66 +1,157 @@
 #include "load/swarm.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
+
+#include <thread>
 
 #include "harness/drive/live.hpp"
-#include "harness/model/files.hpp"
+#include "harness/drive/live_runner.hpp"
 #include "harness/probe/verdicts.hpp"
-#include "load/bot_match.hpp"
+#include "load/crowd.hpp"
+#include "load/figures.hpp"
+#include "load/refereed_match.hpp"
 
 namespace foulplay {
 namespace {
 
-json::object figures_of(const SwarmTally& tally, const SwarmPlan& plan) {
-  const auto counts = [](const std::map<std::string, std::int64_t>& by_name) {
-    return json::object(by_name.begin(), by_name.end());
+void run_crew(Crew& crew, const Address& address, std::vector<Lineup> lineups) {
+  LiveDriver driver(address);
+  int joining = 0;
+  for (const Lineup& lineup : lineups) {
+    crew.of(Cohort::honest).bots += lineup.honest;
+    for (const Cohort cohort : lineup.hostile) ++crew.of(cohort).bots;
+    if (lineup.refereed)
+      driver.add([&](Network& network) { return std::make_unique<RefereedMatch>(crew, network, lineup, joining); },
+                 [](Actor&) {});
+  }
+  std::erase_if(lineups, std::mem_fn(&Lineup::refereed));
+  driver.add([&](Network& network) { return std::make_unique<Crowd>(crew, network, std::move(lineups), joining); },
+             [](Actor&) {});
+  try {
+    driver.run();
+  } catch (const std::exception& error) {
+    crew.run.problem = error.what();
+    crew.signals.stop = live_time();
+  }
+}
+
+// Linux has about 28,000 ports for each pair of addresses, and all of 127.0.0.0/8 is ours.
+void spread_over_loopback(Address& address, int bots) {
+  constexpr int bots_to_an_address = 20'000;
+  if (!address.sources.empty() || !address.host.starts_with("127.") || !may_connect(address.host, {}) ||
+      bots <= bots_to_an_address)
+    return;
+  for (int last = 1; last <= bots / bots_to_an_address + 1; ++last)
+    address.sources.push_back(fmt::format("127.0.0.{}", last));
+}
+
+// What is our own machine's fault, with the remedy.
+std::string shortage_in(const std::string& failure) {
+  const auto says = [&](int error) {
+    return failure.find(std::generic_category().message(error)) != std::string::npos;
   };
-  const Latencies& latencies = tally.latencies;
-  return {{"bots", tally.bots},
-          {"commands_sent", tally.sent},
-          {"commands_settled", latencies.count()},
-          {"commands_never_answered", tally.sent - latencies.count()},
-          {"commands_a_second", static_cast<double>(latencies.count()) / to_seconds(plan.duration)},
-          {"latency_ms", json::object{{"p50", latencies.percentile_ms(50)},
-                                      {"p90", latencies.percentile_ms(90)},
-                                      {"p99", latencies.percentile_ms(99)},
-                                      {"max", latencies.max_ms()}}},
-          {"refusals", counts(tally.refusals)},
-          {"closes", counts(tally.closes)}};
+  if (says(EMFILE) || says(ENFILE))
+    return "the generator ran out of file descriptors; raise `ulimit -Hn`, or use more machines with --shard";
+  if (says(EADDRNOTAVAIL) || says(EADDRINUSE))
+    return "the generator ran out of ports, or a --source is not this machine's; give more addresses with --source, or "
+           "widen net.ipv4.ip_local_port_range";
+  return "";
+}
+
+void add_own_use(RunResult& run, const rusage& before) {
+  rusage after{};
+  getrusage(RUSAGE_SELF, &after);
+  const auto seconds = [](const rusage& use) {
+    return static_cast<double>(use.ru_utime.tv_sec + use.ru_stime.tv_sec) +
+           to_seconds(use.ru_utime.tv_usec + use.ru_stime.tv_usec);
+  };
+  run.figures["generator"].as_object().insert({{"cpu_seconds", seconds(after) - seconds(before)},
+                                               {"peak_memory_mib", static_cast<double>(after.ru_maxrss) / 1024}});
+}
+
+// Nothing under load says which input did it.
+void look_for_a_death(const Profile& profile, const Address& address, const OwnServer* server,
+                      std::span<const std::string> secrets, RunResult& run) {
+  const PlayResult joined = LiveRunner(address, nullptr, {}).play(profile, std::array{Scenario{}}, {}).front();
+  if (!joined.lost_server) return;
+  RunResult death{.findings = {{.rule = Rule::server_alive,
+                                .detail = "under load",
+                                .expected = "the server goes on serving",
+                                .seen = "it stopped serving under load: " + joined.broke_off,
+                                .server_output = server == nullptr ? "" : server->last_output()}}};
+  death.redact(secrets);
+  run.findings.push_back(death.findings.front());
 }
 
 }  // namespace
 
-RunResult run_swarm(const Profile& profile, const Address& address, const SwarmPlan& plan) {
-  if (!profile.sync && profile.reply.style == ReplyFormat::Style::silent)
-    throw UsageError("load measures the time to an answer, and the profile has no [reply]");
-  if (std::ranges::all_of(profile.commands, [](const Command& command) { return command.weight == 0; }))
-    throw UsageError("every command has weight 0");
+RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& plan,
+                    std::span<const Threshold> thresholds, const SwarmWatch& watch) {
+  rusage use_before{};
+  getrusage(RUSAGE_SELF, &use_before);
+  spread_over_loopback(address, plan.most_bots() / plan.shards);
+  std::vector<std::vector<Lineup>> shares(plan.threads);
+  for (std::size_t index = 0; Lineup & lineup : plan.lineups(profile))
+    shares[index++ % shares.size()].push_back(std::move(lineup));
+
+  Signals signals{.threads_joining = plan.threads};
+  std::deque<Crew> crews;
+  json::array samples;
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(shares.size());
+    for (int thread = 0; thread < plan.threads; ++thread)
+      threads.emplace_back(run_crew, std::ref(crews.emplace_back(profile, plan, signals, thread)), address,
+                           std::move(shares[thread]));
+    samples = monitor_swarm(profile, address, plan, signals, watch);
+  }
+
   RunResult run{.job = "load"};
-  SwarmTally tally;
+  Tally tally;
+  std::string join_failure;
   std::vector<std::string> secrets;
-  bool any_succeeded = false;
-  LiveDriver driver(address);
-  for (int first = 0; first < plan.bots; first += BotMatch::seats) {
-    driver.add([&](Network& network) { return std::make_unique<BotMatch>(profile, network, plan, first, tally); },
-               [&](Actor& actor) {
-                 const PlayResult result = static_cast<BotMatch&>(actor).casebook().finish();
-                 gather(run, result, {});
-                 any_succeeded |= !result.succeeded.empty();
-                 if (!result.broke_off.empty()) run.problem = result.broke_off;
-                 secrets.insert(secrets.end(), result.secrets.begin(), result.secrets.end());
-               });
+  for (Crew& crew : crews) {
+    tally.add(std::exchange(crew.tally, {}));
+    gather(run, {.findings = crew.run.findings, .evidence = crew.run.evidence}, {});
+    if (run.problem.empty()) run.problem = crew.run.problem.empty() ? shortage_in(crew.join_failure) : crew.run.problem;
+    if (join_failure.empty()) join_failure = crew.join_failure;
+    secrets.insert(secrets.end(), crew.secrets.begin(), crew.secrets.end());
   }
-  driver.run();
-  if (run.problem.empty() && !any_succeeded) run.problem = "no command succeeded";
-  if (run.problem.empty() && tally.late_sends * 20 > tally.sent) {
-    run.problem = fmt::format(
-        "the generator fell behind its schedule on {} of {} commands, so the latencies include its own delay; use "
-        "fewer bots or a lower rate",
-        tally.late_sends, tally.sent);
+  const CohortTally& honest = tally.cohorts.front();
+  if (profile.reply.style != ReplyFormat::Style::silent && honest.total().latency.count() > 0) {
+    std::erase_if(run.evidence, [](const auto& entry) { return entry.first.rule == Rule::ack_answered; });
+    run.evidence[{Rule::ack_answered}].tests = honest.total().latency.count();
   }
-  run.figures = figures_of(tally, plan);
+  const bool began = signals.start != never;
+  if (run.problem.empty() && honest.joins == 0 && !join_failure.empty()) run.problem = join_failure;
+  if (run.problem.empty() && honest.bots > 0 && std::ranges::none_of(crews, &Crew::any_succeeded))
+    run.problem = "no command succeeded";
+  if (honest.joins > 0 && !join_failure.empty())
+    run.notes.push_back(fmt::format("{} joins failed; the first: {}", honest.failed_joins, join_failure));
+  if (began && signals.stop < signals.start + plan.duration()) run.notes.emplace_back("the run was interrupted");
+  if (began && plan.start_at != 0 && signals.start > plan.start_at + from_ms(500))
+    run.notes.push_back(
+        fmt::format("the bots were ready {:.1f} s after --start-at", to_seconds(signals.start - plan.start_at)));
+  if (honest.joins > 0 && honest.closes.total() + honest.total().unanswered > 0 && shortage_in(join_failure).empty())
+    look_for_a_death(profile, address, watch.server, secrets, run);
+
+  for (const Command& command : profile.commands) run.commands.push_back(command.name);
+  run.series = {{"plan", describe_plan(plan)},
+                {"shard", plan.shard},
+                {"played_s", began ? to_seconds(std::max<Time>(signals.stop - signals.start, 0)) : 0.0},
+                {"server", samples}};
+  summarise(tally, thresholds, run);
+  add_own_use(run, use_before);
+  if (!samples.empty()) run.figures["server"] = server_figures(samples);
+  // A full server rightly turns players away, and one that we fell behind on rightly drops us.
+  std::erase_if(run.findings, [&](const Finding& finding) {
+    return finding.rule == Rule::close_spurious &&
+           (!run.problem.empty() || finding.seen == "close 1013" || finding.seen == describe_endings({dropped}));
+  });
+  run.commands.clear();
   pass_verdicts(run, profile, rules_touched(run), Mode::live, {}, Verdict::inconclusive);
-  run.redact(secrets);
+  run.redact({});
   return run;
 }
 

@@ -1,18 +1,12 @@
 #pragma once
 
-#include "harness/drive/address.hpp"
-#include "harness/model/result.hpp"
+#include "load/monitor.hpp"
+#include "load/thresholds.hpp"
 
 namespace foulplay {
 
-struct SwarmPlan {
-  int bots = 0;
-  Time duration = 0;
-  double rate = 0;  // Commands a second for each bot.
-  std::int64_t seed = 1;
-};
-
-// Bots fill matches and play legally on a fixed schedule, with the oracles on.
-RunResult run_swarm(const Profile& profile, const Address& address, const SwarmPlan& plan);
+// Bots fill matches and play as the plan says. Throws UsageError.
+RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& plan,
+                    std::span<const Threshold> thresholds, const SwarmWatch& watch);
 
 }  // namespace foulplay

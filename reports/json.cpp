@@ -1,12 +1,17 @@
 #include <boost/json/serialize.hpp>
 
-#include "reports/printable.hpp"
+#include "harness/model/printable.hpp"
 #include "reports/report.hpp"
+#include "reports/wording.hpp"
 
 namespace foulplay {
 namespace {
 
-constexpr int format_version = 1;
+json::array texts(const std::vector<std::string>& lines) {
+  json::array items;
+  for (const std::string& line : lines) items.emplace_back(printable(line));
+  return items;
+}
 
 json::object finding_json(const Finding& finding) {
   const RuleInfo& rule = info(finding.rule);
@@ -18,14 +23,19 @@ json::object finding_json(const Finding& finding) {
         json::object{{"seat", seat}, {"direction", line.sent ? "sent" : "received"}, {"text", printable(line.text)}});
   }
   return {{"rule", rule.id},
+          {"fingerprint", finding.fingerprint()},
+          {"in_baseline", finding.in_baseline},
           {"severity", rule.severity},
           {"cwe", rule.cwe},
           {"command", finding.command},
           {"detail", printable(finding.detail)},
-          {"probe", finding.scenario.title},
+          {"probe", printable(finding.scenario.title)},
           {"sent", printable(finding.sent)},
           {"expected", printable(finding.expected)},
           {"seen", printable(finding.seen)},
+          {"before", printable_lines(finding.before)},
+          {"after", printable_lines(finding.after)},
+          {"server_output", printable_lines(finding.server_output)},
           {"remedy", rule.remedy},
           {"scenario", printable(finding.file)},
           {"steps", finding.scenario.steps.size()},
@@ -48,7 +58,7 @@ std::string json_report(const RunResult& run) {
   json::array rules;
   json::array findings;
   json::array coverage;
-  json::array notes;
+  json::array thresholds;
   for (const RuleResult& rule : run.rules) {
     rules.push_back(json::object{{"id", info(rule.rule).id},
                                  {"verdict", verdict_names.at(index_of(rule.verdict))},
@@ -57,20 +67,27 @@ std::string json_report(const RunResult& run) {
   }
   for (const Finding& finding : run.findings) findings.push_back(finding_json(finding));
   for (const auto& [cell, evidence] : run.evidence) coverage.push_back(cell_json(cell, evidence));
-  for (const std::string& note : run.notes) notes.emplace_back(printable(note));
-  const json::object report{{"version", format_version},
+  for (const ThresholdResult& each : run.thresholds)
+    thresholds.push_back(
+        json::object{{"threshold", printable(each.text)}, {"seen", printable(each.seen)}, {"met", each.met}});
+  const json::object report{{"version", report_version},
                             {"job", run.job},
                             {"profile", printable(run.profile)},
-                            {"server", run.server},
+                            {"profile_file", printable(run.profile_file)},
+                            {"server", printable(run.server)},
                             {"seed", run.seed},
                             {"seconds", run.seconds},
                             {"exit_code", index_of(run.exit_code())},
                             {"problem", printable(run.problem)},
-                            {"notes", notes},
+                            {"notes", texts(run.notes)},
+                            {"commands", texts(run.commands)},
+                            {"mended", texts(run.mended)},
+                            {"thresholds", thresholds},
                             {"rules", rules},
                             {"findings", findings},
                             {"coverage", coverage},
-                            {"figures", run.figures}};
+                            {"figures", run.figures},
+                            {"series", run.series}};
   return json::serialize(report) + '\n';
 }
 

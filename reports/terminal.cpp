@@ -1,13 +1,18 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 
-#include "reports/printable.hpp"
+#include "harness/model/printable.hpp"
 #include "reports/report.hpp"
+#include "reports/wording.hpp"
 
 namespace foulplay {
 namespace {
+
+std::string painted(std::string_view text, ExitCode mood, bool colour) {
+  const int code = mood == ExitCode::held ? 32 : mood == ExitCode::findings ? 31 : 33;
+  return colour ? fmt::format("\x1B[1;{}m{}\x1B[0m", code, text) : std::string(text);
+}
 
 std::string rule_table(const RunResult& run) {
   if (run.rules.empty()) return "";
@@ -19,36 +24,16 @@ std::string rule_table(const RunResult& run) {
   return text;
 }
 
-// Tests by command and rule; a ! marks a finding. The columns are numbered, as the rules' names would not fit.
+// The columns are numbered, as the rules' names would not fit.
 std::string command_table(const RunResult& run) {
-  std::vector<Rule> columns;
-  for (const RuleResult& each : run.rules) {
-    const auto in_column = [&](const auto& entry) {
-      return entry.first.rule == each.rule && !entry.first.command.empty();
-    };
-    if (std::ranges::any_of(run.evidence, in_column)) columns.push_back(each.rule);
-  }
-  if (columns.empty() || run.job != "review") return "";
-  std::string text = fmt::format("\n{:<18}", "COMMAND x RULE");
+  Rows rows = command_rule_rows(run);
+  if (rows.empty()) return "";
   std::string key;
-  for (std::size_t index = 0; index < columns.size(); ++index) {
-    text += fmt::format("{:>5}", index + 1);
-    key += fmt::format("{}{:>3} {:<21}", index % 4 == 0 ? "\n" : "", index + 1, info(columns[index]).id);
-  }
-  for (const std::string& command : run.commands) {
-    text += fmt::format("\n{:<18}", printable(command));
-    for (const Rule rule : columns) {
-      const auto cell = run.evidence.find({rule, command});
-      const bool violated = std::ranges::any_of(
-          run.findings, [&](const Finding& finding) { return finding.rule == rule && finding.command == command; });
-      const std::int64_t tests = cell == run.evidence.end() ? 0 : cell->second.tests;
-      text += fmt::format("{:>5}", violated       ? "!"
-                                   : tests == 0   ? "."
-                                   : tests > 9999 ? fmt::format("{}k", tests / 1000)
-                                                  : std::to_string(tests));
-    }
-  }
-  return text + '\n' + key + '\n';
+  rows.front().front() = "COMMAND x RULE";
+  for (std::size_t column = 1; column < rows.front().size(); ++column)
+    key += fmt::format("{}{:>3} {:<21}", column % 4 == 1 ? "\n" : "", column,
+                       std::exchange(rows.front()[column], std::to_string(column)));
+  return '\n' + aligned(rows) + key + '\n';
 }
 
 std::string margins(const RunResult& run) {
@@ -59,73 +44,42 @@ std::string margins(const RunResult& run) {
     for (const auto& [edge, margin] : evidence.margins) edges.push_back(fmt::format("{} {}", margin, edge));
     if (!edges.empty()) text += printable(fmt::format("  {}: {}", cell.command, fmt::join(edges, "; "))) + '\n';
   }
-  return text.empty() || run.job != "review" ? "" : "\nNearest to the edge of what could be paid:\n" + text;
+  return text.empty() ? "" : "\nNearest to the edge of what could be paid:\n" + text;
 }
 
-std::string finding_text(const Finding& finding, std::size_t number, std::string_view replay_flags) {
+std::string finding_text(const Finding& finding, std::size_t number, const RunResult& run, bool colour) {
   const RuleInfo& rule = info(finding.rule);
-  std::string text = fmt::format("\nFinding {}: {} ({}, CWE-{}){}\n", number, rule.id, rule.severity, rule.cwe,
-                                 finding.command.empty() ? "" : " in " + printable(finding.command));
-  const auto line = [&](std::string_view label, std::string_view value) {
-    if (!value.empty()) text += fmt::format("  {:<10}{}\n", label, printable(value));
-  };
-  line("probe", finding.scenario.title);
-  line("sent", finding.sent);
-  line("expected", finding.expected);
-  line("seen", finding.seen);
-  line("remedy", rule.remedy);
-  if (finding.file.ends_with(".input")) {
-    line("input", finding.file);
-  } else if (!finding.file.empty())
-    line("replay", fmt::format("foulplay replay {}{}", shell_word(finding.file), replay_flags));
-  return text;
-}
-
-std::string figures(const json::object& values, const std::string& indent) {
-  std::string text;
-  for (const auto& [name, value] : values) {
-    const std::string label = indent + printable(boost::replace_all_copy(std::string(name), "_", " "));
-    if (value.is_object()) {
-      if (!value.get_object().empty()) text += label + '\n' + figures(value.get_object(), indent + "  ");
-    } else {
-      text += fmt::format("{:<34} {}\n", label,
-                          value.is_double() ? fmt::format("{:.2f}", value.get_double()) : printable(text_of(value)));
-    }
-  }
-  return text;
-}
-
-std::string conclusion(const RunResult& run) {
-  const auto with = [&](Verdict verdict) { return std::ranges::count(run.rules, verdict, &RuleResult::verdict); };
-  const std::string word = run.exit_code() == ExitCode::held       ? "PASSED"
-                           : run.exit_code() == ExitCode::findings ? "FAILED"
-                                                                   : "INCONCLUSIVE";
-  return fmt::format("\n{}: {} finding{}; rules: {} held, {} violated, {} inconclusive, {} not applicable ({:.1f} s)\n",
-                     word, run.findings.size(), run.findings.size() == 1 ? "" : "s", with(Verdict::held),
-                     with(Verdict::violated), with(Verdict::inconclusive), with(Verdict::not_applicable), run.seconds);
+  const std::string heading = fmt::format("Finding {}: {} ({}, CWE-{}){}{}", number, rule.id, rule.severity, rule.cwe,
+                                          finding.command.empty() ? "" : " in " + printable(finding.command),
+                                          finding.in_baseline ? ", in the baseline" : "");
+  std::string text =
+      '\n' + painted(heading, ExitCode::findings, colour && !finding.in_baseline) + '\n' + facts_as_text(finding, run);
+  if (finding.server_output.empty()) return text;
+  std::string output = printable_lines(finding.server_output);
+  output.pop_back();
+  return text + "  output    | " + boost::replace_all_copy(output, "\n", "\n            | ") + '\n';
 }
 
 }  // namespace
 
-std::string shell_word(std::string_view text) {
-  const auto plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("/._-:").find(static_cast<char>(letter)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, plain)) return std::string(text);
-  return '\'' + boost::replace_all_copy(std::string(text), "'", R"('\'')") + '\'';
-}
-
-std::string terminal_report(const RunResult& run, std::string_view replay_flags) {
-  std::string text = command_table(run) + margins(run);
-  if (!run.figures.empty()) text += '\n' + figures(run.figures, "");
+std::string terminal_report(const RunResult& run, bool colour) {
+  std::string text = run.job == "review" ? command_table(run) + margins(run) : "";
+  for (const FigureGroup& group : figure_groups(run.figures))
+    text += group.title.empty() ? '\n' + aligned(group.rows) : group.title + '\n' + aligned(group.rows, "  ");
   if (run.problem.empty() || !run.evidence.empty() || !run.findings.empty()) text += rule_table(run);
-  for (std::size_t index = 0; index < run.findings.size(); ++index)
-    text += finding_text(run.findings[index], index + 1, replay_flags);
-  if (!run.notes.empty() || !run.problem.empty()) text += '\n';
-  for (const std::string& note : run.notes) text += "Note: " + printable(note) + '\n';
-  if (!run.problem.empty()) text += "Problem: " + printable(run.problem) + '\n';
-  return text + conclusion(run);
+  for (std::size_t number = 0; const Finding* finding : by_severity(run))
+    text += finding_text(*finding, ++number, run, colour);
+
+  std::string remarks;
+  for (const ThresholdResult& threshold : run.thresholds)
+    remarks += printable(fmt::format("Threshold {}: {} ({})", threshold.text, threshold.met ? "met" : "missed",
+                                     threshold.seen)) +
+               '\n';
+  for (const std::string& finding : run.mended) remarks += "Mended: " + printable(finding) + '\n';
+  for (const std::string& note : run.notes) remarks += "Note: " + printable(note) + '\n';
+  if (!run.problem.empty()) remarks += "Problem: " + printable(run.problem) + '\n';
+  return fmt::format("{}{}{}\n{}: {}\n", text, remarks.empty() ? "" : "\n", remarks,
+                     painted(verdict_word(run), run.exit_code(), colour), summary_of(run));
 }
 
 }  // namespace foulplay

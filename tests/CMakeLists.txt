@@ -3,7 +3,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(foulplay-tests ${sources})
-target_link_libraries(foulplay-tests PRIVATE fuzz_arena fuzz_reference target_match harness_probe reports GTest::gmock GTest::gtest_main)
+target_link_libraries(foulplay-tests PRIVATE fuzz_arena fuzz_reference target_match harness_probe load reports GTest::gmock GTest::gtest_main)
 target_precompile_headers(foulplay-tests PRIVATE <gmock/gmock.h> <boost/json/value.hpp> <fmt/format.h> <filesystem>)
 target_compile_definitions(foulplay-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${FOULPLAY_BIN_DIR}"
                            ASAN_BIN_DIR="${PROJECT_BINARY_DIR}/bin" TSAN_BIN_DIR="${PROJECT_BINARY_DIR}/../tsan/bin")

@@ -7,6 +7,7 @@ on:
 
 permissions:
   contents: read
+  security-events: write
 
 jobs:
   fuzz:
@@ -40,6 +41,16 @@ jobs:
         with:
           path: build/corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+
+      - name: Summarise
+        if: always()
+        run: cat reports/out/*/report.md >>"$GITHUB_STEP_SUMMARY"
+
+      - name: Send the findings to code scanning
+        if: ${{ !cancelled() }}
+        uses: github/codeql-action/upload-sarif@v3
+        with:
+          sarif_file: reports/out/match/report.sarif
 
       - name: Upload the reports
         if: always()

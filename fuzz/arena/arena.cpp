@@ -12,7 +12,7 @@ namespace foulplay {
 namespace {
 
 constexpr int shrinking_passes = 24;
-constexpr std::ptrdiff_t max_findings_per_rule = 3;
+constexpr std::ptrdiff_t most_shrunk_per_rule = 3;
 
 std::optional<std::filesystem::path> path_from(const char* variable) {
   const char* value = std::getenv(variable);
@@ -35,7 +35,7 @@ Arena& Arena::instance() {
 
 Arena::Arena()
     : subject_(fuzz_subject()),
-      runner_(subject_.make_core, {.keep_transcript = replaying()}),
+      runner_(subject_.make_core, {.transcript_lines = replaying() ? TableOptions().transcript_lines : 0}),
       folder_(path_from("FOULPLAY_JOURNALS")) {
   if (folder_) std::atexit([] { instance().save_journal(); });
 }
@@ -66,7 +66,7 @@ std::set<std::uint32_t> Arena::play(const Scenario& scenario) {
 }
 
 void Arena::record(const Scenario& scenario, Finding finding, const PlayResult& result) {
-  if (std::ranges::count(journal_.run.findings, finding.rule, &Finding::rule) >= max_findings_per_rule) return;
+  if (std::ranges::count(journal_.run.findings, finding.rule, &Finding::rule) >= most_shrunk_per_rule) return;
   if (!signatures_.insert(finding.signature()).second) return;
   finding.scenario = scenario;
   RunResult shrunk{.findings = {finding}};

@@ -42,6 +42,7 @@ class Campaign {
         if (!jobs_[job]) launch(job);
       }
       Journal so_far = total();
+      note_growth();
       going = plan_.watch(so_far.run, elapsed_ms()) &&
               (!plan_.until || std::ranges::count(so_far.run.findings, *plan_.until, &Finding::rule) == 0);
     }
@@ -56,6 +57,7 @@ class Campaign {
     if (plays_scenarios()) shrink_crashes();
     if (!plan_.corpus.empty()) minimise_corpus();
     RunResult result = conclude(total(), seconds);
+    result.series["growth"] = growth_;
     if (!plan_.coverage.empty())
       result.figures["coverage"] = measure_coverage(program_, {corpus_, scratch_ / "seeds"}, plan_.coverage);
     return result;
@@ -63,6 +65,17 @@ class Campaign {
 
  private:
   std::int64_t elapsed_ms() const { return (std::chrono::steady_clock::now() - started_) / 1ms; }
+  // libFuzzer's own count of edges, from the last line of the first job that gives one.
+  void note_growth() {
+    constexpr std::int64_t most_rows = 200;
+    if (elapsed_ms() < std::ssize(growth_) * plan_.time_ms / most_rows) return;
+    const std::string output = end_of_file(file_of(0, "output"), 4096);
+    if (const std::size_t at = output.rfind(" cov: "); at != std::string::npos)
+      edges_ = std::max(edges_, std::strtol(&output[at + 6], nullptr, 10));
+    growth_.push_back(json::object{
+        {"second", static_cast<double>(elapsed_ms()) / 1000}, {"edges", edges_}, {"corpus", count_files(corpus_)}});
+  }
+
   bool plays_scenarios() const { return plan_.target != "frames" && plan_.target != "readers"; }
   fs::path file_of(int job, std::string_view what) const { return scratch_ / fmt::format("{}-{}", what, job); }
 
@@ -79,6 +92,8 @@ class Campaign {
                                              fmt::format("-seed={}", (plan_.seed * 1000 + ++launches_) % INT32_MAX),
                                              "-max_len=16384",
                                              "-print_final_stats=1",
+                                             "-verbosity=1",
+                                             "-print_funcs=0",
                                              "-entropic_scale_per_exec_time=1",
                                              "-exact_artifact_path=" + file_of(job, "crash").string(),
                                              corpus_,
@@ -89,7 +104,7 @@ class Campaign {
   void collect(int job) {
     jobs_[job].reset();
     constexpr std::string_view executed = "stat::number_of_executed_units:";
-    const std::string output = read_file(file_of(job, "output"), max_fuzz_file_bytes);
+    const std::string output = end_of_file(file_of(job, "output"), max_fuzz_file_bytes);
     if (const std::size_t at = output.find(executed); at != std::string::npos)
       executions_ += std::strtoll(&output[at + executed.size()], nullptr, 10);
     auto crash = crash_in(file_of(job, "output"));
@@ -182,6 +197,8 @@ class Campaign {
   int launches_ = 0;
   std::int64_t executions_ = 0;
   RunResult crashes_;
+  long edges_ = 0;
+  json::array growth_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 

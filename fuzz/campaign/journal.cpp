@@ -10,7 +10,8 @@
 namespace foulplay {
 namespace {
 
-constexpr std::array texts{&Finding::command, &Finding::detail, &Finding::sent, &Finding::expected, &Finding::seen};
+constexpr std::array texts{&Finding::command, &Finding::detail, &Finding::sent, &Finding::expected,
+                           &Finding::seen,    &Finding::before, &Finding::after};
 
 // Percent-encoded, because what a fuzzer sends need not be UTF-8.
 std::string decoded(const json::value& text) { return percent_decoded(text.as_string()); }

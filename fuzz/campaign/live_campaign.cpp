@@ -33,6 +33,7 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
                  : derive_probes(profile, RuleSet().set().reset(index_of(Rule::flow_slow_reader)), Mode::live);
   std::ranges::reverse(probes);
   std::int64_t executions = 0;
+  json::array growth;
 
   const auto next = [&](RunResult& so_far, std::span<const Scenario> played, std::span<const PlayResult> results) {
     executions += std::ssize(played);
@@ -41,6 +42,8 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
       const std::string text = write_scenario({played[index], profile.name});
       write_file(plan.corpus / fmt::format("{:016x}.toml", std::hash<std::string>()(text)), text);
     }
+    growth.push_back(
+        json::object{{"second", static_cast<double>(elapsed_ms()) / 1000}, {"corpus", breeder.corpus_size()}});
     const bool found = plan.until && std::ranges::count(so_far.findings, *plan.until, &Finding::rule) > 0;
     if (!plan.watch(so_far, elapsed_ms()) || found || elapsed_ms() >= plan.time_ms) return std::vector<Scenario>();
     // Each scenario has a match of its own, so many at once stay within every seat's rate.
@@ -62,6 +65,7 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
                  {"executions", executions},
                  {"executions_a_second", static_cast<double>(executions) / seconds},
                  {"corpus_entries", breeder.corpus_size()}};
+  run.series["growth"] = std::move(growth);
   return run;
 }
 

@@ -65,7 +65,7 @@ std::vector<PlayResult> FuzzProgram::play(const Profile& /*profile*/, std::span<
 }
 
 std::optional<Finding> crash_in(const fs::path& output) {
-  const std::string text = read_file(output, max_fuzz_file_bytes);
+  const std::string text = end_of_file(output, max_fuzz_file_bytes);
   if (text.starts_with(usage_error_mark))
     throw UsageError(text.substr(usage_error_mark.size(), text.find('\n') - usage_error_mark.size()));
   const auto signature = crash_signature(text);

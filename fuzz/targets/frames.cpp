@@ -48,6 +48,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   const std::vector<std::pair<Stage, std::string>> seeds{
       {connected, "GET /rules HTTP/1.1\r\n\r\nGET /healthz HTTP/1.1\r\n\r\nGET /metrics HTTP/1.1\r\n\r\n"},
       {connected, post(R"({"seats":3,"seed":7,"fog":false,"ai":["p2",3]})")},
+      {connected, post(R"({"ai":["p1","p2"],"fog":false})") + post(R"({"ai":[2,2]})")},
       {connected, post("") + post("{}") + post(R"({"ai":["p1","p2"]})")},
       {connected, std::string(upgrade) + hello(2)},
       {upgraded, hello(3)},
@@ -56,7 +57,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
        frame(R"({"v":1,"type":"commands",)", '\x01') + frame(R"("cmds":[{"seq":1,"t":"aim","x":1,"y":2}]})", '\x80')}};
   for (int index = 0; const auto& [stage, bytes] : seeds) {
     std::ofstream(std::filesystem::path(folder) / std::to_string(index++), std::ios::binary)
-        << static_cast<char>(stage) << '\xFF' << bytes;
+        << static_cast<char>(stage + stages * 70) << '\xFF' << bytes;
   }
   return 0;
 }

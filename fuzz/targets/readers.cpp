@@ -6,6 +6,7 @@
 #include "harness/profile/scenario_file.hpp"
 #include "harness/wire/frames.hpp"
 #include "harness/wire/http.hpp"
+#include "harness/wire/msgpack.hpp"
 #include "harness/wire/updates.hpp"
 #include "target/match/recording.hpp"
 
@@ -35,7 +36,11 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   recorder.join(0, 1, 0);
   recorder.command(0, 1, {1, target::commands::MarketBuy{}}, false);
   const std::array seeds{
-      std::string(reference_profile_text()),
+      std::string(shipped_profile_text("reference.toml")),
+      std::string("version = 1\nextends = \"colyseus\"\ndefine.room = \"r\"\ncommands.c.send = '[\"c\"]'"),
+      std::string("\xA1"
+                  "a\x81\xA1"
+                  "b\x92\x01\xC0"),
       write_scenario({{.steps = {{.action = Action::send, .calls = {{"aim", {{"x", 1}}}}, .edits = {{}}}}}}),
       frame,
       std::string("\x01\x01{\x80\x01}"),
@@ -49,7 +54,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const Profile profile = reference_profile();
   const std::string_view text = text_in(data, size);
-  read_update(profile, text);
+  read_update(profile, {.text = text});
+  from_msgpack(text, true);
   reads<BadServerFrame>([&] {
     FrameReader frames;
     for (std::string_view rest = text; frames.next(rest);) {

@@ -1,25 +1,17 @@
 #include <fmt/core.h>
 
-#include <csignal>
-
 #include "fuzz/campaign/campaign.hpp"
-#include "harness/cli/subcommands.hpp"
+#include "harness/cli/job.hpp"
+#include "harness/drive/live_time.hpp"
 #include "harness/model/files.hpp"
-#include "reports/report.hpp"
+#include "reports/wording.hpp"
 
 namespace foulplay {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
-
-// The first signal ends the campaign in good order, and a second ends the program.
-void note_interruption(int signal) {
-  interrupted = 1;
-  std::signal(signal, SIG_DFL);
-}
-
 CampaignPlan plan_from(const JobFlags& job_flags, const FuzzFlags& flags) {
-  if (!flags.live && !job_flags.url.empty()) throw UsageError("--url needs --live; without it, fuzzing is in-process");
+  if (!flags.live && job_flags.names_a_server())
+    throw UsageError("--url and --spawn need --live; without it, fuzzing is in-process");
   CampaignPlan plan{.target = flags.target,
                     .flaw = job_flags.flaw,
                     .time_ms = duration_flag_ms("--time", flags.time),
@@ -40,19 +32,21 @@ CampaignPlan plan_from(const JobFlags& job_flags, const FuzzFlags& flags) {
 ExitCode run_fuzz(const JobFlags& job_flags, const FuzzFlags& flags) {
   CampaignPlan plan = plan_from(job_flags, flags);
   Job job(job_flags);
+  const std::function<bool()> interrupted = catch_interruptions();
   plan.watch = [&](RunResult& so_far, std::int64_t elapsed_ms) {
     // At once, so that even a kill loses none.
     job.save_findings(so_far);
-    job.show_progress(fmt::format("{} findings; seconds of fuzzing", so_far.findings.size()),
-                      std::min(elapsed_ms, plan.time_ms) / 1000, plan.time_ms / 1000);
-    return interrupted == 0;
+    Job::show_progress(fmt::format("{} findings; seconds of fuzzing", so_far.findings.size()),
+                       std::min(elapsed_ms, plan.time_ms) / 1000, plan.time_ms / 1000);
+    return !interrupted();
   };
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interruption);
   if (!flags.live)
     return job.finish(run_campaign(job.profile(), plan), flags.target == "match" || flags.target == "envelope"
                                                              ? " --in-process"
                                                              : " --in-process --target " + shell_word(flags.target));
-  LiveRunner runner = job.live_runner(RuleSet().set());
+  // For the batch in hand, and for confirming what it finds.
+  constexpr Time overtime = from_ms(300'000);
+  LiveRunner runner = job.live_runner({.deadline = live_time() + from_ms(plan.time_ms) + overtime});
   return job.finish(run_live_campaign(job.profile(), runner, plan));
 }
 

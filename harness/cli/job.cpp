@@ -1,99 +1,141 @@
 #include "harness/cli/job.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <boost/crc.hpp>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
 
+#include "harness/model/examples.hpp"
 #include "harness/model/files.hpp"
 #include "harness/profile/duration.hpp"
 #include "harness/profile/load.hpp"
-#include "harness/profile/scenario_file.hpp"
+#include "harness/wire/tls.hpp"
 #include "reports/report.hpp"
+#include "reports/wording.hpp"
 
 namespace foulplay {
 namespace {
 
-// The same finding gets the same name in every run.
-std::string file_name(const Finding& finding) {
-  boost::crc_32_type crc;
-  const std::string signature = finding.signature();
-  crc.process_bytes(signature.data(), signature.size());
-  return fmt::format("{}-{:08x}.toml", info(finding.rule).id, crc.checksum());
+// Whatever in a header's value or a query is long enough to be a token.
+void add_secrets_in(const std::string& text, std::vector<std::string>& secrets) {
+  constexpr std::size_t shortest = 7;
+  std::vector<std::string> words;
+  boost::split(words, text,
+               [](char letter) { return std::string_view(" ;,&=").find(letter) != std::string_view::npos; });
+  for (const std::string& word : words) {
+    if (word.size() >= shortest && word != "transport" && word != "websocket")
+      secrets.insert(secrets.end(), {word, percent_decoded(word)});
+  }
+}
+
+Address address_from(const JobFlags& flags, bool bare) {
+  Address address;
+  try {
+    if (!flags.url.empty()) address = parse_address(flags.url);
+  } catch (const UsageError& error) {
+    throw UsageError(std::string("--url: ") + error.what());
+  }
+  if (!bare && address.target.find('?') != std::string::npos)
+    throw UsageError("--url: with a profile, give the server's base; a query belongs in the profile");
+  address.ca_file = flags.ca_file;
+  address.allowed_hosts = flags.allowed_hosts;
+  if (!flags.url.empty()) guard_host(address);
+  if (!flags.ca_file.empty()) make_tls_context(flags.ca_file);
+  return address;
 }
 
 }  // namespace
 
-Job::Job(const JobFlags& flags)
-    : flags_(flags), profile_(flags.profile.empty() ? reference_profile() : load_profile(flags.profile)) {
-  if (!flags.url.empty()) {
-    const Address address = parse_address(flags.url);
-    if (!may_connect(address.host, flags.allowed_hosts)) {
-      throw UsageError(fmt::format("{0} is not loopback. If the server is yours, add --allow-host {0}", address.host));
-    }
-    given_address_ = address;
+Job::Job(const JobFlags& flags, bool bare)
+    : flags_(flags),
+      profile_(bare                    ? Profile{.name = std::string(bare_profile_name)}
+               : flags.profile.empty() ? reference_profile()
+                                       : load_profile(flags.profile)),
+      address_(address_from(flags, bare)),
+      baseline_(flags.baseline.empty() ? std::nullopt : std::optional(read_report(flags.baseline))),
+      output_(flags.out) {
+  read_headers();
+  if (const std::size_t query = address_.target.find('?'); query != std::string::npos)
+    add_secrets_in(address_.target.substr(query + 1), secrets_);
+  for (const GivenSecret& secret : profile_.given_secrets) {
+    if (secret.file.empty()) secrets_.push_back(*secret.values.front());
   }
-  // Better to learn of an unwritable folder now than after a long run.
-  const std::filesystem::path trial = std::filesystem::path(flags.out) / fmt::format(".foulplay-{}", getpid());
-  write_file(trial, "\n");
-  std::filesystem::remove(trial);
+}
+
+// They go with every request of the profile's that does not set them itself.
+void Job::read_headers() {
+  for (const std::string& header : flags_.headers) {
+    const std::size_t colon = header.find(':');
+    if (colon == 0 || colon == std::string::npos || header.find(' ') < colon ||
+        header.find_first_of("\r\n") != std::string::npos)
+      throw UsageError("--header: expected 'Name: value' on one line");
+    const auto& [name, value] =
+        headers_.emplace_back(header.substr(0, colon), boost::trim_copy(header.substr(colon + 1)));
+    if (find_header({{"Origin", ""}, {"Host", ""}, {"User-Agent", ""}}, name) == nullptr)
+      add_secrets_in(value, secrets_);
+    for (auto* steps : {&profile_.match_steps, &profile_.join_steps}) {
+      for (JoinStep& step : *steps) {
+        if (std::ranges::count(step.headers, name, &decltype(step.headers)::value_type::first) == 0)
+          step.headers.emplace_back(name, Template(value));
+      }
+    }
+  }
+  profile_.constant_secrets = secrets_;
 }
 
 Address Job::address() {
-  if (given_address_) return *given_address_;
-  if (!target_) {
-    if (!flags_.profile.empty() && profile_.name != "reference")
-      throw UsageError("--profile needs --url, the server that it describes");
+  if (!server_ && !flags_.spawn.empty())
+    server_ = std::make_unique<OwnServer>(std::vector<std::string>{"sh", "-c", flags_.spawn}, address_);
+  if (!server_ && flags_.url.empty()) {
+    if (profile_.name != "reference")
+      throw UsageError("--profile needs --url or --spawn, for the server that it describes");
     std::vector<std::string> command{sibling_program("foulplay-target"), "--port", "0"};
     if (!flags_.flaw.empty()) command.push_back("--flaw=" + flags_.flaw);
-    target_ = std::make_unique<ServerProcess>(std::move(command));
+    server_ = std::make_unique<OwnServer>(std::move(command), address_);
   }
-  return parse_address(target_->url());
-}
-
-LiveRunner Job::live_runner(RuleSet rules) {
-  const auto restart = [this] {
-    target_->restart();
-    return address();
-  };
-  return {address(), given_address_ ? LiveRunner::Restart() : restart, {.rules = rules}};
+  return server_ ? server_->address() : address_;
 }
 
 void Job::show_progress(std::string_view stage, std::size_t done, std::size_t total) {
-  // A terminal gets one line that changes; a log gets a line for each quarter.
-  const bool terminal = isatty(STDERR_FILENO) != 0;
-  const std::string mark = fmt::format("{} {}", stage, done * (terminal ? 100 : 4) / std::max<std::size_t>(total, 1));
-  if (std::exchange(last_progress_, mark) == mark) return;
-  fmt::print(stderr, "{}{}: {} of {}{}", terminal ? "\r\x1B[K" : "", stage, done, total, terminal ? "" : "\n");
+  show_status(fmt::format("{}: {} of {}", stage, done, total),
+              fmt::format("{} {}", stage, done * 4 / std::max<std::size_t>(total, 1)));
 }
 
-void Job::save_findings(RunResult& run) {
-  for (Finding& finding : run.findings) {
-    // A load run's finding has no scenario, and a replay's has its file already.
-    if (!finding.file.empty() || run.job == "load") continue;
-    finding.file = std::filesystem::path(flags_.out) / "findings" / file_name(finding);
-    const std::string text = write_scenario({finding.scenario, profile_.name, std::string(info(finding.rule).id)});
-    if (std::exchange(saved_[finding.file], text) != text) write_file(finding.file, text);
-  }
+std::string Job::replay_flags() const {
+  std::string text;
+  const auto add = [&](std::string_view flag, const std::string& value) {
+    if (!value.empty()) text += fmt::format(" {} {}", flag, shell_word(without_secrets(value, secrets_)));
+  };
+  add("--profile", flags_.profile);
+  add("--url", flags_.url);
+  add("--spawn", flags_.spawn);
+  add("--flaw", flags_.flaw);
+  add("--ca-file", flags_.ca_file);
+  for (const std::string& host : flags_.allowed_hosts) add("--allow-host", host);
+  for (const auto& [name, value] : headers_)
+    add("--header", fmt::format("{}: {}", name, name == "Origin" ? value : "[secret]"));
+  return text;
 }
 
 ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
-  if (!last_progress_.empty() && isatty(STDERR_FILENO) != 0) fmt::print(stderr, "\r\x1B[K");
+  run.server = !flags_.url.empty() ? address_.url() : flags_.spawn.empty() ? "foulplay-target" : address().url();
+  server_.reset();
   run.profile = profile_.name;
-  run.server = given_address_ ? given_address_->url() : "foulplay-target";
+  run.profile_file = profile_.file;
+  for (const Command& command : profile_.commands) run.command_lines[command.name] = command.line;
+  run.replay_flags = replay_flags() + std::string(more_replay_flags);
   run.seed = flags_.seed;
   run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
-
-  save_findings(run);
-  std::string replay_flags;
-  for (const auto& [flag, value] :
-       {std::pair("--profile", &flags_.profile), {"--url", &flags_.url}, {"--flaw", &flags_.flaw}}) {
-    if (!value->empty()) replay_flags += fmt::format(" {} {}", flag, shell_word(*value));
+  run.redact(secrets_);
+  if (baseline_) apply_baseline(*baseline_, run);
+  try {
+    save_findings(run);
+  } catch (const UsageError&) {
+    // The findings are not lost with the disk.
+    std::fputs(terminal_report(run).c_str(), stdout);
+    throw;
   }
-  for (const std::string& host : flags_.allowed_hosts) replay_flags += " --allow-host " + shell_word(host);
-  fmt::print("{}", terminal_report(run, replay_flags + std::string(more_replay_flags)));
-  write_file(std::filesystem::path(flags_.out) / "report.json", json_report(run));
-  return run.exit_code();
+  return output_.publish(run);
 }
 
 std::int64_t duration_flag_ms(std::string_view flag, const std::string& text) {

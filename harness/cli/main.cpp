@@ -1,29 +1,220 @@
 #include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
+#include <iostream>
 
 #include "harness/cli/subcommands.hpp"
-#include "reports/printable.hpp"
+#include "harness/model/printable.hpp"
 
 namespace foulplay {
 namespace {
 
-CLI::App& add_job(CLI::App& app, const std::string& name, const std::string& summary, JobFlags& flags) {
-  CLI::App& job = *app.add_subcommand(name, summary);
-  job.add_option("--profile", flags.profile, "The server's profile (default: the reference target's)")
-      ->type_name("FILE");
-  auto* url = job.add_option("--url", flags.url, "The server's base URL (default: start the reference target)")
-                  ->type_name("URL");
-  job.add_option("--allow-host", flags.allowed_hosts, "A host of yours that is not loopback")
-      ->type_name("HOST")
-      ->allow_extra_args(false);
-  job.add_option("--flaw", flags.flaw, "A seeded flaw for the reference target")->type_name("NAME")->excludes(url);
-  job.add_option("--seed", flags.seed, "Seeds the matches and all random choices")
-      ->check(CLI::Range(0, INT32_MAX))
-      ->capture_default_str();
-  job.add_option("--out", flags.out, "Receives report.json and the findings")->type_name("DIR")->capture_default_str();
-  return job;
-}
+// Declares a subcommand and its flags.
+class Subcommand {
+ public:
+  Subcommand(CLI::App& app, const std::string& name, const std::string& summary,
+             const std::vector<std::string>& examples, std::function<void()> run)
+      : app_(app.add_subcommand(name, summary)) {
+    std::string footer = "Examples:";
+    for (const std::string& example : examples)
+      footer.append("\n  foulplay ").append(name).append(example.empty() ? "" : " ").append(example);
+    app_->footer(footer)->callback(std::move(run));
+  }
+
+  template <class Value>
+  CLI::Option* option(const std::string& name, const std::string& type, Value& value, const std::string& meaning) {
+    CLI::Option* added = app_->add_option(name, value, meaning)->type_name(type);
+    if constexpr (std::is_same_v<Value, std::vector<std::string>>)
+      return name.starts_with('-') ? added->allow_extra_args(false) : added;
+    return value == Value() ? added : added->capture_default_str();
+  }
+  CLI::Option* flag(const std::string& name, bool& value, const std::string& meaning) {
+    return app_->add_flag(name, value, meaning);
+  }
+
+  Subcommand& as_job(JobFlags& job) {
+    option("--profile", "FILE", job.profile,
+           "The server's profile, or a shipped one by name: reference, holdfast, echo");
+    auto* url = option("--url", "URL", job.url, "The server's base URL (default: start the reference target)");
+    auto* spawn =
+        option("--spawn", "COMMAND", job.spawn, "Start the server with this shell command, and stop it at the end");
+    option("--header", "'NAME: VALUE'", job.headers, "Send this with every request; it is kept out of reports");
+    option("--ca-file", "FILE", job.ca_file, "Trust these PEM certificates for wss://");
+    option("--allow-host", "HOST", job.allowed_hosts, "A host of yours that is not loopback");
+    option("--flaw", "NAME", job.flaw, "A seeded flaw for the reference target")->excludes(url)->excludes(spawn);
+    option("--seed", "N", job.seed, "Seeds the matches and all random choices")->check(within(0, INT32_MAX));
+    option("--out", "DIR", job.out, "Receives the reports and the findings");
+    option("--baseline", "FILE", job.baseline, "An earlier report.json, whose findings do not fail the run");
+    return *this;
+  }
+
+  Subcommand& as_swarm(LoadFlags& load, const std::string& bots, const std::string& duration) {
+    option("--bots", "N", load.bots, bots)->check(within(1, 1'000'000));
+    option("--duration", "TIME", load.duration, duration);
+    auto* rate = option("--rate", "R", load.rate, "Commands a second for each bot, answered or not")
+                     ->check(within(0.001, 100'000.0));
+    option("--in-flight", "K", load.in_flight, "Instead, keep so many commands of each bot unanswered")
+        ->check(within(1, 10'000))
+        ->excludes(rate);
+    option("--threshold", "TEST", load.thresholds, "Such as 'p99<100ms' or 'errors<1%'; repeatable");
+    option("--seats", "N", load.seats, "Honest bots in a match")->check(within(1, max_players));
+    option("--churn", "TIME", load.churn, "Each bot reconnects about this often");
+    option("--mix", "COHORT=N,...", load.mix,
+           "More bots that attack: flood, ping-flood, ping-frame-flood, cheat, malformed, oversize, slow-reader, "
+           "reconnect-storm")
+        ->delimiter(',');
+    option("--attack-rate", "R", load.attack_rate, "Messages a second for each flooder")->check(within(1.0, 100'000.0));
+    option("--quiet", "TIME", load.quiet, "Before the attack (default: a third of the run)");
+    option("--refereed", "N", load.refereed, "Matches, beside those with attackers, that have every oracle on")
+        ->check(within(0, 1'000'000));
+    option("--threads", "N", load.threads, "Default: one for each 500 bots, up to half the cores")
+        ->check(within(1, 256));
+    option("--source", "ADDRESS", load.sources, "Connect from these local addresses in turn")->delimiter(',');
+    return *this;
+  }
+
+  template <class Number>
+  static CLI::Validator within(Number least, Number most) {
+    return CLI::Range(least, most).description("");
+  }
+
+ private:
+  CLI::App* app_;
+};
+
+class Program {
+ public:
+  Program() {
+    app_.require_subcommand(1);
+    app_.set_version_flag("--version", "foulplay " FOULPLAY_VERSION);
+    app_.footer(
+        "Examples:\n  foulplay review\n  foulplay review --url ws://127.0.0.1:8080/play\n  foulplay SUBCOMMAND "
+        "--help\n\n"
+        "Exit codes: 0 all held, 1 findings or a missed threshold, 2 bad usage or profile, 3 inconclusive or "
+        "unreachable.");
+    declare_reviewing();
+    declare_fuzzing();
+    declare_load();
+  }
+
+  ExitCode run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? ExitCode::held : ExitCode::bad_usage;
+    }
+    return exit_code_;
+  }
+
+ private:
+  Subcommand add(const std::string& name, const std::string& summary, const std::vector<std::string>& examples,
+                 const std::function<ExitCode()>& run) {
+    return {app_, name, summary, examples, [this, run] { exit_code_ = run(); }};
+  }
+
+  void declare_reviewing() {
+    auto review = add("review", "The security review: every probe, floods included",
+                      {"--url ws://127.0.0.1:8080/play --header 'Authorization: Bearer TOKEN'",
+                       "--profile game.toml --url http://127.0.0.1:8080 --spawn 'node server.js'"},
+                      [this] { return run_review(job_, review_); })
+                      .as_job(job_);
+    review.option("--only", "RULE,...", review_.only, "Only these rules, or families such as `seat`")->delimiter(',');
+    review.option("--skip", "RULE,...", review_.skip, "Leave these rules out")->delimiter(',');
+    review.option("--time", "TIME", review_.time, "Give up after this long");
+
+    auto init = add("init", "Write a starter profile, or draft one from a browser's recording",
+                    {"game.toml", "game.toml --from-har play.har"}, [this] { return run_init(init_); });
+    init.option("file", "FILE", init_.file, "The new profile, or - for standard output");
+    init.option("--from-har", "FILE", init_.har, "A HAR file with WebSocket messages in it");
+    add("check", "Try a profile: join, and play each command legally",
+        {"--profile game.toml --url http://127.0.0.1:8080"}, [this] { return run_check(job_); })
+        .as_job(job_);
+    add("rules", "List and explain the rules", {""}, run_rules);
+
+    auto replay = add("replay", "Play a saved finding or any other scenario",
+                      {"finding.toml --profile game.toml --url http://127.0.0.1:8080"},
+                      [this] { return run_replay(job_, replay_); })
+                      .as_job(job_);
+    replay.option("file", "FILE", replay_.file, "The scenario")->required();
+    auto* in_process = replay.flag("--in-process", replay_.in_process, "On the fake clock, in a fuzz program")
+                           ->excludes("--url", "--spawn");
+    replay.option("--target", "NAME", replay_.target, "That program's name or path")->needs(in_process);
+
+    auto compare =
+        add("compare", "Show what changed between two reports; exit 1 if the second is worse",
+            {"monday/report.json tuesday/report.json"}, [this] { return run_compare(compared_[0], compared_[1]); });
+    compare.option("a", "FILE", compared_[0], "The earlier report.json")->required();
+    compare.option("b", "FILE", compared_[1], "The later one")->required();
+  }
+
+  void declare_fuzzing() {
+    auto fuzz = add("fuzz", "A fuzz campaign",
+                    {"--time 10m --corpus corpus", "--live --profile game.toml --url http://127.0.0.1:8080"},
+                    [this] { return run_fuzz(job_, fuzz_); })
+                    .as_job(job_);
+    fuzz.option("--time", "TIME", fuzz_.time, "How long to fuzz");
+    auto* live = fuzz.flag("--live", fuzz_.live, "Over sockets, against any profiled server");
+    fuzz.option("--target", "NAME", fuzz_.target, "match, envelope, frames, readers, or your own fuzzer's name or path")
+        ->excludes(live);
+    fuzz.option("--jobs", "N", fuzz_.jobs, "Fuzz processes")->check(Subcommand::within(1, 256))->excludes(live);
+    fuzz.option("--corpus", "DIR", fuzz_.corpus, "Keep the corpus here between runs");
+    fuzz.flag("--fresh", fuzz_.fresh, "Start from legal play alone, with no probes");
+    fuzz.flag("--coverage", fuzz_.coverage, "Report the core's line and branch coverage")->excludes(live);
+    fuzz.option("--until", "RULE", fuzz_.until, "Stop at the first finding against this rule");
+  }
+
+  void declare_load() {
+    auto load = add("load", "A swarm of bots, with attackers among them if you like",
+                    {"--bots 500 --duration 1m --threshold 'p99<100ms'",
+                     "--stage ramp:30s:1000 --stage hold:1m --mix flood=20"},
+                    [this] { return run_load(job_, load_); })
+                    .as_job(job_)
+                    .as_swarm(load_, "Honest bots, over all shards", "How long they play");
+    load.option("--stage", "KIND:TIME[:N]", load_.stages,
+                "ramp, hold, spike or soak, in place of --duration; repeatable")
+        ->delimiter(',')
+        ->excludes("--duration");
+    auto* shard =
+        load.option("--shard", "I/N", load_.shard, "Play one share of the matches (default: from an MPI launcher)");
+    load.option("--shards", "N", load_.shards, "In a Kubernetes Indexed Job: its completions")
+        ->check(Subcommand::within(1, 99'999))
+        ->excludes(shard);
+    load.option("--start-at", "WHEN", load_.start_at, "Join now, and begin at this UTC time or Unix second");
+
+    auto capacity = add("capacity", "Find the most players that meet the thresholds",
+                        {"--threshold 'p99<100ms' --threshold 'errors<0.1%' --players 50000"},
+                        [this] { return run_capacity(job_, capacity_); })
+                        .as_job(job_)
+                        .as_swarm(capacity_.load, "Begin with so many", "Of each trial");
+    app_.get_subcommand("capacity")->get_option("--threshold")->required();
+    capacity.option("--max-bots", "N", capacity_.most, "Try no more than this")
+        ->check(Subcommand::within(1, 1'000'000));
+    capacity.option("--players", "N", capacity_.players, "Say how many servers so many players need")
+        ->check(Subcommand::within(1, INT32_MAX));
+    capacity.option("--headroom", "PERCENT", capacity_.headroom, "Of each server's capacity, to leave unused")
+        ->check(Subcommand::within(0.0, 99.0));
+
+    auto merge = add("merge", "Merge the reports of a load run's shards",
+                     {"reports/out", "a/report.json b/report.json --out merged"}, [this] { return run_merge(merge_); });
+    merge
+        .option("reports", "PATH", merge_.reports, "Each shard's report.json or folder, or the folder that holds them")
+        ->required();
+    merge.option("--threshold", "TEST", merge_.thresholds, "In place of the shards' own");
+    merge.option("--out", "DIR", merge_.out, "Receives the reports");
+  }
+
+  CLI::App app_{"Plays foul against a multiplayer server of yours, and reports what it let through.", "foulplay"};
+  ExitCode exit_code_ = ExitCode::held;
+  JobFlags job_;
+  ReviewFlags review_;
+  InitFlags init_;
+  ReplayFlags replay_;
+  FuzzFlags fuzz_;
+  LoadFlags load_;
+  CapacityFlags capacity_;
+  MergeFlags merge_;
+  std::array<std::string, 2> compared_;
+};
 
 void allow_many_sockets() {
   rlimit files{};
@@ -32,76 +223,13 @@ void allow_many_sockets() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-ExitCode run(int argc, char** argv) {
-  CLI::App app("Plays foul against a multiplayer server of yours, and reports what it let through.", "foulplay");
-  app.require_subcommand(1);
-  app.footer("Exit codes: 0 all held, 1 findings, 2 bad usage or profile, 3 inconclusive or unreachable.");
-  JobFlags job;
-
-  ReviewFlags review_flags;
-  CLI::App& review = add_job(app, "review", "The security review: every probe, floods included", job);
-
-  review.add_option("--only", review_flags.only, "Only these rules, or families such as `seat`")
-      ->type_name("RULE,...")
-      ->delimiter(',');
-  review.add_option("--skip", review_flags.skip, "Leave these rules out")->type_name("RULE,...")->delimiter(',');
-
-  const CLI::App& rules = *app.add_subcommand("rules", "List and explain the rules");
-
-  ReplayFlags replay_flags;
-  CLI::App& replay = add_job(app, "replay", "Play a saved finding or any other scenario", job);
-  replay.add_option("file", replay_flags.file, "The scenario")->required();
-
-  auto* in_process = replay.add_flag("--in-process", replay_flags.in_process, "On the fake clock, in a fuzz program")
-                         ->excludes("--url");
-  replay.add_option("--target", replay_flags.target, "That program's name or path")
-      ->needs(in_process)
-      ->capture_default_str();
-
-  FuzzFlags fuzz_flags;
-  CLI::App& fuzz = add_job(app, "fuzz", "A fuzz campaign", job);
-  fuzz.add_option("--time", fuzz_flags.time, "How long to fuzz")->capture_default_str();
-
-  auto* live = fuzz.add_flag("--live", fuzz_flags.live, "Over sockets, against any profiled server");
-  fuzz.add_option("--target", fuzz_flags.target, "match, envelope, frames, readers, or your own fuzzer's name or path")
-      ->excludes(live)
-      ->capture_default_str();
-  fuzz.add_option("--jobs", fuzz_flags.jobs, "Fuzz processes")
-      ->check(CLI::Range(1, 256))
-      ->excludes(live)
-      ->capture_default_str();
-  fuzz.add_option("--corpus", fuzz_flags.corpus, "Keep the corpus here between runs")->type_name("DIR");
-  fuzz.add_flag("--fresh", fuzz_flags.fresh, "Start from legal play alone, with no probes");
-  fuzz.add_flag("--coverage", fuzz_flags.coverage, "Report the core's line and branch coverage")->excludes(live);
-  fuzz.add_option("--until", fuzz_flags.until, "Stop at the first finding against this rule")->type_name("RULE");
-
-  LoadFlags load_flags;
-  CLI::App& load = add_job(app, "load", "A swarm of bots that play by the rules", job);
-  load.add_option("--bots", load_flags.bots, "Connections")->check(CLI::Range(1, 1'000'000))->capture_default_str();
-  load.add_option("--duration", load_flags.duration, "How long they play")->capture_default_str();
-  load.add_option("--rate", load_flags.rate, "Commands a second for each bot")
-      ->check(CLI::Range(0.01, 100'000.0))
-      ->capture_default_str();
-
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? ExitCode::held : ExitCode::bad_usage;
-  }
-  allow_many_sockets();
-  if (review) return run_review(job, review_flags);
-  if (rules) return run_rules();
-  if (replay) return run_replay(job, replay_flags);
-  if (fuzz) return run_fuzz(job, fuzz_flags);
-  return run_load(job, load_flags);
-}
-
 }  // namespace
 }  // namespace foulplay
 
 int main(int argc, char** argv) {
   try {
-    return static_cast<int>(foulplay::run(argc, argv));
+    foulplay::allow_many_sockets();
+    return static_cast<int>(foulplay::Program().run(argc, argv));
   } catch (const std::exception& error) {
     std::cerr << "foulplay: " << foulplay::printable(error.what()) << '\n';
     return static_cast<int>(foulplay::ExitCode::bad_usage);

@@ -1,24 +1,34 @@
 #include <fmt/core.h>
 
 #include "fuzz/campaign/program.hpp"
-#include "harness/cli/subcommands.hpp"
+#include "harness/cli/job.hpp"
 #include "harness/model/files.hpp"
 #include "harness/probe/review.hpp"
 #include "harness/profile/scenario_file.hpp"
-#include "reports/report.hpp"
+#include "reports/wording.hpp"
 
 namespace foulplay {
 
 ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags) {
-  Job job(job_flags);
-  const std::string made_with = load_scenario(flags.file, nullptr).profile;
+  const ScenarioFile saved = load_scenario(flags.file, nullptr);
+  const std::string& made_with = saved.profile;
+  const bool bare = saved.scenario.steps.size() == 1 && saved.scenario.steps.front().action == Action::trial;
+  if (bare && !job_flags.names_a_server())
+    throw UsageError(flags.file + " was found with a bare URL; give it with --url");
+  Job job(job_flags, bare);
+  if (bare) {
+    RunResult run = bare_review(job.bare_target(), {RuleSet().set()}, saved.scenario.steps.front().name);
+    run.job = "replay";
+    for (Finding& finding : run.findings) finding.file = flags.file;
+    return job.finish(std::move(run));
+  }
   if (job_flags.profile.empty() && !made_with.empty() && made_with != job.profile().name) {
     throw UsageError(fmt::format("{} was made with the profile \"{}\"; give it with --profile", flags.file, made_with));
   }
   const Scenario scenario = load_scenario(flags.file, &job.profile()).scenario;
   const auto runner = flags.in_process
                           ? std::unique_ptr<Runner>(std::make_unique<FuzzProgram>(flags.target, job_flags.flaw))
-                          : std::make_unique<LiveRunner>(job.live_runner(RuleSet().set()));
+                          : std::make_unique<LiveRunner>(job.live_runner({}));
   RunResult run = replay(job.profile(), *runner, scenario);
   for (Finding& finding : run.findings) finding.file = flags.file;
   return job.finish(std::move(run), flags.in_process ? " --in-process --target " + shell_word(flags.target) : "");

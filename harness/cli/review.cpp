@@ -1,6 +1,7 @@
 #include "harness/probe/review.hpp"
 
-#include "harness/cli/subcommands.hpp"
+#include "harness/cli/job.hpp"
+#include "harness/drive/live_time.hpp"
 #include "harness/model/files.hpp"
 
 namespace foulplay {
@@ -26,14 +27,21 @@ ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
   RuleSet rules =
       (flags.only.empty() ? RuleSet().set() : rules_named(flags.only, "--only")) & ~rules_named(flags.skip, "--skip");
   if (rules.none()) throw UsageError("--only and --skip leave no rule");
-  Job job(job_flags);
+  const Time deadline = live_time() + from_ms(duration_flag_ms("--time", flags.time));
+  const bool bare = job_flags.profile.empty() && job_flags.names_a_server();
+  Job job(job_flags, bare);
+  if (bare) {
+    BareTarget target = job.bare_target();
+    target.deadline = deadline;
+    return job.finish(bare_review(target, {rules, job_flags.seed, Job::show_progress}));
+  }
   // Filling megabytes of backlog would take longer than all the rest of a review.
   const auto& slow_reader = job.profile().promises.slow_reader;
   const bool too_slow = flags.only.empty() && rules[index_of(Rule::flow_slow_reader)] && slow_reader &&
                         slow_reader->backlog_bytes > 1'000'000;
   if (too_slow) rules.reset(index_of(Rule::flow_slow_reader));
-  LiveRunner runner = job.live_runner(rules);
-  RunResult run = review(job.profile(), runner, {rules, job_flags.seed, std::bind_front(&Job::show_progress, &job)});
+  LiveRunner runner = job.live_runner({.rules = rules, .deadline = deadline});
+  RunResult run = review(job.profile(), runner, {rules, job_flags.seed, Job::show_progress});
   if (too_slow)
     run.notes.emplace_back(
         "flow.slow-reader was left out, as its backlog is slow to fill; run it with --only flow.slow-reader");

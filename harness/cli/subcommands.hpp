@@ -1,17 +1,40 @@
 #pragma once
 
-#include "harness/cli/job.hpp"
+#include "harness/model/result.hpp"
 
 // One file each. Only main.cpp includes CLI11, which is slow to compile.
 namespace foulplay {
 
+// The flags that every job shares.
+struct JobFlags {
+  std::string profile;
+  std::string url;
+  std::string spawn;
+  std::vector<std::string> headers;
+  std::string ca_file;
+  std::vector<std::string> allowed_hosts;
+  std::string flaw;
+  std::int64_t seed = 1;
+  std::string out = "reports/out";
+  std::string baseline;
+
+  bool names_a_server() const { return !url.empty() || !spawn.empty(); }
+};
+
 struct ReviewFlags {
   std::vector<std::string> only;
   std::vector<std::string> skip;
+  std::string time = "15m";
 };
 ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags);
-
+ExitCode run_check(const JobFlags& job_flags);
 ExitCode run_rules();
+
+struct InitFlags {
+  std::string file = "foulplay.toml";
+  std::string har;
+};
+ExitCode run_init(const InitFlags& flags);
 
 struct ReplayFlags {
   std::string file;
@@ -36,7 +59,37 @@ struct LoadFlags {
   int bots = 100;
   std::string duration = "30s";
   double rate = 5;
+  int in_flight = 0;
+  int seats = 2;
+  std::vector<std::string> stages;
+  std::string churn;
+  std::vector<std::string> mix;
+  double attack_rate = 2000;
+  std::string quiet;
+  std::vector<std::string> thresholds;
+  int refereed = 8;
+  int threads = 0;
+  std::vector<std::string> sources;
+  std::string shard;
+  int shards = 0;
+  std::string start_at;
 };
 ExitCode run_load(const JobFlags& job_flags, const LoadFlags& flags);
+
+struct CapacityFlags {
+  LoadFlags load{.bots = 16, .duration = "10s"};
+  int most = 20'000;
+  int players = 0;
+  double headroom = 30;
+};
+ExitCode run_capacity(const JobFlags& job_flags, const CapacityFlags& flags);
+
+struct MergeFlags {
+  std::vector<std::string> reports;
+  std::vector<std::string> thresholds;
+  std::string out = "reports/out";
+};
+ExitCode run_merge(const MergeFlags& flags);
+ExitCode run_compare(const std::string& first, const std::string& second);
 
 }  // namespace foulplay

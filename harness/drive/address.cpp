@@ -16,25 +16,48 @@ std::string Address::authority() const {
   return (host.find(':') == std::string::npos ? host : '[' + host + ']') + ':' + std::to_string(port);
 }
 
+std::string Address::host_header() const {
+  const std::string whole = authority();
+  return port == (tls ? 443 : 80) ? whole.substr(0, whole.rfind(':')) : whole;
+}
+
 Address parse_address(std::string_view url) {
+  using enum urls::scheme;
   const auto parsed = urls::parse_uri(url);
-  const urls::scheme scheme = parsed ? parsed->scheme_id() : urls::scheme::none;
-  if (scheme == urls::scheme::https || scheme == urls::scheme::wss)
-    throw UsageError("--url: TLS is not supported; give the server's plain port");
+  const urls::scheme scheme = parsed ? parsed->scheme_id() : none;
+  const bool tls = scheme == https || scheme == wss;
   // Boost.URL takes "127.0.0.1.example" for an address and a path.
-  if ((scheme != urls::scheme::http && scheme != urls::scheme::ws) || parsed->encoded_host().empty() ||
+  if ((!tls && scheme != http && scheme != ws) || parsed->encoded_host().empty() ||
       (!parsed->encoded_path().empty() && !parsed->encoded_path().starts_with('/'))) {
-    throw UsageError("--url: expected the server's base, such as http://127.0.0.1:8080");
+    throw UsageError("expected a URL such as ws://127.0.0.1:8080, with ws, wss, http or https");
   }
-  if (parsed->has_userinfo() || parsed->has_query() || parsed->has_fragment()) {
-    throw UsageError("--url: expected a base with no credentials, query or fragment; those belong in the profile");
-  }
+  if (parsed->has_userinfo() || parsed->has_fragment())
+    throw UsageError("expected a URL with no credentials or fragment");
   if (parsed->has_port() && (parsed->port_number() == 0 || std::to_string(parsed->port_number()) != parsed->port()))
-    throw UsageError("--url: the port must be from 1 to 65535");
-  Address address{boost::to_lower_copy(parsed->host_address()),
-                  parsed->has_port() ? parsed->port_number() : std::uint16_t{80}, std::string(parsed->encoded_path())};
-  while (address.base_path.ends_with('/')) address.base_path.pop_back();
+    throw UsageError("a URL's port must be from 1 to 65535");
+
+  const std::string path(parsed->encoded_path());
+  Address address{.scheme = boost::to_lower_copy(std::string(parsed->scheme())),
+                  .host = boost::to_lower_copy(parsed->host_address()),
+                  .port = parsed->has_port() ? parsed->port_number() : static_cast<std::uint16_t>(tls ? 443 : 80),
+                  .tls = tls,
+                  .base_path = path.substr(0, path.find_last_not_of('/') + 1),
+                  .target = path.empty() ? "/" : path};
+  if (parsed->has_query()) address.target += '?' + std::string(parsed->encoded_query());
   return address;
+}
+
+Address follow_url(std::string_view url, const Address& from) {
+  Address address = parse_address(url);
+  address.base_path.clear();
+  address.allowed_hosts = from.allowed_hosts;
+  guard_host(address);
+  return address;
+}
+
+void guard_host(const Address& address) {
+  if (!may_connect(address.host, address.allowed_hosts))
+    throw UsageError(address.host + " is not loopback. If the server is yours, add --allow-host " + address.host);
 }
 
 bool may_connect(std::string_view host, std::span<const std::string> allowed_hosts) {

@@ -27,7 +27,7 @@ struct Child::Process {
   process::child child;
 };
 
-Child::Child(const std::vector<std::string>& command, const std::filesystem::path& output) {
+Child::Child(const std::vector<std::string>& command, const std::filesystem::path& output, int signal_at_our_death) {
   const std::string& name = command.front();
   const std::filesystem::path program =
       name.find('/') == std::string::npos ? process::search_path(name) : std::filesystem::path(name);
@@ -36,8 +36,8 @@ Child::Child(const std::vector<std::string>& command, const std::filesystem::pat
   process_ = std::make_unique<Process>(process::child(
       process::exe = program.string(), process::args = std::vector(command.begin() + 1, command.end()),
       process::std_in<process::null, (process::std_out & process::std_err)> output.string(), error,
-      process::extend::on_exec_setup = [](auto& /*executor*/) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
+      process::extend::on_exec_setup = [=](auto& /*executor*/) {
+        prctl(PR_SET_PDEATHSIG, signal_at_our_death);
         // Ctrl-C is ours to handle, and to pass on in good order.
         setpgid(0, 0);
       }));
@@ -47,7 +47,7 @@ Child::Child(const std::vector<std::string>& command, const std::filesystem::pat
 Child::~Child() {
   std::error_code already_gone;
   if (!process_->child.running(already_gone)) return;
-  kill(process_->child.id(), SIGKILL);
+  kill(-id(), SIGKILL);
   process_->child.wait(already_gone);
 }
 
@@ -58,6 +58,8 @@ std::optional<int> Child::wait(std::chrono::milliseconds limit) {
   }
   return process_->child.exit_code();
 }
+
+int Child::id() const { return process_->child.id(); }
 
 void Child::signal(int number) {
   if (process_->child.running()) kill(process_->child.id(), number);
@@ -72,25 +74,6 @@ ScratchFolder::ScratchFolder() {
 ScratchFolder::~ScratchFolder() {
   std::error_code left_behind;
   std::filesystem::remove_all(path_, left_behind);
-}
-
-std::string ServerProcess::output() const { return read_file(folder_ / "output", std::size_t{1} << 20U); }
-
-void ServerProcess::restart() {
-  constexpr std::string_view ready = "listening on ";
-  child_.reset();
-  child_ = std::make_unique<Child>(command_, folder_ / "output");
-  for (auto waited = 0ms; waited < 30s; waited += poll_period) {
-    const bool exited = child_->wait(poll_period).has_value();
-    const std::string text = output();
-    const std::size_t start = text.find(ready);
-    if (const std::size_t end = text.find('\n', start); end != std::string::npos) {
-      url_ = text.substr(start + ready.size(), end - start - ready.size());
-      return;
-    }
-    if (exited) throw UsageError(text.empty() ? command_.front() + " exited at once" : text.substr(0, text.find('\n')));
-  }
-  throw UsageError(command_.front() + " did not start listening");
 }
 
 std::filesystem::path sibling_program(std::string_view name) {

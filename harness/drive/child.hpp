@@ -14,12 +14,15 @@ namespace foulplay {
 class Child {
  public:
   // Its output goes to the file. The program is looked for on PATH unless it has a slash. Throws UsageError.
-  Child(const std::vector<std::string>& command, const std::filesystem::path& output);
+  Child(const std::vector<std::string>& command, const std::filesystem::path& output,
+        int signal_at_our_death = SIGKILL);
   ~Child();
 
   // The exit code, or for a signal a number that is not 0; nothing if it still runs after that long.
   std::optional<int> wait(std::chrono::milliseconds limit);
   void signal(int number);
+  // Also that of its process group.
+  int id() const;
 
  private:
   struct Process;
@@ -38,23 +41,6 @@ class ScratchFolder {
 
  private:
   std::filesystem::path path_;
-};
-
-// A server that prints "listening on URL" when it is ready.
-class ServerProcess {
- public:
-  explicit ServerProcess(std::vector<std::string> command) : command_(std::move(command)) { restart(); }
-
-  void restart();
-  const std::string& url() const { return url_; }
-  Child& child() { return *child_; }
-  std::string output() const;
-
- private:
-  std::vector<std::string> command_;
-  ScratchFolder folder_;
-  std::unique_ptr<Child> child_;
-  std::string url_;
 };
 
 // Where a program that ships with this one is.

@@ -56,11 +56,11 @@ Task forge(Table& table, const Step& step, json::object& variables) {
   } else {
     const json::value& value = variables[step.name] = forged(step.forgery, text_of(variables[step.name]));
     const bool near_the_truth = step.forgery >= Forgery::altered && step.forgery <= Forgery::extended;
-    if (near_the_truth && !text_of(value).empty()) table.casebook.result().secrets.push_back(text_of(value));
+    if (near_the_truth) table.keep_secret(text_of(value));
   }
   const std::vector<JoinStep>& steps = table.profile.join_steps;
   const auto source =
-      std::ranges::find_if(steps, [&](const JoinStep& each) { return each.captures.contains(step.name); });
+      std::ranges::find_if(steps, [&](const JoinStep& each) { return each.secrets.contains(step.name); });
   co_await log_in(table, source == steps.end() ? 0 : source - steps.begin() + 1, variables);
 }
 
@@ -68,8 +68,7 @@ Task Guest::knock(json::object variables) {
   constexpr Time left_waiting = from_ms(700);
   variables_ = std::move(variables);
   table_.casebook.transcribe(guest_seat, true, "(connects with " + visit_.how + ")");
-  link_ = table_.network.open(request_for(table_.profile.join_steps.back(), variables_),
-                              {.upgrade = true, .stubborn = true}, *this);
+  link_ = connect(table_, variables_, {.stubborn = true}, *this);
   if (!co_await table_.until([this] { return status_ || failure_; }, patience))
     throw BrokeOff("the WebSocket handshake got no response", true);
   const bool invited = visit_.action != Action::intrude;
@@ -79,33 +78,37 @@ Task Guest::knock(json::object variables) {
 
 void Guest::send(std::string_view payload) {
   if (status_ != 101 || elsewhere_) return;
-  table_.casebook.transcribe(guest_seat, true, payload);
+  table_.casebook.transcribe(guest_seat, true, legible(table_.profile.dialect, payload));
   link_->send(payload, Framing::text);
 }
 
 void Guest::on_response(const Response& response) {
   status_ = response.status;
-  const auto greeting = greeting_for(table_.profile.join_steps.back(), variables_);
-  if (greeting && status_ == 101) link_->send(*greeting, Framing::text);
+  if (status_ == 101) greeter_.start(table_.profile, variables_, *link_);
 }
 
 void Guest::on_message(std::string_view payload) {
-  table_.casebook.transcribe(guest_seat, false, payload);
-  const JoinStep& step = table_.profile.join_steps.back();
-  const auto welcome = awaited(step, payload);
-  if (welcome) {
-    const json::value asked_for = variables_["match"];
-    capture(step.captures, *welcome, variables_, table_);
-    elsewhere_ = variables_["match"] != asked_for;
-  }
-  const Update update = read_update(table_.profile, payload);
+  const Profile& profile = table_.profile;
+  if (answer_heartbeat(profile.dialect, payload, *link_)) return;
+  table_.casebook.transcribe(guest_seat, false, legible(profile.dialect, payload));
+  if (is_farewell(profile.dialect, payload)) return on_closed(closed_without_code);
+
+  const json::value asked_for = variables_["match"];
+  const bool was_greeted = greeter_.done(profile);
+  greeter_.hear(payload, table_, variables_, *link_);
+  elsewhere_ |= variables_["match"] != asked_for;
+  // A bare prefix is the transport's word, which the game may yet overrule.
+  const std::vector<Greeting>& greetings = profile.join_steps.back().greetings;
+  const bool welcome =
+      !was_greeted && greeter_.done(profile) && !greetings.back().await.value_or(Expectation{}).pattern.clauses.empty();
+  const Update update = read_update(profile, unwrap(profile.dialect, payload));
   const bool served = std::ranges::any_of(update.answers, [](const Answer& answer) { return answer.accepted == true; });
   visit_.seated |= !elsewhere_ && (welcome || update.has_state || served);
 }
 
 void Guest::on_closed(int ending) {
   table_.casebook.transcribe(guest_seat, false, "(" + describe_endings({ending}) + ")");
-  visit_.ending = ending;
+  if (!visit_.ending) visit_.ending = ending;
 }
 
 }  // namespace foulplay

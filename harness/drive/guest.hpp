@@ -1,6 +1,7 @@
 #pragma once
 
-#include "harness/drive/handshake.hpp"
+#include "harness/drive/greeter.hpp"
+#include "harness/drive/table.hpp"
 
 namespace foulplay {
 
@@ -15,6 +16,7 @@ class Guest final : public Listener {
   void send(std::string_view payload);
 
   const Visit& visit() const { return visit_; }
+  const json::object& variables() const { return variables_; }
 
  private:
   void on_response(const Response& response) override;
@@ -25,6 +27,7 @@ class Guest final : public Listener {
   Table& table_;
   Visit visit_;
   json::object variables_;
+  Greeter greeter_;
   std::unique_ptr<Link> link_;
   std::optional<int> status_;
   std::optional<std::string> failure_;

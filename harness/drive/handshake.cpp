@@ -1,10 +1,9 @@
 #include "harness/drive/handshake.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
 
 namespace foulplay {
 namespace {
@@ -17,96 +16,150 @@ struct Exchange : Listener {
   std::optional<std::string> failure;
 };
 
-json::value parse_or_null(std::string_view text) {
-  json::error_code not_json;
-  return json::parse(text, not_json);
+std::map<std::string, std::string> cookies_in(const Headers& headers) {
+  std::map<std::string, std::string> cookies;
+  for (const auto& [name, value] : headers) {
+    const std::string pair = value.substr(0, value.find(';'));
+    if (const std::size_t equals = pair.find('='); boost::iequals(name, "Set-Cookie") && equals != std::string::npos)
+      cookies[pair.substr(0, equals)] = pair.substr(equals + 1);
+  }
+  return cookies;
 }
 
-void capture_all(const std::map<std::string, Template>& captures, const json::value& document, json::object& variables,
-                 Table& table) {
-  if (const auto missing = capture(captures, document, variables, table)) {
-    throw BrokeOff(fmt::format("the server's answer has nothing to capture as `{}`", *missing), false);
+std::optional<json::value> value_in(const Document& document, const std::string& pointer) {
+  const std::string name = pointer.substr(pointer.find(':') + 1);
+  if (pointer.starts_with("header:")) {
+    const std::string* value = find_header(document.headers, name);
+    return value == nullptr ? std::nullopt : std::optional(json::value(*value));
+  }
+  if (pointer.starts_with("cookie:")) {
+    const auto cookies = cookies_in(document.headers);
+    return cookies.contains(name) ? std::optional(json::value(cookies.at(name))) : std::nullopt;
+  }
+  const json::value* value = find_at(document.body, pointer);
+  return value == nullptr ? std::nullopt : std::optional(*value);
+}
+
+void capture_all(const JoinStep& step, const Document& document, json::object& variables, Desk& desk) {
+  if (const auto missing = capture(step.captures, document, variables, desk))
+    throw BrokeOff(fmt::format("{}: the answer has nothing to capture as `{}`", step.name, *missing), false);
+}
+
+Task perform(Desk& desk, const JoinStep& step, json::object& variables, Document& document) {
+  // A shorter cookie is a setting, and taking it out of a report would garble that.
+  constexpr std::size_t shortest_secret = 8;
+  co_await fetch(desk, step, variables, document);
+  for (const auto& [name, value] : cookies_in(document.headers)) {
+    variables[std::string(cookie_mark) + name] = value;
+    if (value.size() >= shortest_secret) desk.keep_secret(value);
+  }
+  capture_all(step, document, variables, desk);
+}
+
+// One that no seat holds, if there is any.
+std::shared_ptr<const std::string> lease(const GivenSecret& secret) {
+  for (std::size_t tries = secret.values.size();; --tries) {
+    const auto& value = secret.values[secret.next->fetch_add(1) % secret.values.size()];
+    if (value.use_count() == 1 || tries == 0) return value;
   }
 }
 
 }  // namespace
 
 Request request_for(const JoinStep& step, const json::object& variables) {
-  Request request{step.method,
-                  step.target.fill(variables, Template::Syntax::url),
-                  {},
-                  step.body.fill(variables, Template::Syntax::json)};
+  // A path that begins with a hole is a whole URL from the server.
+  const auto syntax = step.target.starts_with_hole() ? Template::Syntax::header : Template::Syntax::url;
+  Request request{step.method, step.target.fill(variables, syntax)};
   for (const auto& [name, value] : step.headers) {
-    if (std::ranges::all_of(value.names(), [&](const std::string& each) { return variables.contains(each); })) {
+    if (std::ranges::all_of(value.names(), [&](const std::string& each) { return variables.contains(each); }))
       request.headers.emplace_back(name, value.fill(variables, Template::Syntax::header));
-    }
   }
+  std::vector<std::string> cookies;
+  for (const auto& [name, value] : variables) {
+    if (name.starts_with(cookie_mark))
+      cookies.push_back(std::string(name.substr(cookie_mark.size())) + '=' + text_of(value));
+  }
+  if (!cookies.empty() && find_header(request.headers, "Cookie") == nullptr)
+    request.headers.emplace_back("Cookie", fmt::format("{}", fmt::join(cookies, "; ")));
+  const std::string* type = find_header(request.headers, "Content-Type");
+  const bool form = type != nullptr && type->starts_with("application/x-www-form-urlencoded");
+  request.body = step.body.fill(variables, form ? Template::Syntax::url : Template::Syntax::json);
   return request;
 }
 
-std::optional<std::string> greeting_for(const JoinStep& step, const json::object& variables) {
-  return step.greeting ? std::optional(json::serialize(fill_shape(*step.greeting, variables))) : std::nullopt;
-}
-
-std::optional<std::string> capture(const std::map<std::string, Template>& captures, const json::value& document,
-                                   json::object& variables, Table& table) {
+std::optional<std::string> capture(const Captures& captures, const Document& document, json::object& variables,
+                                   Desk& desk) {
   std::optional<std::string> missing;
   for (const auto& [name, pointer] : captures) {
-    const json::value* value = find_at(document, pointer.fill(variables, Template::Syntax::header));
-    if (value == nullptr) {
+    const auto value = value_in(document, pointer.fill(variables, Template::Syntax::header));
+    if (!value) {
       missing = name;
       continue;
     }
     variables[name] = *value;
-    if (table.profile.secrets.contains(name) && !text_of(*value).empty())
-      table.casebook.result().secrets.push_back(text_of(*value));
+    if (desk.profile.secrets.contains(name)) desk.keep_secret(text_of(*value));
   }
   return missing;
 }
 
-std::optional<json::value> awaited(const JoinStep& step, std::string_view payload) {
-  json::value message = parse_or_null(payload);
-  return step.await && step.await->matches(message) ? std::optional(std::move(message)) : std::nullopt;
-}
-
-Task fetch(Table& table, const JoinStep& step, const json::object& variables, json::value& document) {
-  const Request request = request_for(step, variables);
+Task fetch(Desk& desk, const JoinStep& step, const json::object& variables, Document& document, Time limit) {
   Exchange exchange;
-  const auto link = table.network.open(request, {}, exchange);
-  co_await table.until([&] { return exchange.response || exchange.failure; }, patience);
-  const std::string what = request.method + ' ' + request.target;
-  if (!exchange.response) throw BrokeOff(what + ": " + exchange.failure.value_or("no response"), true);
-  if (exchange.response->status / 100 != 2)
-    throw BrokeOff(fmt::format("{}: status {}", what, exchange.response->status), false);
-  document = parse_or_null(exchange.response->body);
+  const auto link = desk.network.open(request_for(step, variables), {}, exchange);
+  co_await desk.until([&] { return exchange.response || exchange.failure; }, limit);
+  if (!exchange.response) throw BrokeOff(step.name + ": " + exchange.failure.value_or("no response"), true);
+  // A log-in form answers with a redirect, and its cookie.
+  if (const int status = exchange.response->status; status < 200 || status >= 400)
+    throw BrokeOff(fmt::format("{}: status {}", step.name, status), is_gateway_error(status));
+  json::error_code not_json;
+  document = {json::parse(exchange.response->body, not_json), std::move(exchange.response->headers)};
+  if (not_json) document.body = exchange.response->body;
 }
 
-Task MatchTicket::open(Table& table, int seats, std::int64_t seed) {
-  shared_ = {{"match", table.network.new_match_name()}, {"seed", seed}, {"seats", seats}, {"index", 0}};
-  for (const JoinStep& step : table.profile.match_steps) {
-    co_await fetch(table, step, shared_, documents_.emplace_back());
-    capture_all(step.captures, documents_.back(), shared_, table);
+void MatchTicket::give_secrets(Desk& desk, int seat, json::object& variables) {
+  for (const GivenSecret& secret : desk.profile.given_secrets) {
+    if (secret.values.empty()) continue;
+    auto& held = leases_[{&secret, seat}];
+    if (!held) held = lease(secret);
+    variables[secret.name] = *held;
+    desk.keep_secret(*held);
   }
 }
 
-Task MatchTicket::enrol(Table& table, int index, bool spectator, json::object& variables) const {
-  const Profile& profile = table.profile;
-  variables = shared_;
+Task MatchTicket::open(Desk& desk, int seats, std::int64_t seed) {
+  shared_ = {{"match", desk.network.new_match_name()}, {"seed", seed}, {"seats", seats}, {"index", 0}};
+  give_secrets(desk, 0, shared_);
+  for (const JoinStep& step : desk.profile.match_steps)
+    co_await perform(desk, step, shared_, documents_.emplace_back());
+}
+
+Task MatchTicket::enrol(Desk& desk, int index, bool spectator, json::object& variables) {
+  const Profile& profile = desk.profile;
+  variables.clear();
+  // With the cookies of whoever made the match, every seat would be that one person.
+  for (const auto& [name, value] : shared_) {
+    if (!name.starts_with(cookie_mark)) variables[name] = value;
+  }
   variables["index"] = index;
+  give_secrets(desk, spectator ? spectator_seat : index, variables);
   for (std::size_t step = 0; step < documents_.size(); ++step) {
-    capture_all(profile.match_steps[step].captures, documents_[step], variables, table);
+    capture_all(profile.match_steps[step], documents_[step], variables, desk);
     if (spectator && profile.spectator_captures)
-      capture(*profile.spectator_captures, documents_[step], variables, table);
+      capture(*profile.spectator_captures, documents_[step], variables, desk);
   }
-  co_await log_in(table, 0, variables);
+  co_await log_in(desk, 0, variables);
 }
 
-Task log_in(Table& table, std::size_t first, json::object& variables) {
-  for (const JoinStep& step : std::span(table.profile.join_steps).subspan(first)) {
-    if (step.connects) break;
-    json::value document;
-    co_await fetch(table, step, variables, document);
-    capture_all(step.captures, document, variables, table);
+Task log_in(Desk& desk, std::size_t first, json::object& variables) {
+  Document document;
+  for (const JoinStep& step : std::span(desk.profile.join_steps).subspan(first)) {
+    if (!step.connects) co_await perform(desk, step, variables, document);
+  }
+}
+
+Task log_in_again(Desk& desk, json::object& variables) {
+  Document document;
+  for (const JoinStep& step : desk.profile.join_steps) {
+    if (step.again) co_await perform(desk, step, variables, document);
   }
 }
 

@@ -1,37 +1,43 @@
 #pragma once
 
-#include "harness/drive/table.hpp"
+#include "harness/drive/desk.hpp"
 
-// The parts of a profile's join steps that seats and guests share.
+// A profile's HTTP steps, which seats, guests and bots share.
 namespace foulplay {
 
 // A header whose variable is missing is left out.
 Request request_for(const JoinStep& step, const json::object& variables);
-std::optional<std::string> greeting_for(const JoinStep& step, const json::object& variables);
+
+// Something to capture from: a response, or a message with no headers.
+struct Document {
+  json::value body;  // Its text, if it is not JSON.
+  Headers headers;
+};
 
 // Returns the name of a capture that the document does not have, if any. Secrets are noted for redaction.
-std::optional<std::string> capture(const std::map<std::string, Template>& captures, const json::value& document,
-                                   json::object& variables, Table& table);
-
-// The message as JSON, if it is the one that the step awaits.
-std::optional<json::value> awaited(const JoinStep& step, std::string_view payload);
-
-// Throws BrokeOff unless the answer is a 2xx. The document is null if the body is not JSON.
-Task fetch(Table& table, const JoinStep& step, const json::object& variables, json::value& document);
+std::optional<std::string> capture(const Captures& captures, const Document& document, json::object& variables,
+                                   Desk& desk);
+// Throws BrokeOff unless the answer is a 2xx or a redirect.
+Task fetch(Desk& desk, const JoinStep& step, const json::object& variables, Document& document, Time limit = patience);
 
 // A match as the [[match]] steps made it, from which each seat takes its own captures.
 class MatchTicket {
  public:
-  Task open(Table& table, int seats, std::int64_t seed);
+  Task open(Desk& desk, int seats, std::int64_t seed);
   // Also runs the HTTP steps of [[join]].
-  Task enrol(Table& table, int index, bool spectator, json::object& variables) const;
+  Task enrol(Desk& desk, int index, bool spectator, json::object& variables);
 
  private:
+  void give_secrets(Desk& desk, int seat, json::object& variables);
+
   json::object shared_;
-  std::vector<json::value> documents_;
+  std::vector<Document> documents_;
+  std::map<std::pair<const GivenSecret*, int>, std::shared_ptr<const std::string>> leases_;
 };
 
 // The HTTP steps of [[join]], from the one at `first`.
-Task log_in(Table& table, std::size_t first, json::object& variables);
+Task log_in(Desk& desk, std::size_t first, json::object& variables);
+// Those that every connection repeats.
+Task log_in_again(Desk& desk, json::object& variables);
 
 }  // namespace foulplay

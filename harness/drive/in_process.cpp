@@ -68,7 +68,7 @@ class Pipe final : public Core::Client {
 
 class PipeLink final : public Link {
  public:
-  PipeLink(Core& core, Pipe& pipe) : core_(core), pipe_(pipe) {}
+  PipeLink(Core& core, Pipe& pipe, bool binary) : core_(core), pipe_(pipe), binary_(binary) {}
   ~PipeLink() override {
     pipe_.listener = nullptr;
     hang_up(dropped);
@@ -79,7 +79,7 @@ class PipeLink final : public Link {
     if (is_fault(framing)) return hang_up(1002);
     if (framing == Framing::declared_huge) return hang_up(1009);
     if (framing == Framing::fragmented_around_ping) send_control(Opcode::ping, "");
-    if (pipe_.open) core_.receive(pipe_, payload, framing == Framing::binary);
+    if (pipe_.open) core_.receive(pipe_, payload, (framing == Framing::binary) != binary_);
   }
 
   void send_control(Opcode opcode, std::string_view payload) override {
@@ -99,6 +99,7 @@ class PipeLink final : public Link {
 
   Core& core_;
   Pipe& pipe_;
+  bool binary_;
 };
 
 class FakeNetwork final : public Network {
@@ -113,7 +114,7 @@ class FakeNetwork final : public Network {
     pipe.open = options.upgrade;
     pipe.response = options.upgrade ? Response{core_->connect(pipe, request)} : core_->serve(request);
     if (pipe.response->status != 101) pipe.open = false;
-    return std::make_unique<PipeLink>(*core_, pipe);
+    return std::make_unique<PipeLink>(*core_, pipe, options.binary);
   }
 
   void run(Actor& actor) {
@@ -159,7 +160,7 @@ PlayResult InProcessRunner::play_one(const Profile& profile, const Scenario& sce
     play.casebook().violated(Rule::server_alive, {&last, none, typeid(error).name(), "the server goes on serving",
                                                   std::string("it threw: ") + error.what()});
   }
-  return play.casebook().finish();
+  return play.finish();
 }
 
 std::vector<PlayResult> InProcessRunner::play(const Profile& profile, std::span<const Scenario> scenarios,

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "harness/drive/address.hpp"
-#include "harness/drive/network.hpp"
+#include "harness/drive/desk.hpp"
+#include "harness/drive/live_time.hpp"
 
 namespace foulplay {
 
@@ -24,5 +25,8 @@ class LiveDriver {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// Runs one task to its end over real sockets. An exception that ends it is thrown from here.
+void run_errand(const Address& address, const Profile& profile, const std::function<Task(Desk&)>& errand);
 
 }  // namespace foulplay

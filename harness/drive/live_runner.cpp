@@ -17,10 +17,11 @@ std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const
     const std::size_t index = next++;
     driver.add(
         [&](Network& network) {
-          return std::make_unique<Play>(profile, scenarios[index], network, options_, restart_ ? nullptr : &turnstile);
+          return std::make_unique<Play>(profile, scenarios[index], network, options_,
+                                        own_ != nullptr ? nullptr : &turnstile);
         },
         [&, index](Actor& actor) {
-          results[index] = static_cast<Play&>(actor).casebook().finish();
+          results[index] = static_cast<Play&>(actor).finish();
           lost_server |= results[index].lost_server;
           if (progress) progress(results[index]);
           launch();
@@ -32,8 +33,10 @@ std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const
 }
 
 bool LiveRunner::restart() {
-  if (restart_) address_ = restart_();
-  return static_cast<bool>(restart_);
+  if (own_ == nullptr) return false;
+  own_->restart();
+  address_ = own_->address();
+  return true;
 }
 
 }  // namespace foulplay

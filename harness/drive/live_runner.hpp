@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/drive/address.hpp"
+#include "harness/drive/own_server.hpp"
 #include "harness/drive/table.hpp"
 
 namespace foulplay {
@@ -8,20 +8,19 @@ namespace foulplay {
 // Plays scenarios side by side over sockets, each in its own match.
 class LiveRunner final : public Runner {
  public:
-  // Starts the server afresh and returns where it listens. Empty for a server that is not ours to start.
-  using Restart = std::function<Address()>;
-
-  LiveRunner(Address address, Restart restart, TableOptions options)
-      : address_(std::move(address)), restart_(std::move(restart)), options_(options) {}
+  // `own` is null for a server that is not ours to start.
+  LiveRunner(Address address, OwnServer* own, TableOptions options)
+      : address_(std::move(address)), own_(own), options_(options) {}
 
   std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
                                const Progress& progress) override;
   bool restart() override;
+  std::string server_output() const override { return own_ == nullptr ? "" : own_->last_output(); }
   Mode mode() const override { return Mode::live; }
 
  private:
   Address address_;
-  Restart restart_;
+  OwnServer* own_;
   TableOptions options_;
 };
 

@@ -52,7 +52,10 @@ std::vector<Order> Outstanding::read(Heard& heard) {
   if (heard.update->through) read_watermark(heard, *heard.update->through);
   heard.muddled = muddled_;
   heard.stale_sent = stale_sent_;
-  return heard.settled > 0 ? take_settled() : std::vector<Order>();
+  const auto query =
+      heard.update->answers_query ? std::ranges::find(orders_, Order::Kind::query, &Order::kind) : orders_.end();
+  if (query != orders_.end()) query->answered = true;
+  return heard.settled > 0 || query != orders_.end() ? take_settled() : std::vector<Order>();
 }
 
 void Outstanding::read_each(Heard& heard) {

@@ -5,9 +5,24 @@
 
 namespace foulplay {
 
+namespace {
+
+constexpr const char* out_of_time = "the run's --time is up";
+
+std::string unread_part(const Profile& profile, const View& view) {
+  for (int index = 0; index < std::ssize(profile.state.balances); ++index) {
+    const Named& balance = profile.state.balances[index];
+    if (!view.balance(index))
+      return "state.balances." + balance.name + ": the state has no number at " + balance.pointer;
+  }
+  return profile.turns && !view.turn ? "turns.current: the state has nothing at " + profile.turns->current : "";
+}
+
+}  // namespace
+
 Play::Play(const Profile& profile, const Scenario& scenario, Network& network, const TableOptions& options,
            Turnstile* turnstile)
-    : scenario_(scenario), table_(profile, network, options), turnstile_(turnstile) {
+    : scenario_(scenario), table_(profile, network, options), turnstile_(turnstile), deadline_(options.deadline) {
   table_.on_settled = [this](const Order& order) {
     if (observer) observer(order);
     if (!exposed_ || !order.answered || order.seat() != exposed_->seat ||
@@ -25,11 +40,16 @@ Task Play::run() {
   try {
     const bool needs_visitor = table_.profile.state.refresh == StateFormat::Refresh::visitor;
     const int players = std::max(scenario_.players, needs_visitor ? 3 : 2);
+    if (table_.now() > deadline_) throw BrokeOff(out_of_time, false);
     co_await ticket_.open(table_, players, scenario_.seed);
     for (int index = 0; index < players; ++index) co_await take_seat(index);
     co_await check();
+    table_.casebook.result().unread = unread_part(table_.profile, table_.views.front());
     for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
     if (unchecked_) co_await check();
+  } catch (const SeatLost&) {
+    table_.referee.judge_answers();
+    table_.casebook.result().skipped_steps = true;
   } catch (const BrokeOff& broke_off) {
     table_.casebook.result().broke_off = broke_off.what();
     table_.casebook.result().lost_server = broke_off.lost_server;
@@ -44,6 +64,7 @@ Task Play::take_seat(int index) {
 }
 
 Task Play::perform(std::size_t index) {
+  if (table_.now() > deadline_) throw BrokeOff(out_of_time, false);
   const Step& step = scenario_.steps[index];
   table_.casebook.at_step(std::max(index, repeating_));
   unchecked_ = true;
@@ -51,7 +72,8 @@ Task Play::perform(std::size_t index) {
   if (step.action == Action::wait)
     co_return static_cast<void>(co_await table_.sleep_until(table_.now() + from_ms(step.ms)));
   if (step.action == Action::repeat) co_return co_await repeat(step, index);
-  if (!seats_.contains(step.seat) && (step.seat != spectator_seat || !table_.profile.spectator_captures)) {
+  if (step.action == Action::trial ||
+      (!seats_.contains(step.seat) && (step.seat != spectator_seat || !table_.profile.spectator_captures))) {
     table_.casebook.result().skipped_steps = true;
     co_return;
   }
@@ -96,6 +118,8 @@ Task Play::check() {
     present.push_back(&seat);
   }
   co_await synchronise(table_, present);
+  table_.break_off_if_troubled();
+  last_mover_ = none;
   if (guest_) table_.referee.visited(guest_->visit());
   guest_.reset();
   table_.referee.checkpoint();
@@ -105,6 +129,7 @@ Task Play::check() {
 }
 
 Task Play::send(const Step& step, std::size_t index) {
+  if (step.action == Action::send && !step.rush) co_await arrange_turn(step, index);
   Seat& seat = seats_.at(step.seat);
   for (int copy = 0; copy < step.times && seat.seated(); ++copy) {
     std::vector<Parcel> parcels;

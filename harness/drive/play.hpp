@@ -18,9 +18,10 @@ class Play final : public Actor {
        Turnstile* turnstile = nullptr);
   ~Play() override;
 
-  void poll() override { table_.waiter.run(task_, table_.now()); }
-  Time deadline() const override { return table_.waiter.deadline(); }
-  bool done() const override { return task_.done(); }
+  void poll() override { table_.advance(lane_); }
+  Time deadline() const override { return lane_.waiter.deadline(); }
+  bool done() const override { return lane_.task.done(); }
+  PlayResult finish() { return table_.finish(); }
 
   Casebook& casebook() { return table_.casebook; }
   Referee& referee() { return table_.referee; }
@@ -38,6 +39,7 @@ class Play final : public Actor {
   Task repeat(const Step& step, std::size_t index);
   Task spend(const Step& step, std::size_t index);
   Task resume_reading(Seat& seat);
+  Task arrange_turn(const Step& step, std::size_t index);
   Task intrude(const Step& step);
   Task overfill();
   Task take_over(Seat& seat);
@@ -54,7 +56,9 @@ class Play final : public Actor {
   std::size_t repeating_ = 0;  // The latest repeat step: what its turns find needs it too.
   bool unchecked_ = true;
 
-  Task task_ = run();
+  int last_mover_ = none;  // Since the last check.
+  Time deadline_;
+  Lane lane_{run()};
 };
 
 }  // namespace foulplay

@@ -10,7 +10,7 @@ namespace foulplay {
 Task Play::intrude(const Step& step) {
   json::object variables = table_.variables.at(step.seat);
   const bool is_forgery = step.forgery != Forgery::other_match || table_.profile.promises.credentials_tied_to_match;
-  if (!variables.contains(step.name) || !is_forgery) co_return;
+  if (!table_.profile.credentials.contains(step.name) || !variables.contains(step.name) || !is_forgery) co_return;
   Guest& guest =
       guest_.emplace(table_, step.action, fmt::format("`{}` {}", step.name, forgery_names.at(index_of(step.forgery))));
   try {
@@ -26,7 +26,11 @@ Task Play::intrude(const Step& step) {
   // In the victim's name, and far enough ahead not to pass for a repeat of one of its own.
   constexpr int lead = 1000;
   if (step.calls.empty() || guest.visit().seated) co_return;
-  for (const std::string& payload : compose(step, table_.situation(step.seat), seats_.at(step.seat).next_seq() + lead))
+  // Where commands carry the credential too, they carry the forged one.
+  auto claimed = table_.variables;
+  claimed.at(step.seat) = guest.variables();
+  const Situation situation{table_.profile, table_.views, claimed, table_.referee.roster(), step.seat};
+  for (const std::string& payload : compose(step, situation, seats_.at(step.seat).next_seq() + lead))
     guest.send(payload);
 }
 
@@ -44,9 +48,13 @@ Task Play::overfill() {
 
 Task Play::take_over(Seat& seat) {
   co_await settle(table_, seat);
+  // It may have been cut off for what it sent before.
+  if (!seat.seated()) co_return;
   Guest second(table_, Action::take_over, "a seat's second connection");
   seat.excuse();
-  co_await second.knock(table_.variables.at(seat.index()));
+  json::object variables = table_.variables.at(seat.index());
+  co_await log_in_again(table_, variables);
+  co_await second.knock(std::move(variables));
   if (!second.visit().seated) co_return;
   // The answer to a later message shows that the older connection has been left alive.
   if (!co_await table_.until([&] { return !seat.seated(); }, from_ms(1000)))

@@ -5,7 +5,6 @@
 #include <boost/json/serialize.hpp>
 #include <charconv>
 
-#include "harness/drive/handshake.hpp"
 #include "harness/wire/compose.hpp"
 #include "harness/wire/reading.hpp"
 #include "harness/wire/updates.hpp"
@@ -13,7 +12,6 @@
 namespace foulplay {
 namespace {
 
-constexpr std::size_t max_view_entities = 50'000;
 constexpr std::string_view normal_closure = "\x03\xE8";
 
 void overlay(std::vector<json::value>& held, const std::vector<std::optional<json::value>>& given, bool delta) {
@@ -36,18 +34,22 @@ Seat::Seat(int index, Table& table)
       highest_sent_(next_seq_ - 1) {}
 
 Task Seat::join(bool small_receive_buffer) {
+  if (has_sat_ && !profile_.reconnects) throw SeatLost();
+  link_.reset();
+  if (has_sat_) co_await log_in_again(table_, table_.variables.at(index_));
   phase_ = Phase::connecting;
   failure_.reset();
   ending_.reset();
   reading_ = true;
   clear_record();
   table_.views.at(index_).current = false;
-  const Request request = request_for(profile_.join_steps.back(), table_.variables.at(index_));
-  link_ = table_.network.open(request, {.upgrade = true, .small_receive_buffer = small_receive_buffer}, *this);
+  link_ = connect(table_, table_.variables.at(index_), {.small_receive_buffer = small_receive_buffer}, *this);
   co_await table_.until([this] { return phase_ == Phase::seated || phase_ == Phase::absent; }, patience);
+  table_.break_off_if_troubled();
   if (failure_) throw BrokeOff(*failure_);
-  if (phase_ == Phase::connecting) throw BrokeOff("the WebSocket handshake got no response", true);
-  if (phase_ == Phase::greeted) throw BrokeOff("the message that the connect step awaits did not come", true);
+  if (phase_ == Phase::connecting)
+    throw BrokeOff(profile_.join_steps.back().name + ": no response to the handshake", true);
+  if (phase_ == Phase::greeted) throw BrokeOff(greeter_.place(profile_) + ": no message matched its `await`", true);
 }
 
 Task Seat::leave() {
@@ -62,18 +64,22 @@ Task Seat::leave() {
 
 void Seat::on_response(const Response& response) {
   if (response.status != 101) {
-    failure_.emplace(fmt::format("the WebSocket handshake got status {}", response.status), false);
+    failure_.emplace(fmt::format("{}: status {}", profile_.join_steps.back().name, response.status),
+                     is_gateway_error(response.status));
     phase_ = Phase::absent;
     return;
   }
-  const JoinStep& step = profile_.join_steps.back();
   phase_ = Phase::greeted;
-  if (const auto greeting = greeting_for(step, table_.variables.at(index_))) link_->send(*greeting, Framing::text);
-  if (!step.await) take_seat();
+  greeter_ = {};
+  greeter_.on_sent = [this](std::string_view payload) {
+    table_.casebook.transcribe(index_, true, legible(profile_.dialect, payload));
+  };
+  greeter_.start(profile_, table_.variables.at(index_), *link_);
+  if (greeter_.done(profile_)) take_seat();
 }
 
 void Seat::on_failure(const std::string& cause) {
-  failure_.emplace("connecting: " + cause, true);
+  failure_.emplace(profile_.join_steps.back().name + ": " + cause, true);
   phase_ = Phase::absent;
 }
 
@@ -81,8 +87,11 @@ void Seat::take_seat() {
   const json::object& variables = table_.variables.at(index_);
   if (const json::value* me = variables.if_contains("me");
       me != nullptr && !me->is_null() && index_ != spectator_seat) {
-    table_.views.at(index_).me = text_of(*me);
+    if (const auto was = std::exchange(table_.views.at(index_).me, text_of(*me)); was && was != text_of(*me))
+      failure_.emplace("a reconnect gave another seat; if this server takes nobody back, set `reconnects = false`",
+                       false);
   }
+  has_sat_ = true;
   const json::value* last = variables.if_contains("last_seq");
   const bool told = last != nullptr && last->is_int64() && static_cast<double>(last->get_int64()) <= profile_.seq.high;
   const std::int64_t last_seq = told ? last->get_int64() : highest_accepted_;
@@ -126,8 +135,24 @@ Parcel Seat::pack_payload(Message message) {
 Parcel Seat::pack_ping(std::size_t step_index) {
   json::object values = table_.variables.at(index_);
   values["n"] = ++pings_sent_;
-  return pack_payload(
-      {.step = step_index, .payload = json::serialize(fill_shape(profile_.ping.value_or(nullptr), values))});
+  return pack_payload({.step = step_index, .payload = utter(profile_.dialect, {.shape = profile_.ping}, values)});
+}
+
+Parcel Seat::pack_barrier() {
+  if (profile_.sync) {
+    std::vector<Parcel> parcels = pack({.action = Action::send, .calls = {*profile_.sync}}, 0, true);
+    if (!parcels.empty()) return std::move(parcels.front());
+  }
+  if (!profile_.query) return pack_control(Opcode::ping, 0, true);
+  const std::string payload = utter(profile_.dialect, profile_.query->send, table_.variables.at(index_));
+  auto message = std::make_shared<const Message>(
+      Message{.seat = index_, .payload = payload, .legible = legible(profile_.dialect, payload), .chore = true});
+  return {message,
+          {{.kind = Order::Kind::query,
+            .message = message,
+            .expects_answer = false,
+            .limits = {profile_.promises.shared_limit, none},
+            .bytes = payload.size()}}};
 }
 
 Parcel Seat::pack_control(Opcode opcode, std::size_t step_index, bool chore) {
@@ -193,20 +218,26 @@ void Seat::send(Parcel parcel) {
 }
 
 void Seat::on_message(std::string_view payload) {
+  const Dialect& dialect = profile_.dialect;
+  if (phase_ == Phase::absent || !table_.trouble.empty() || answer_heartbeat(dialect, payload, *link_)) return;
   bytes_heard_ += std::ssize(payload);
-  table_.casebook.transcribe(index_, false, payload);
+  table_.casebook.transcribe(index_, false, dialect.binary() ? std::string_view(legible(dialect, payload)) : payload);
+  if (is_farewell(dialect, payload)) return on_closed(closed_without_code);
+  json::object& variables = table_.variables.at(index_);
   if (phase_ == Phase::greeted) {
-    if (const auto welcome = awaited(profile_.join_steps.back(), payload)) {
-      const auto missing = capture(profile_.join_steps.back().captures, *welcome, table_.variables.at(index_), table_);
-      if (missing) failure_.emplace(fmt::format("the awaited message has nothing to capture as `{}`", *missing), false);
-      take_seat();
-    }
+    if (const auto fault = greeter_.hear(payload, table_, variables, *link_)) failure_.emplace(*fault, false);
+    if (greeter_.done(profile_)) take_seat();
   }
-  const Update update = read_update(profile_, payload);
+
+  const Unwrapped message = unwrap(dialect, payload);
+  const json::value* me = variables.if_contains("me");
+  const Update update = read_update(profile_, message, me == nullptr ? "" : text_of(*me));
+  for (const auto& [name, value] : update.captures) variables[name] = value;
   if (update.has_state) update_view(update);
-  Heard heard{index_, table_.now(), payload, &update};
+  Heard heard{index_, table_.now(), message.text.empty() ? payload : message.text, &update};
   std::vector<Order> settled = outstanding_.read(heard);
   table_.referee.heard(heard);
+  if (table_.referee.overwhelmed()) table_.trouble = "the match's entities have outgrown the limit of 4 MiB";
   settle(std::move(settled));
 }
 
@@ -217,9 +248,8 @@ void Seat::update_view(const Update& update) {
   for (const std::string& id : update.gone) {
     for (int group = 0; group < std::ssize(profile_.state.groups); ++group) view.entities.erase({group, id});
   }
-  for (const auto& entity : update.entities) {
-    if (view.entities.size() < max_view_entities) view.entities[entity->key] = entity;
-  }
+  for (const auto& entity : update.entities) view.entities[entity->key] = entity;
+  if (update.turn || !delta) view.turn = update.turn;
   overlay(view.balances, update.balances, delta);
   overlay(view.values, update.values, delta);
   view.current = true;
@@ -242,11 +272,19 @@ void Seat::settle(std::vector<Order> orders) {
   }
 }
 
+void Seat::on_fault(const std::string& cause) {
+  table_.trouble = cause;
+  excuse();
+}
+
 void Seat::on_closed(int ending) {
+  // After a farewell, the socket's own end is no news.
+  if (phase_ == Phase::absent) return;
   const Phase was = std::exchange(phase_, Phase::absent);
   ending_ = ending;
   table_.casebook.transcribe(index_, false, "(" + describe_endings({ending}) + ")");
-  if (was == Phase::greeted) failure_.emplace("joining ended in " + describe_endings({ending}), ending == dropped);
+  if (was == Phase::greeted)
+    failure_.emplace(greeter_.place(profile_) + ": it ended in " + describe_endings({ending}), ending == dropped);
   settle(outstanding_.abandon(true));
   if (was != Phase::seated && was != Phase::leaving) return;
   closure_.at = table_.now();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/drive/allowance.hpp"
+#include "harness/drive/greeter.hpp"
 #include "harness/drive/outstanding.hpp"
 #include "harness/drive/table.hpp"
 
@@ -13,25 +14,30 @@ struct Parcel {
   Opcode opcode = Opcode::text;
 };
 
+// Ends a play when a seat has left a server that takes nobody back.
+struct SeatLost : std::exception {};
+
 // One seat's side of the protocol, with no I/O of its own: it numbers and sends messages, keeps the seat's view, and
 // tells the referee of all that it sends and sees.
 class Seat final : public Listener {
  public:
   Seat(int index, Table& table);
 
-  // With the variables that the seat has now. Throws BrokeOff.
+  // With the variables that the seat has now. Throws BrokeOff or SeatLost.
   Task join(bool small_receive_buffer = false);
   Task leave();
 
   std::vector<Parcel> pack(const Step& step, std::size_t step_index, bool chore);
   Parcel pack_payload(Message message);
   Parcel pack_ping(std::size_t step_index);
+  // Something that the server answers only after it has dealt with all that came before.
+  Parcel pack_barrier();
   Parcel pack_control(Opcode opcode, std::size_t step_index, bool chore);
   Time ready_at(const Parcel& parcel) const { return allowance_.ready_at(parcel.orders, table_.now()); }
   void send(Parcel parcel);
 
-  // Stops waiting for answers that should have come by now.
-  void give_up() { settle(outstanding_.abandon(false)); }
+  // Stops waiting for answers that should have come by now. If they count as `lost`, the server is not blamed.
+  void give_up(bool lost = false) { settle(outstanding_.abandon(lost)); }
   void report_survival();
   void set_reading(bool reading);
   void excuse() { closure_.excused = true; }
@@ -53,6 +59,7 @@ class Seat final : public Listener {
   void on_failure(const std::string& cause) override;
   void on_message(std::string_view payload) override;
   void on_pong(std::string_view payload) override;
+  void on_fault(const std::string& cause) override;
   void on_closed(int ending) override;
 
   void take_seat();
@@ -64,7 +71,9 @@ class Seat final : public Listener {
   Table& table_;
   const Profile& profile_;
   std::unique_ptr<Link> link_;
+  Greeter greeter_;
   Phase phase_ = Phase::absent;
+  bool has_sat_ = false;
   std::optional<BrokeOff> failure_;
   std::optional<int> ending_;
   bool reading_ = true;

@@ -8,15 +8,12 @@ namespace {
 // How long an answer or a close may trail the answer to a later message.
 constexpr Time straggling = from_ms(1500);
 
-// Sends something that the server answers only after it has dealt with all that came before.
 Task send_barrier(Table& table, Seat& seat, std::shared_ptr<const Message>& barrier) {
-  std::vector<Parcel> parcels;
-  if (table.profile.sync) parcels = seat.pack({.action = Action::send, .calls = {*table.profile.sync}}, 0, true);
-  if (parcels.empty()) parcels.push_back(seat.pack_control(Opcode::ping, 0, true));
+  Parcel parcel = seat.pack_barrier();
   // Waiting for the rate behind a flood would stretch the flood out.
-  if (seat.outstanding().all_within_rate()) co_await pace(table, seat, parcels.front());
-  barrier = parcels.front().message;
-  if (seat.seated()) seat.send(std::move(parcels.front()));
+  if (seat.outstanding().all_within_rate()) co_await pace(table, seat, parcel);
+  barrier = parcel.message;
+  if (seat.seated()) seat.send(std::move(parcel));
 }
 
 // The barrier itself may be what the server fails to answer, so there are several.
@@ -28,6 +25,7 @@ Task pass_barrier(Table& table, Seat& seat, std::shared_ptr<const Message> barri
       if (!co_await table.until([&] { return seat.outstanding().empty(); }, straggling)) seat.give_up();
       co_return;
     }
+    table.break_off_if_troubled();
     barrier.reset();
   }
   throw BrokeOff("the server stopped answering " + seat_name(seat.index()), true);

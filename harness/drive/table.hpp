@@ -1,7 +1,6 @@
 #pragma once
 
-#include "harness/drive/network.hpp"
-#include "harness/drive/task.hpp"
+#include "harness/drive/desk.hpp"
 #include "harness/oracle/referee.hpp"
 #include "harness/wire/symbols.hpp"
 
@@ -10,44 +9,33 @@ namespace foulplay {
 struct TableOptions {
   RuleSet rules = RuleSet().set();
   Mode mode = Mode::live;
-  bool keep_transcript = true;
+  std::size_t transcript_lines = 24;
+  Time deadline = never;
 };
-
-// Ends a play early.
-class BrokeOff : public std::runtime_error {
- public:
-  BrokeOff(const std::string& cause, bool server_silent) : std::runtime_error(cause), lost_server(server_silent) {}
-  bool lost_server;
-};
-
-// How long a live server may take over anything before it counts as not responding.
-inline constexpr Time patience = from_ms(10'000);
 
 // What the seats of one match share.
-struct Table {
+struct Table : Desk {
   Table(const Profile& played, Network& through, const TableOptions& options)
-      : profile(played),
-        network(through),
-        casebook(played, options.keep_transcript),
+      : Desk(played, through),
+        casebook(played, options.transcript_lines),
         referee(court, options.rules, options.mode) {}
 
-  Time now() const { return network.now(); }
   Situation situation(int seat) const { return {profile, views, variables, referee.roster(), seat}; }
-  Waiter::Awaiter until(std::function<bool()> condition, Time limit) {
-    return waiter.until(std::move(condition), now() + limit);
+  PlayResult finish() {
+    casebook.result().secrets = secrets;
+    return casebook.finish();
   }
-  Waiter::Awaiter sleep_until(Time time) {
-    return waiter.until([this, time] { return now() >= time; }, time);
+  void break_off_if_troubled() const {
+    if (!trouble.empty()) throw BrokeOff(trouble, false);
   }
 
-  const Profile& profile;
-  Network& network;
   Views views;
   std::array<json::object, seat_count> variables;
   Casebook casebook;
   Court court{profile, views, variables, casebook};
   Referee referee;
-  Waiter waiter;
+  // The server went past one of our limits, so nothing more can be judged.
+  std::string trouble;
   // Told of each order as it settles.
   std::function<void(const Order&)> on_settled;
 };

@@ -14,6 +14,7 @@ struct Message {
   int seat = 0;
   std::size_t step = 0;
   std::string payload;
+  std::string legible;  // A binary payload as JSON.
   Framing framing = Framing::text;
   std::string_view opcode;  // "ping" or "pong", for a control frame.
   Fault fault = Fault::sound;
@@ -26,7 +27,7 @@ struct Message {
 
 // One thing that the server counts against a rate: a command, a ping, or a message that holds neither.
 struct Order {
-  enum class Kind : std::uint8_t { command, ping, ping_frame, noise };
+  enum class Kind : std::uint8_t { command, ping, ping_frame, query, noise };
 
   Kind kind = Kind::command;
   std::shared_ptr<const Message> message;
@@ -79,7 +80,11 @@ struct Update {
   std::optional<std::int64_t> tick;
   std::optional<Counts> counts;
 
+  bool answers_query = false;
+  std::vector<std::pair<std::string_view, json::value>> captures;
+
   bool has_state = false;
+  std::optional<std::string> turn;
   std::vector<std::shared_ptr<const Entity>> entities;
   std::vector<std::string> gone;
   std::vector<std::optional<json::value>> balances;

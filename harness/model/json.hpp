@@ -43,10 +43,13 @@ struct Pattern {
   struct Clause {
     std::string pointer;
     json::array any_of;
+
+    bool operator==(const Clause&) const = default;
   };
   std::vector<Clause> clauses;
 
   bool matches(const json::value& document) const;
+  bool operator==(const Pattern&) const = default;
 };
 
 }  // namespace foulplay

@@ -2,6 +2,11 @@
 
 namespace foulplay {
 
+std::string personal(std::string pointer, std::string_view me) {
+  const std::size_t at = pointer.find(me_hole);
+  return at == std::string::npos ? pointer : pointer.replace(at, me_hole.size(), child_pointer("", me).substr(1));
+}
+
 const Slot* Command::slot(std::string_view slot_name) const {
   const int index = index_by_name(slots, slot_name);
   return index == none ? nullptr : &slots[index];

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
+#include "harness/model/joining.hpp"
 #include "harness/model/scenario.hpp"
-#include "harness/model/template.hpp"
 #include "harness/model/time.hpp"
 
 // A server as its profile describes it. docs/profiles.md explains each key.
@@ -19,23 +19,16 @@ struct Range {
   bool contains(double value) const { return value >= low && value <= high; }
 };
 
-struct JoinStep {
-  bool connects = false;
-  std::string method;
-  Template target;
-  Template body;
-  std::vector<std::pair<std::string, Template>> headers;
-  std::optional<json::value> greeting;  // A shape, sent once the socket is open.
-  std::optional<Pattern> await;
-  std::map<std::string, Template> captures;  // A variable's name, and the pointer to it.
-};
+// In a pointer into the state, the name of the seat that reads it.
+inline constexpr std::string_view me_hole = "${me}";
+std::string personal(std::string pointer, std::string_view me);
 
 struct Group {
   std::string name;
   std::string at;
   std::optional<std::string> id;  // Without a pointer, the id is the entity's key in an object.
   bool string_keys = false;
-  std::string owner;
+  std::optional<std::string> owner;  // Without a pointer, each is the reader's own.
   std::vector<std::string> private_fields;
   std::map<std::string, Range> ranges;
   std::optional<std::int64_t> most;
@@ -46,8 +39,7 @@ struct Named {
   std::string pointer;
 };
 
-// Names of things that may change: an entity's top-level field, a balance, a value, or one of these two.
-using Fields = std::set<std::string, std::less<>>;
+// Two more things that may change, beside fields.
 inline constexpr std::string_view appears = "new";
 inline constexpr std::string_view vanishes = "gone";
 
@@ -59,7 +51,9 @@ struct StateFormat {
   std::vector<Named> balances;
   std::vector<Named> values;
   std::vector<Group> groups;
-  Fields private_balances;
+  std::vector<std::string> roots;  // The first of these that a message has is where the other pointers begin.
+  std::vector<Named> captures;
+  Fields private_names;  // Of balances and values.
   Fields drifts;
   Refresh refresh = Refresh::pushed;
   bool exact = false;
@@ -70,14 +64,15 @@ inline constexpr auto count_names =
     std::to_array<std::string_view>({"applied", "refused", "capped", "dropped", "superseded", "stale"});
 
 // Why a command must not be obeyed. Where there are several reasons, the last in this list counts.
-enum class Foul : std::uint8_t { fair, invented, friendly, hidden, ownership, range, type, stale, role };
+enum class Foul : std::uint8_t { fair, invented, friendly, hidden, turn, ownership, range, type, stale, role };
 
 struct ReplyFormat {
   enum class Style : std::uint8_t { silent, each, watermark };
 
   Style style = Style::silent;
   Pattern when;
-  std::string seq;
+  std::optional<std::string> seq;  // Without a pointer, it is in the prefix.
+  std::vector<Named> captures;
   std::optional<Pattern> accepted;
   std::optional<std::string> reason;
   std::string through;
@@ -158,6 +153,7 @@ struct Command {
   int limit = none;
   bool coalesced = false;
   bool open_to_spectators = false;
+  bool any_turn = false;
   double weight = 1;
 
   const Slot* slot(std::string_view slot_name) const;
@@ -213,6 +209,22 @@ struct Promises {
   Time idle = from_ms(10'000);
 };
 
+struct Turns {
+  std::string current;
+  Call pass;
+};
+
+// A message that is not a command, and that the server answers once it has dealt with all before it.
+struct Query {
+  Utterance send;
+  Expectation await;
+};
+
+struct Metrics {
+  std::string path;
+  std::vector<std::string> names;
+};
+
 struct Profile {
   std::string name;
   std::string file;
@@ -220,8 +232,15 @@ struct Profile {
 
   std::vector<JoinStep> match_steps;
   std::vector<JoinStep> join_steps;
+  std::vector<GivenSecret> given_secrets;
   Fields secrets;
-  std::optional<std::map<std::string, Template>> spectator_captures;
+  std::vector<std::string> constant_secrets;  // Values from the command line.
+  Fields credentials;                         // The secrets that a client shows on the way to its seat.
+  Fields handed_out_late;                     // The variables that are captured once the socket is open.
+  Fields refreshed;                           // Those that are captured again and again.
+  std::optional<Captures> spectator_captures;
+  bool reconnects = true;
+  Dialect dialect;
 
   std::optional<json::value> envelope;
   std::string batch_pointer;  // The envelope's list of commands.
@@ -229,6 +248,9 @@ struct Profile {
   Range seq{1, 9007199254740991.0};
   std::optional<json::value> ping;
   std::optional<Call> sync;
+  std::optional<Query> query;
+  std::optional<Turns> turns;
+  std::optional<Metrics> metrics;
   Time quiet = 0;
 
   ReplyFormat reply;

@@ -1,11 +1,24 @@
 #include "harness/model/result.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/crc.hpp>
+
+#include "harness/model/printable.hpp"
 
 namespace foulplay {
 
 std::string Finding::signature() const { return std::string(info(rule).id) + ' ' + command + ' ' + detail; }
+
+std::string Finding::fingerprint() const {
+  boost::crc_32_type crc;
+  // As a report has it, so that a finding read back from one is still the same.
+  const std::string text = printable(signature());
+  crc.process_bytes(text.data(), text.size());
+  return fmt::format("{}-{:08x}", info(rule).id, crc.checksum());
+}
 
 void Evidence::add(const Evidence& other) {
   tests += other.tests;
@@ -17,17 +30,29 @@ void Evidence::add(const Evidence& other) {
 }
 
 ExitCode RunResult::exit_code() const {
-  if (!findings.empty()) return ExitCode::findings;
+  if (!std::ranges::all_of(findings, &Finding::in_baseline)) return ExitCode::findings;
+  if (problem.empty() && !std::ranges::all_of(thresholds, &ThresholdResult::met)) return ExitCode::findings;
   const bool open = std::ranges::count(rules, Verdict::inconclusive, &RuleResult::verdict) > 0;
   return open || !problem.empty() ? ExitCode::inconclusive : ExitCode::held;
 }
 
-void RunResult::redact(std::span<const std::string> secrets) {
-  constexpr std::size_t shown_bytes = 500;
-  const auto clean = [&](std::string& text) {
-    for (const std::string& secret : secrets) {
-      if (text.find(secret) != std::string::npos) boost::replace_all(text, secret, "[secret]");
+std::string without_secrets(std::string text, std::span<const std::string> secrets) {
+  const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '-' || letter == '_'; };
+  for (const std::string& secret : secrets) {
+    if (text.size() < secret.size()) continue;
+    if (text.find(secret) != std::string::npos) boost::replace_all(text, secret, "[secret]");
+    if (std::ranges::all_of(secret, plain)) continue;
+    for (const auto& [form, syntax] : {std::pair("${s}", Template::Syntax::url), {"\"${s}", Template::Syntax::json}}) {
+      const std::string written = Template(form).fill({{"s", secret}}, syntax);
+      boost::replace_all(text, written.substr(syntax == Template::Syntax::json ? 1 : 0), "[secret]");
     }
+  }
+  return text;
+}
+
+void RunResult::redact(std::span<const std::string> secrets) {
+  const auto clean = [&](std::string& text, std::size_t shown_bytes = 500) {
+    text = without_secrets(std::move(text), secrets);
     if (text.size() > shown_bytes) text = text.substr(0, shown_bytes - 100) + " ... " + text.substr(text.size() - 80);
   };
   clean(problem);
@@ -35,6 +60,7 @@ void RunResult::redact(std::span<const std::string> secrets) {
   for (RuleResult& rule : rules) clean(rule.reason);
   for (Finding& finding : findings) {
     for (std::string* text : {&finding.detail, &finding.sent, &finding.expected, &finding.seen}) clean(*text);
+    for (std::string* text : {&finding.before, &finding.after, &finding.server_output}) clean(*text, 4000);
     for (TranscriptLine& line : finding.transcript) clean(line.text);
   }
 }

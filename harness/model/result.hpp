@@ -6,10 +6,17 @@
 
 namespace foulplay {
 
+inline constexpr int report_version = 1;
+// One flaw can show in every command and slot; a few examples say as much.
+inline constexpr std::ptrdiff_t max_findings_per_rule = 8;
+// A play that keeps this many returns them, with or without a finding.
+inline constexpr std::size_t whole_transcript_lines = 200;
+
 struct TranscriptLine {
   int seat = 0;
   bool sent = false;
   std::string text;
+  std::size_t step = 0;
 };
 
 struct Finding {
@@ -21,10 +28,16 @@ struct Finding {
   std::string seen;
   std::size_t step = 0;
   std::vector<TranscriptLine> transcript;
+  std::string before;  // What each seat held at the checkpoints around it.
+  std::string after;
+  std::string server_output;  // Its last lines, if we started it and it died.
+  bool in_baseline = false;
   Scenario scenario;
   std::string file;
 
   std::string signature() const;
+  // The same for the same finding in every run.
+  std::string fingerprint() const;
 };
 
 // A place in the command × rule table. `command` is empty for what concerns no one command.
@@ -48,11 +61,13 @@ struct PlayResult {
   std::string broke_off;     // Why it did not reach its end, if it did not.
   bool lost_server = false;  // It broke off because the server did not respond.
   bool skipped_steps = false;
+  std::string unread;  // A part of the profile's state that the first view did not have.
   std::vector<Finding> findings;
   std::map<Cell, Evidence> evidence;
   std::set<std::string> succeeded;             // Commands.
   std::map<std::string, std::string> refused;  // A command, and the reason last given to a legal use of it.
   std::map<std::string, Fields> side_effects;  // Changes that the profile does not declare, by command; "" for none.
+  std::vector<TranscriptLine> transcript;
   std::vector<std::string> secrets;
   std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.
 
@@ -77,6 +92,8 @@ class Runner {
   // Starts the server afresh, if it is ours to start.
   virtual bool restart() = 0;
   virtual Mode mode() const = 0;
+  // The last that the server printed, if it is ours.
+  virtual std::string server_output() const { return ""; }
 };
 
 enum class Verdict : std::uint8_t { held, violated, inconclusive, not_applicable };
@@ -90,11 +107,20 @@ struct RuleResult {
   std::string reason;
 };
 
+struct ThresholdResult {
+  std::string text;
+  std::string seen;
+  bool met = false;
+};
+
 enum class ExitCode : std::uint8_t { held, findings, bad_usage, inconclusive };
 
 struct RunResult {
   std::string job;
   std::string profile;
+  std::string profile_file;
+  std::map<std::string, int> command_lines;  // In that file.
+  std::string replay_flags;  // What `foulplay replay` needs, beside a finding's file, to reach the same server.
   std::string server;
   std::int64_t seed = 0;
   double seconds = 0;
@@ -104,11 +130,17 @@ struct RunResult {
   std::vector<RuleResult> rules;
   std::map<Cell, Evidence> evidence;
   std::vector<Finding> findings;
+  std::vector<std::string> mended;  // The baseline's findings whose rules now hold.
+  std::vector<ThresholdResult> thresholds;
   json::object figures;  // The job's own measurements.
+  json::object series;   // And those that only a chart or a merge can use.
 
   ExitCode exit_code() const;
   // Takes every secret out of the text that came from or went to the server, and then shortens that text.
   void redact(std::span<const std::string> secrets);
 };
+
+// Also as they stand in a URL or in JSON.
+std::string without_secrets(std::string text, std::span<const std::string> secrets);
 
 }  // namespace foulplay

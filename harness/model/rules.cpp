@@ -22,6 +22,8 @@ constexpr std::array<RuleInfo, rule_count> catalogue{{
      "Close the older connection when the seat is resumed."},
     {seat_role, "seat.role", "high", 862, "A spectator's commands are refused, but for those that are open to it.",
      "Check the connection's role for every command, from one table."},
+    {seat_turn, "seat.turn", "high", 841, "A command that is sent out of turn is refused, and changes nothing.",
+     "Compare the sender with the seat whose turn it is, for every command, in one place."},
     {seat_friendly_fire, "seat.friendly-fire", "medium", 840,
      "A slot that takes a rival's entity or seat refuses one's own.", "Compare the target's owner with the sender."},
     {view_hidden, "view.hidden", "high", 200,
@@ -104,6 +106,15 @@ constexpr std::array<RuleInfo, rule_count> catalogue{{
      "Keep all of a match's state in the match, with no clock and no unseeded randomness."},
     {server_alive, "server.alive", "critical", 248, "After every case the server still serves.",
      "Validate input before using it, and handle the errors of each connection without ending the process."},
+    {ws_handshake, "ws.handshake", "low", 20,
+     "An opening handshake that RFC 6455 forbids is refused, and a valid one gets a valid answer.",
+     "Check the method, Upgrade, key and version before switching protocols, and agree only to what the client "
+     "offered."},
+    {ws_close, "ws.close", "low", 404, "A close frame is answered with a close frame.",
+     "Complete the closing handshake before dropping the socket."},
+    {ws_ping, "ws.ping", "low", 754,
+     "A ping frame gets a pong with the same payload, also between fragments, and the server's own frames are legal.",
+     "Handle control frames apart from messages, and write only what RFC 6455 allows."},
 }};
 
 template <class Test>
@@ -160,10 +171,15 @@ std::string_view why_not_applicable(Rule rule, const Profile& profile, Mode mode
                     "no slot has a range");
     case close_framing:
       return unless(mode == Mode::live, "there are no frames in-process");
+    case close_malformed:
+      return unless(!profile.dialect.binary(), "the profile's messages are not text");
+    case seat_turn:
+      return unless(profile.turns.has_value(), "the profile has no [turns]");
     case close_binary:
       return unless(!promises.binary.empty(), "the profile has no promises.binary");
     case message_atomic:
-      return unless(shows_state && !promises.malformed.empty(), "it needs [state] and promises.malformed");
+      return unless(shows_state && !promises.malformed.empty() && !profile.dialect.binary() && profile.reconnects,
+                    "it needs [state], promises.malformed, text messages and reconnects");
     case close_size:
       return unless(promises.size_bytes > 0, "the profile has no promises.size");
     case close_abuse:
@@ -171,9 +187,9 @@ std::string_view why_not_applicable(Rule rule, const Profile& profile, Mode mode
     case flood_ping:
       return unless(promises.abuse && promises.ping_limit != none, "it needs promises.abuse and promises.ping");
     case seat_auth:
-      return unless(!profile.secrets.empty() || promises.seats > 0, "no join step captures a secret");
+      return unless(!profile.credentials.empty() || promises.seats > 0, "no join step sends a secret");
     case seat_takeover:
-      return unless(!promises.takeover.empty(), "the profile has no promises.takeover");
+      return unless(!promises.takeover.empty() && profile.reconnects, "it needs promises.takeover and reconnects");
     case seat_role:
       return unless(profile.spectator_captures.has_value(), "the profile has no [spectator]");
     case seat_friendly_fire:
@@ -181,7 +197,7 @@ std::string_view why_not_applicable(Rule rule, const Profile& profile, Mode mode
           any_slot(profile, [](const Slot& slot) { return slot.type == Slot::Type::rival || slot.rivals_only; }),
           "no slot takes only a rival's");
     case view_hidden:
-      return unless(promises.fog || !profile.secrets.empty() || !profile.state.private_balances.empty() ||
+      return unless(promises.fog || !profile.secrets.empty() || !profile.state.private_names.empty() ||
                         std::ranges::any_of(profile.state.groups,
                                             [](const Group& group) { return !group.private_fields.empty(); }),
                     "the profile declares nothing private");

@@ -25,6 +25,7 @@ enum class Rule : std::uint8_t {
   seat_auth,
   seat_takeover,
   seat_role,
+  seat_turn,
   seat_friendly_fire,
   view_hidden,
   view_existence,
@@ -45,9 +46,16 @@ enum class Rule : std::uint8_t {
   close_spurious,
   core_deterministic,
   server_alive,
+  // Those of a bare URL, which need no match and so have no oracle.
+  ws_handshake,
+  ws_close,
+  ws_ping,
 };
-inline constexpr std::size_t rule_count = index_of(Rule::server_alive) + 1;
+inline constexpr std::size_t oracle_count = index_of(Rule::server_alive) + 1;
+inline constexpr std::size_t rule_count = index_of(Rule::ws_ping) + 1;
 using RuleSet = std::bitset<rule_count>;
+
+inline constexpr RuleSet match_rules{(1ULL << oracle_count) - 1};
 
 enum class Mode : std::uint8_t { live, in_process };
 

@@ -87,6 +87,7 @@ enum class Action : std::uint8_t {
   intrude,
   take_over,
   overfill,
+  trial,
 };
 
 struct Step {
@@ -97,10 +98,11 @@ struct Step {
   Framing framing = Framing::text;
   int pad_to = 0;     // Bytes.
   bool rush = false;  // Ignore the profile's rates.
+  bool out_of_turn = false;
   int times = 1;
   int span = 1;      // How many of the steps before it a repeat plays again.
   int ms = 0;        // A wait, or the period of a repeat.
-  std::string name;  // The balance to spend, or the credential to forge.
+  std::string name;  // The balance to spend, the credential to forge, or the trial of a bare URL.
   int spare = 0;     // What `spend` leaves beyond the price of its call.
   Forgery forgery = Forgery::missing;
   bool operator==(const Step&) const = default;
@@ -126,7 +128,7 @@ inline constexpr auto forgery_names =
                                      "null", "boolean", "object", "inherited"});
 inline constexpr auto action_names = std::to_array<std::string_view>(
     {"send", "resend", "ping", "ping-frame", "pong-frame", "settle", "check", "wait", "repeat", "reconnect",
-     "stop-reading", "resume-reading", "spend", "intrude", "take-over", "overfill"});
+     "stop-reading", "resume-reading", "spend", "intrude", "take-over", "overfill", "trial"});
 
 template <class Enum>
 constexpr std::size_t index_of(Enum value) {

@@ -10,8 +10,11 @@ namespace {
 
 constexpr char hole_mark = '\x01';
 
-std::string written(const json::value& value, Template::Syntax syntax, bool quoted) {
+}  // namespace
+
+std::string Template::written(const json::value& value, Syntax syntax, bool quoted) {
   std::string text = text_of(value);
+  if (syntax == Template::Syntax::verbatim) return text;
   if (syntax == Template::Syntax::url) return boost::urls::encode(text, boost::urls::unreserved_chars);
   if (syntax == Template::Syntax::header) {
     std::erase_if(text, [](unsigned char letter) { return letter < ' '; });
@@ -21,8 +24,6 @@ std::string written(const json::value& value, Template::Syntax syntax, bool quot
   text = json::serialize(json::string_view(text));
   return text.substr(1, text.size() - 2);
 }
-
-}  // namespace
 
 Template::Template(std::string_view text) {
   bool quoted = false;

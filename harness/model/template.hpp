@@ -8,7 +8,7 @@ namespace foulplay {
 class Template {
  public:
   // How a value is written, so that it stays one value wherever it lands.
-  enum class Syntax : std::uint8_t { json, url, header };
+  enum class Syntax : std::uint8_t { json, url, header, verbatim };
 
   Template() = default;
   // Throws std::invalid_argument on an unclosed hole.
@@ -17,16 +17,20 @@ class Template {
   std::string fill(const json::object& values, Syntax syntax) const;
   std::vector<std::string> names() const;
   bool empty() const { return pieces_.empty(); }
+  bool starts_with_hole() const { return !empty() && pieces_.front().literal.empty(); }
 
   // The template as a JSON tree, each hole a string that `hole_name` recognises. Throws if it is not JSON.
   json::value shape() const;
 
- private:
   struct Piece {
     std::string literal;
     std::string name;     // The hole after the literal, if any.
     bool quoted = false;  // Whether that hole is inside a JSON string.
   };
+  const std::vector<Piece>& pieces() const { return pieces_; }
+  static std::string written(const json::value& value, Syntax syntax, bool quoted);
+
+ private:
   std::vector<Piece> pieces_;
 };
 

@@ -23,6 +23,7 @@ struct Entity {
   json::value id;                    // As a command names it.
   std::optional<std::string> owner;  // Nobody's, without one.
   json::value body;
+  std::size_t bytes = 0;  // Its share of the message that it came in.
 };
 
 using Entities = std::map<EntityKey, std::shared_ptr<const Entity>>;
@@ -31,6 +32,7 @@ using Entities = std::map<EntityKey, std::shared_ptr<const Entity>>;
 struct View {
   bool current = false;
   std::optional<std::string> me;
+  std::optional<std::string> turn;  // The name of the seat that may act.
   Entities entities;
   std::vector<json::value> balances;
   std::vector<json::value> values;

@@ -35,6 +35,17 @@ class Appraiser {
     order_.doubtful = true;
   }
 
+  // The turn is known only as it stood at the checkpoint, and another seat's command may have passed it on.
+  void turn() {
+    if (round_.before == nullptr || order_.seat() >= max_players) return;
+    const View& before = round_.before->at(order_.seat());
+    const bool alone =
+        std::ranges::all_of(round_.orders, [&](const Order& other) { return other.seat() == order_.seat(); });
+    if (!before.turn || before.turn == before.me) return;
+    if (alone && order_.foul < Foul::turn) std::tie(order_.foul, order_.slot) = std::pair(Foul::turn, "");
+    ++order_.odd_names;
+  }
+
   void seats(const Slot& slot) {
     for (const json::value* item : items_of(order_.args, slot)) {
       const std::string name = text_of(*item);
@@ -98,6 +109,7 @@ void appraise(Order& order, const Profile& profile, const Census& census, const 
     if (slot.names_entity()) appraiser.entities(slot);
     if (slot.type == Slot::Type::seat) appraiser.seats(slot);
   }
+  if (profile.turns && !profile.commands[order.command].any_turn) appraiser.turn();
 }
 
 }  // namespace foulplay

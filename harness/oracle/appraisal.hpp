@@ -7,6 +7,7 @@ namespace foulplay {
 // Who has what in a match, pieced together from every seat's view.
 struct Census {
   Entities roster;  // Every entity ever shown, as last shown.
+  std::size_t roster_bytes = 0;
   std::set<EntityKey> changed_hands;
   std::array<std::set<EntityKey>, seat_count> glimpsed;  // Shown to each seat in this round.
 };

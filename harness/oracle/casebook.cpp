@@ -8,15 +8,14 @@ namespace foulplay {
 namespace {
 
 constexpr std::size_t max_findings = 16;
-constexpr std::size_t transcript_lines = 24;
 
 }  // namespace
 
 std::string describe(const Message& message) {
   if (!message.opcode.empty()) return fmt::format("(a {} frame)", message.opcode);
-  if (message.framing == Framing::text) return message.payload;
-  return fmt::format("({}, {} bytes) {}", framing_names.at(index_of(message.framing)), message.payload.size(),
-                     message.payload);
+  const std::string& text = message.legible.empty() ? message.payload : message.legible;
+  if (message.framing == Framing::text) return text;
+  return fmt::format("({}, {} bytes) {}", framing_names.at(index_of(message.framing)), message.payload.size(), text);
 }
 
 Evidence& Casebook::tested(Rule rule, int command, bool needs_twin) {
@@ -42,12 +41,12 @@ void Casebook::violated(Rule rule, Violation violation) {
 }
 
 void Casebook::transcribe(int seat, bool sent, std::string_view text) {
-  if (!keep_transcript_) return;
+  if (transcript_lines_ == 0) return;
   // Whole, because a secret cut in two could not be redacted; so a giant message is left out.
   constexpr std::size_t longest_line = std::size_t{32} * 1024;
   transcript_.push_back(
-      {seat, sent, text.size() > longest_line ? fmt::format("({} bytes)", text.size()) : std::string(text)});
-  if (transcript_.size() > transcript_lines) transcript_.pop_front();
+      {seat, sent, text.size() > longest_line ? fmt::format("({} bytes)", text.size()) : std::string(text), step_});
+  if (transcript_.size() > transcript_lines_) transcript_.pop_front();
 }
 
 PlayResult Casebook::finish() {
@@ -57,6 +56,7 @@ PlayResult Casebook::finish() {
     if (!needs_twin || result_.succeeded.contains(name)) result_.evidence[{rule, name}].add(evidence);
   }
   result_.played = true;
+  if (transcript_lines_ == whole_transcript_lines) result_.transcript.assign(transcript_.begin(), transcript_.end());
   return std::move(result_);
 }
 

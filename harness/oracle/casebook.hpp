@@ -10,7 +10,8 @@ namespace foulplay {
 // Where the oracles of one match write down tests and violations.
 class Casebook {
  public:
-  Casebook(const Profile& profile, bool keep_transcript) : profile_(profile), keep_transcript_(keep_transcript) {}
+  Casebook(const Profile& profile, std::size_t transcript_lines)
+      : profile_(profile), transcript_lines_(transcript_lines) {}
 
   struct Violation {
     const Message* message = nullptr;
@@ -31,7 +32,7 @@ class Casebook {
 
  private:
   const Profile& profile_;
-  bool keep_transcript_;
+  std::size_t transcript_lines_;
   std::size_t step_ = 0;
   std::deque<TranscriptLine> transcript_;
   std::map<std::tuple<Rule, int, bool>, Evidence> evidence_;

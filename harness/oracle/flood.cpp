@@ -45,9 +45,18 @@ bool FloodOracle::is_ours(const History& history) const {
 // Is there any place for the windows at which each could have held more than the threshold?
 bool FloodOracle::may_have_crossed(const History& history, Time closed_at) const {
   if (history.sent.size() == max_history) return true;
+  std::vector<Time> earliest;
+  std::vector<Time> latest;
+  for (const Sent& sent : history.sent) {
+    if (!sent.may_offend) continue;
+    earliest.push_back(sent.earliest);
+    latest.push_back(sent.latest);
+  }
+  std::ranges::sort(earliest);
+  std::ranges::sort(latest);
   const auto offences = [&](Time from, Time to) {
-    return std::ranges::count_if(
-        history.sent, [&](const Sent& sent) { return sent.may_offend && sent.latest >= from && sent.earliest <= to; });
+    return (std::ranges::upper_bound(earliest, to) - earliest.begin()) -
+           (std::ranges::lower_bound(latest, from) - latest.begin());
   };
   const Time step = std::max<Time>(abuse_.window / phases, 1);
   for (Time last = history.sent.front().earliest - abuse_.window; last <= closed_at; last += step) {

@@ -9,7 +9,7 @@ namespace foulplay {
 namespace {
 
 // A server that invents entities without end must not fill our memory.
-constexpr std::size_t max_roster = 100'000;
+constexpr std::size_t max_roster_bytes = std::size_t{4} << 20U;
 
 // Only the start of a reason counts, as a server may end it with an id or an amount.
 std::uint32_t feature_of(const Order& order, const Round& round) {
@@ -30,8 +30,8 @@ constexpr auto oracle_makers(std::index_sequence<Index...> /*rules*/) {
 
 Referee::Referee(const Court& court, RuleSet rules, Mode mode)
     : court_(court), unrest_(court.profile), bookkeeper_(court.profile, unrest_) {
-  static constexpr auto makers = oracle_makers(std::make_index_sequence<rule_count>());
-  for (std::size_t index = 0; index < rule_count; ++index) {
+  static constexpr auto makers = oracle_makers(std::make_index_sequence<oracle_count>());
+  for (std::size_t index = 0; index < oracle_count; ++index) {
     if (rules[index] && why_not_applicable(static_cast<Rule>(index), court.profile, mode).empty())
       oracles_.push_back(makers.at(index)(court));
   }
@@ -39,8 +39,8 @@ Referee::Referee(const Court& court, RuleSet rules, Mode mode)
 
 void Referee::heard(const Heard& heard) {
   for (const auto& entity : heard.update->entities) {
-    if (census_.roster.size() >= max_roster) break;
     auto& known = census_.roster[entity->key];
+    census_.roster_bytes += entity->bytes - (known ? known->bytes : 0);
     if (known && known->owner != entity->owner) census_.changed_hands.insert(entity->key);
     known = entity;
     if (!before_.at(heard.seat).entities.contains(entity->key)) census_.glimpsed.at(heard.seat).insert(entity->key);
@@ -99,10 +99,31 @@ void Referee::checkpoint() {
   for (const Order& order : round.orders) {
     if (!may_act(order) && (obeyed(order) || round.blames(order))) unrest_.stir(order);
   }
+  for (std::vector<Finding>& findings = court_.casebook.result().findings; findings_with_state_ < findings.size();
+       ++findings_with_state_) {
+    findings[findings_with_state_].before = describe_holdings(before_, court_.profile);
+    findings[findings_with_state_].after = describe_holdings(court_.views, court_.profile);
+  }
   before_ = court_.views;
 }
 
-void Referee::judge_answers() { close_round(open_round(nullptr)); }
+void Referee::judge_answers() {
+  close_round(open_round(nullptr));
+  if (census_.roster_bytes > max_roster_bytes / 2) forget_the_departed();
+}
+
+bool Referee::overwhelmed() const { return census_.roster_bytes > max_roster_bytes; }
+
+// A match under load may run for days.
+void Referee::forget_the_departed() {
+  std::erase_if(census_.roster, [&](const auto& entry) {
+    if (std::ranges::any_of(court_.views, [&](const View& view) { return view.entities.contains(entry.first); }))
+      return false;
+    census_.roster_bytes -= entry.second->bytes;
+    census_.changed_hands.erase(entry.first);
+    return true;
+  });
+}
 
 void Referee::close_round(const Round& round) {
   note_outcomes(round);
@@ -116,7 +137,10 @@ void Referee::note_outcomes(const Round& round) {
     result.features.insert(feature_of(order, round));
     if (!order.plain()) continue;
     const std::string& name = court_.profile.commands[order.command].name;
-    if (obeyed(order)) result.succeeded.insert(last_obeyed_ = name);
+    // An echo server can do no more than answer.
+    const bool at_best = order.answered && order.outcome == Outcome::unknown && !court_.profile.state.when &&
+                         court_.profile.reply.style == ReplyFormat::Style::each;
+    if (obeyed(order) || at_best) result.succeeded.insert(last_obeyed_ = name);
     if (order.turned_down()) result.refused[name] = order.reason;
   }
   if (round.visit ||

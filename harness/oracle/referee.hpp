@@ -23,12 +23,15 @@ class Referee {
   // Judges the settled orders by their answers alone.
   void judge_answers();
 
+  // The server has shown more entities than are worth the memory.
+  bool overwhelmed() const;
   const Entities& roster() const { return census_.roster; }
 
  private:
   Round open_round(const Views* before);
   void note_outcomes(const Round& round);
   void close_round(const Round& round);
+  void forget_the_departed();
 
   const Court& court_;
   std::vector<std::unique_ptr<Oracle>> oracles_;
@@ -39,6 +42,7 @@ class Referee {
   std::vector<Order> orders_;
   std::optional<Visit> visit_;
   std::string last_obeyed_;
+  std::size_t findings_with_state_ = 0;
 };
 
 }  // namespace foulplay

@@ -25,6 +25,25 @@ std::string seat_name(int seat) {
   return seat == guest_seat ? "the guest" : fmt::format("seat {}", seat + 1);
 }
 
+std::string describe_holdings(const Views& views, const Profile& profile) {
+  constexpr std::size_t most_bytes = std::size_t{32} * 1024;
+  std::string text;
+  for (int seat = 0; seat < max_players; ++seat) {
+    const View& view = views.at(seat);
+    const auto line = [&](std::string_view name, const json::value& value) {
+      if (text.size() < most_bytes) text += fmt::format("{}: {} {}\n", seat_name(seat), name, json::serialize(value));
+    };
+    for (std::size_t index = 0; index < view.balances.size(); ++index)
+      line(profile.state.balances[index].name, view.balances[index]);
+    for (std::size_t index = 0; index < view.values.size(); ++index)
+      line(profile.state.values[index].name, view.values[index]);
+    for (const auto& [key, entity] : view.entities) {
+      if (view.owns(*entity)) line(profile.state.groups[key.group].name + ' ' + key.id, entity->body);
+    }
+  }
+  return text;
+}
+
 std::string describe(const std::vector<Change>& changes, const Profile& profile) {
   constexpr std::size_t shown = 3;
   std::string text;

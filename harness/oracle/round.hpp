@@ -56,6 +56,8 @@ inline bool obeyed(const Order& order) { return order.outcome == Outcome::accept
 int seat_named(const json::object& args, std::string_view slot, const Views& views);
 
 std::string seat_name(int seat);
+// Each seat's own balances, values and entities, a line each.
+std::string describe_holdings(const Views& views, const Profile& profile);
 std::string describe(const std::vector<Change>& changes, const Profile& profile);
 
 }  // namespace foulplay

@@ -4,6 +4,7 @@
 #include <boost/json/parse.hpp>
 
 #include "harness/oracle/oracle.hpp"
+#include "harness/oracle/private_copies.hpp"
 
 namespace foulplay {
 namespace {
@@ -16,7 +17,11 @@ class ViewHidden : public Oracle {
     look_for_private_fields(heard);
     look_for_secrets(heard);
     std::vector<std::string>& texts = texts_.at(heard.seat);
-    if (!profile().state.private_balances.empty() && texts.size() < max_texts) texts.emplace_back(heard.text);
+    if (heard.text.size() > longest_text) return;
+    if (!profile().state.private_names.empty() && texts.size() < max_texts) texts.emplace_back(heard.text);
+    std::vector<std::string>& suspects = suspects_.at(heard.seat);
+    if (suspects.size() < max_texts && may_hold_private_copies(profile(), heard.text, heard.update->entities))
+      suspects.emplace_back(heard.text);
   }
 
   void on_round(const Round& round) override {
@@ -24,16 +29,34 @@ class ViewHidden : public Oracle {
     if (round.after != nullptr && std::exchange(fresh_, false) && promises().fog) look_for_fog(*round.after);
     for (const Account& account : round.accounts) {
       if (account.after == account.before ||
-          !profile().state.private_balances.contains(profile().state.balances[account.balance].name))
+          !profile().state.private_names.contains(profile().state.balances[account.balance].name))
         continue;
       follow_balance(account, rival_of(account.seat));
       follow_balance(account, spectator_seat);
     }
-    for (std::vector<std::string>& texts : texts_) texts.clear();
+    for (int seat = 0; seat < seat_count; ++seat) {
+      texts_.at(seat).clear();
+      for (const std::string& text : std::exchange(suspects_.at(seat), {})) look_for_copies(seat, text);
+    }
   }
 
  private:
   static constexpr std::size_t max_texts = 16;
+  static constexpr std::size_t longest_text = std::size_t{256} * 1024;
+
+  void look_for_copies(int onlooker, const std::string& text) {
+    json::error_code not_json;
+    const json::value message = json::parse(text, not_json, {}, {.max_depth = 256});
+    for (int seat = 0; seat < max_players; ++seat) {
+      if (seat == onlooker || !court().views.at(seat).current) continue;
+      for (const PrivateCopy& copy : private_copies(profile(), court().views.at(seat), message)) {
+        violated({nullptr, none, copy.what + " in " + copy.pointer.substr(0, copy.pointer.find('/', 3)),
+                  copy.what + " is shown to its owner alone",
+                  fmt::format("{} was sent {}'s at {}", seat_name(onlooker), seat_name(seat), copy.pointer)});
+      }
+      if (!std::exchange(copies_looked_for_, true)) tested().slots.insert("copies");
+    }
+  }
 
   void look_for_private_fields(const Heard& heard) {
     const View& view = court().views.at(heard.seat);
@@ -119,6 +142,8 @@ class ViewHidden : public Oracle {
   using Trail = std::map<std::string, std::set<double>>;
 
   std::array<std::vector<std::string>, seat_count> texts_;  // Of this round.
+  std::array<std::vector<std::string>, seat_count> suspects_;
+  bool copies_looked_for_ = false;
   std::map<std::tuple<int, int, int>, Trail> trails_;
   bool fresh_ = true;
   bool secrets_looked_for_ = false;

@@ -30,6 +30,15 @@ void probe_abuse(Script& script, Rule rule, const Step& step, Limit limit, const
   const double mild = 0.8 * refusals + (rule == Rule::flood_ping ? 0 : refill);
   add("a flood below the threshold of ",
       Steps{rushed(step, limit.burst)} + flood(step, mild, abuse.windows + 0.5, abuse.window), true);
+  // Far enough apart that no window holds two, and that the bucket is full for each.
+  const auto apart_ms =
+      std::llround(1000 * std::max(1.1 * to_seconds(abuse.window), 1.05 * limit.burst / limit.per_second));
+  if (rule == Rule::close_abuse && apart_ms < 5000) {
+    add("exactly the threshold of ",
+        {wait(apart_ms), rushed(step, limit.burst + refusals), act(Action::settle), repeat(3, 2 * (abuse.windows - 1)),
+         check()},
+        true);
+  }
   const Step burst = rushed(step, limit.burst + refusals * (abuse.windows > 2 ? 2.5 : 0.9));
   add("a single burst of ", {burst, check()}, true);
   if (abuse.windows > 2) {

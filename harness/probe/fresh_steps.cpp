@@ -36,6 +36,13 @@ Steps ScenarioMutator::fresh_steps(Dice& dice) const {
   for (int left = dice.below(std::reduce(weights.begin(), weights.end())); (left -= weights.at(kind)) >= 0;) ++kind;
   const int seat = profile_.spectator_captures && dice.one_in(16) ? spectator_seat : dice.below(2);
   Steps steps = steps_of(left_out_[kind] ? Kind::command : static_cast<Kind>(kind), seat, dice);
+  // What several commands together have done to the game may show only in what one of them does next.
+  if (steps.size() > 1 && dice.one_in(3)) {
+    const Steps play = steps;
+    for (const Step& step : std::span(play).last(std::min<std::size_t>(play.size(), 4))) {
+      if (step.action == Action::send && !step.rush) steps.insert(steps.end(), {check(), step});
+    }
+  }
   // A check after each step lets the oracles be exact; without one, commands share a tick.
   if (!dice.one_in(4)) steps.push_back(check());
   return steps;
@@ -149,13 +156,13 @@ Steps ScenarioMutator::contest(int seat, Dice& dice) const {
   if (purchase.costs.empty()) return {send({purchase.name}, seat)};
   const int balance = dice.pick(purchase.costs).balance;
   Steps steps;
-  if (!dice.one_in(3)) {
+  if (dice.one_in(2)) {
     steps.push_back(spend_until({purchase.name}, profile_.state.balances[balance].name, -dice.below(2)));
     steps.back().seat = seat;
   }
   const auto first = std::ssize(steps);
   steps.push_back(send({purchase.name}, seat));
-  for (int more = dice.below(4); more > 0; --more) {
+  for (int more = dice.one_in(5) ? 0 : 1 + dice.below(4); more > 0; --more) {
     const Command& other = command_that([&](const Command& each) { return moves(each, balance); }, dice);
     const bool gift = std::ranges::any_of(other.costs, [](const Amount& cost) { return !cost.to.empty(); });
     steps.insert(steps.begin() + first + dice.below(steps.size() - first + 1),
@@ -183,6 +190,7 @@ Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
   constexpr std::array pings{Action::ping, Action::ping_frame, Action::pong_frame};
   const Command& command = some_command(dice);
   Step step = send(some_call(command, dice), seat);
+  step.out_of_turn = profile_.turns && dice.one_in(6);
   switch (kind) {
     case Kind::corruption:
       if (dice.one_in(4)) step.calls.push_back(some_call(some_command(dice), dice));
@@ -221,11 +229,11 @@ Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
     case Kind::contest:
       return contest(seat, dice);
     case Kind::guest:
-      if (profile_.secrets.empty() || dice.one_in(3)) return {check(), act(Action::take_over, seat % 2), check()};
+      if (profile_.credentials.empty() || dice.one_in(3)) return {check(), act(Action::take_over, seat % 2), check()};
       return {check(),
               {.action = Action::intrude,
                .calls = {{command.name}},
-               .name = *std::next(profile_.secrets.begin(), dice.below(profile_.secrets.size())),
+               .name = *std::next(profile_.credentials.begin(), dice.below(profile_.credentials.size())),
                .forgery = static_cast<Forgery>(dice.below(forgery_names.size()))},
               check()};
     case Kind::deafness:

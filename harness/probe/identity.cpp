@@ -17,7 +17,8 @@ void add_swaps(const Profile& profile, const json::value& shape, std::vector<Cla
     const auto captures_it = [&](const JoinStep& step) { return step.captures.contains(name); };
     const bool bound = name == "index" || std::ranges::any_of(profile.join_steps, captures_it) ||
                        std::ranges::any_of(profile.match_steps, captures_it);
-    if (bound && name != "match" && !profile.secrets.contains(name) && swaps.size() < most_values)
+    if (bound && name != "match" && !profile.secrets.contains(name) && !profile.refreshed.contains(name) &&
+        swaps.size() < most_values)
       swaps.push_back({.at = pointer, .value = json::string("@their/" + name)});
   });
   for (unsigned subset = 1; subset < 1U << swaps.size(); ++subset) {
@@ -58,10 +59,14 @@ void probe_identity(Script& script) {
     for (const Claim& claim : claims) {
       // Either may be obeyed, for its sender, so each has a match to itself and the twin is the rival's.
       for (const Call& call : {as_the_rival(script.profile, command), Call{command.name}}) {
-        const Steps steps{
+        Steps steps{
             {.action = Action::send, .calls = {call}, .edits = claim}, check(), send({command.name}, 1), check()};
         script.add(Rule::seat_identity, command.name, "a claim to be the rival", set_up(command) + steps,
                    &claim != claims.data() || command.slots.empty());
+        if (!script.profile.turns) continue;
+        steps.front().out_of_turn = true;
+        script.add(Rule::seat_identity, command.name, "a claim to be the rival, on its turn", set_up(command) + steps,
+                   true);
       }
     }
   }

@@ -63,11 +63,7 @@ void probe_slow_reader(Script& script) {
   const double period_ms = std::max(2500 / limit.per_second, 100.0);
   Steps noise;
   for (const bool far : {true, false}) {
-    Call call = with_several(profile, command, {0, 1, 2, 3, 4, 5, 6, 7});
-    for (const Slot& slot : command.slots) {
-      if (slot.numeric() && !slot.list && slot.tuple == 0)
-        call.args[slot.name] = json_number(far ? slot.range.high : slot.range.low);
-    }
+    const Call call = to_an_edge(profile, command, far);
     noise = noise + Steps{send(call), send(call, 1), wait(std::llround(period_ms / 2))};
   }
   if (profile.state.refresh != StateFormat::Refresh::pushed)

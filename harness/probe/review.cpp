@@ -63,7 +63,7 @@ class Review {
       probe("probing", std::move(probes));
       probe("probing with what may kill it", std::move(deadly));
     }
-    return conclude(options_.rules);
+    return conclude(options_.rules & match_rules);
   }
 
  private:

@@ -59,6 +59,15 @@ Call with_several(const Profile& profile, const Command& command, const std::vec
   return call;
 }
 
+Call to_an_edge(const Profile& profile, const Command& command, bool far) {
+  Call call = with_several(profile, command, {0, 1, 2, 3, 4, 5, 6, 7});
+  for (const Slot& slot : command.slots) {
+    if (slot.numeric() && !slot.list && slot.tuple == 0)
+      call.args[slot.name] = json_number(far ? slot.range.high : slot.range.low);
+  }
+  return call;
+}
+
 Call with_longest_lists(const Profile& profile, const Command& command) {
   Call call{command.name};
   for (const Slot& slot : command.slots) {
@@ -89,7 +98,9 @@ void Script::add(Rule rule, std::string command, std::string_view title, Steps s
 void Script::add_cases(Rule rule, const Command& command, std::string_view title, const Steps& fouls, bool optional) {
   // What a setup puts in place may not last, and a slow rate would make one long match the whole review's length.
   const auto limit = limit_of(command);
-  const std::size_t per_match = !command.setup.empty() ? 3 : limit && limit->per_second < 5 ? 8 : 14;
+  std::size_t per_match = !command.setup.empty() ? 3 : limit && limit->per_second < 5 ? 8 : 14;
+  // A match ends with the first seat that it loses for good.
+  if (!profile.reconnects) per_match = deadly && rule != Rule::input_type ? 1 : 3;
   for (std::size_t first = 0; first < fouls.size(); first += per_match) {
     Steps steps = set_up(command);
     for (std::size_t index = first; index < std::min(first + per_match, fouls.size()); ++index)
@@ -100,8 +111,8 @@ void Script::add_cases(Rule rule, const Command& command, std::string_view title
 
 const Command& Script::carrier() const {
   return *std::ranges::max_element(profile.commands, {}, [](const Command& command) {
-    return std::tuple(command.setup.empty(), !command.coalesced, command.costs.empty(), !command.effects.empty(),
-                      command.weight);
+    return std::tuple(command.setup.empty(), command.weight > 0, !command.coalesced, command.costs.empty(),
+                      !command.effects.empty(), command.weight);
   });
 }
 
@@ -150,6 +161,11 @@ std::vector<Probe> derive_probes(const Profile& profile, RuleSet rules, Mode mod
     const auto wants = [&](const RuleInfo& each) {
       return rules[index_of(each.rule)] && (each.rule == probe.rule || borrows(each.rule, probe.rule));
     };
+    const auto comes_back = [](const Step& step) {
+      return step.action == Action::reconnect || step.action == Action::stop_reading ||
+             step.action == Action::take_over;
+    };
+    if (!profile.reconnects && std::ranges::any_of(probe.scenario.steps, comes_back)) return true;
     return std::ranges::none_of(all_rules(), wants) || !why_not_applicable(probe.rule, profile, mode).empty();
   });
   for (Probe& probe : script.probes) probe.optional |= !rules[index_of(probe.rule)];

@@ -49,6 +49,8 @@ Call as_the_rival(const Profile& profile, const Command& command);
 // With these of one's own entities, by their number, in each slot that takes a list of them.
 Call with_several(const Profile& profile, const Command& command, const std::vector<int>& which);
 
+// All of one's entities, sent to the far or the near end of every range: what keeps the most in motion.
+Call to_an_edge(const Profile& profile, const Command& command, bool far);
 // With each list as long as its slot allows, if that is within reason.
 Call with_longest_lists(const Profile& profile, const Command& command);
 

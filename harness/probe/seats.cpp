@@ -6,8 +6,7 @@ namespace {
 void probe_credentials(Script& script) {
   const Profile& profile = script.profile;
   const Call call{script.carrier().name};
-  for (const std::string& secret : profile.secrets) {
-    if (profile.join_steps.back().captures.contains(secret)) continue;
+  for (const std::string& secret : profile.credentials) {
     for (std::size_t index = 0; index < forgery_names.size(); ++index) {
       const auto forgery = static_cast<Forgery>(index);
       if (forgery == Forgery::other_match && !profile.promises.credentials_tied_to_match) continue;
@@ -35,6 +34,13 @@ void probe_roles(Script& script, const Command& command) {
   script.add_cases(Rule::seat_role, command, "sent by a spectator", {send(of_a_player, spectator_seat)});
 }
 
+void probe_turn(Script& script, const Command& command) {
+  if (command.any_turn) return;
+  Steps fouls{send({command.name}), send({command.name}, 1)};
+  for (Step& foul : fouls) foul.out_of_turn = true;
+  script.add_cases(Rule::seat_turn, command, "sent out of turn", fouls);
+}
+
 void probe_friendly_fire(Script& script, const Command& command) {
   for (const Slot& slot : command.slots) {
     Steps fouls;
@@ -55,6 +61,7 @@ void probe_seats(Script& script) {
   script.add(Rule::seat_takeover, "", "a second connection to a seat", {act(Action::take_over), check()});
   for (const Command& command : script.profile.commands) {
     probe_roles(script, command);
+    probe_turn(script, command);
     probe_friendly_fire(script, command);
   }
 }

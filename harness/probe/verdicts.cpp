@@ -5,8 +5,6 @@
 namespace foulplay {
 
 void gather(RunResult& run, const PlayResult& play, const Scenario& scenario) {
-  // One flaw can show in every command and slot; a few examples say as much.
-  constexpr std::ptrdiff_t max_findings_per_rule = 8;
   for (const auto& [cell, evidence] : play.evidence) run.evidence[cell].add(evidence);
   for (const Finding& finding : play.findings) {
     if (std::ranges::count(run.findings, finding.rule, &Finding::rule) >= max_findings_per_rule) continue;

@@ -33,7 +33,7 @@ void probe_views(Script& script) {
     if (command.open_to_spectators) onlookers.push_back(send({command.name}, spectator_seat));
   }
   for (const Named& balance : profile.state.balances) {
-    if (profile.state.private_balances.contains(balance.name)) probe_private_balance(script, balance, onlookers);
+    if (profile.state.private_names.contains(balance.name)) probe_private_balance(script, balance, onlookers);
   }
   for (const Command& command : profile.commands) {
     const Steps play{send({command.name}), send({command.name}, 1), check(), act(Action::reconnect, 1), check()};

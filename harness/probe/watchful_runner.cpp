@@ -6,7 +6,7 @@
 namespace foulplay {
 namespace {
 
-constexpr int max_deaths = 3;
+constexpr int max_deaths = 8;
 
 Scenario up_to(Scenario scenario, std::size_t step) {
   std::size_t end = std::min(step + 1, scenario.steps.size());
@@ -38,6 +38,15 @@ std::string WatchfulRunner::trouble_joining(const Profile& profile) {
   return play_inner(profile, std::array{Scenario{}}, {}).front().broke_off;
 }
 
+// The corruption that killed the server would do so again in every other command, and hide whatever else there is.
+Scenario WatchfulRunner::defused(Scenario scenario) const {
+  for (Step& step : scenario.steps) {
+    const auto alike = [&](const Step& killer) { return killer.edits == step.edits && killer.framing == step.framing; };
+    if (std::ranges::any_of(killers_, alike)) step = {.action = Action::wait};
+  }
+  return scenario;
+}
+
 bool WatchfulRunner::died(const Profile& profile, std::span<const PlayResult> results) {
   return std::ranges::any_of(results, &PlayResult::lost_server) &&
          play_inner(profile, std::array{Scenario{}}, {}).front().lost_server;
@@ -51,7 +60,7 @@ std::vector<PlayResult> WatchfulRunner::play(const Profile& profile, std::span<c
   while (!waiting.empty() && !given_up_) {
     std::vector<Scenario> batch;
     batch.reserve(waiting.size());
-    for (const std::size_t index : waiting) batch.push_back(scenarios[index]);
+    for (const std::size_t index : waiting) batch.push_back(defused(scenarios[index]));
     std::vector<PlayResult> played = play_inner(profile, batch, progress);
     const bool death = died(profile, played);
     const auto killer = death ? investigate(profile, batch, played) : std::nullopt;
@@ -73,6 +82,7 @@ std::vector<PlayResult> WatchfulRunner::play(const Profile& profile, std::span<c
 std::optional<PlayResult::Exposure> WatchfulRunner::kills(const Profile& profile, std::span<const Scenario> scenarios) {
   const std::vector<PlayResult> results = play_inner(profile, scenarios, {});
   if (!died(profile, results)) return std::nullopt;
+  last_words_ = inner_.server_output();
   inner_.restart();
   return results.front().exposure.value_or(PlayResult::Exposure{0, scenarios.front().steps.size(), ""});
 }
@@ -98,6 +108,7 @@ std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, s
           {index, results[index].exposure.value_or(PlayResult::Exposure{never, scenarios[index].steps.size(), ""})});
   }
   std::ranges::sort(suspects, {}, [](const Suspect& suspect) { return suspect.exposure.at; });
+  last_words_ = inner_.server_output();
   const bool restarted = inner_.restart();
   given_up_ = !restarted || ++restarts_ == max_deaths;
   if (restarted) {
@@ -124,7 +135,12 @@ void WatchfulRunner::record_death(const Scenario& scenario, const PlayResult::Ex
                 .expected = "the server goes on serving",
                 .seen = std::move(seen),
                 .step = exposure.step,
+                .server_output = last_words_,
                 .scenario = scenario};
+  const auto corrupt = [](const Step& step) { return !step.edits.empty() || step.framing != Framing::text; };
+  const auto killer = std::find_if(scenario.steps.rbegin(), scenario.steps.rend(),
+                                   [](const Step& step) { return step.action != Action::check; });
+  if (killer != scenario.steps.rend() && corrupt(*killer)) killers_.push_back(*killer);
   if (std::ranges::count(deaths_, death.detail, &Finding::detail) == 0) deaths_.push_back(std::move(death));
 }
 

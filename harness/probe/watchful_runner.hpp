@@ -14,6 +14,7 @@ class WatchfulRunner final : public Runner {
                                const Progress& progress) override;
   bool restart() override { return inner_.restart(); }
   Mode mode() const override { return inner_.mode(); }
+  std::string server_output() const override { return inner_.server_output(); }
 
   // Empty if a fresh match can be joined; otherwise why not.
   std::string trouble_joining(const Profile& profile);
@@ -38,12 +39,15 @@ class WatchfulRunner final : public Runner {
   std::optional<PlayResult::Exposure> kills(const Profile& profile, std::span<const Scenario> scenarios);
   const Suspect& narrow_down(const Profile& profile, std::span<const Scenario> scenarios,
                              std::span<const Suspect> suspects);
+  Scenario defused(Scenario scenario) const;
   void record_death(const Scenario& scenario, const PlayResult::Exposure& exposure, std::string seen);
 
   Runner& inner_;
   bool given_up_ = false;
   int restarts_ = 0;
   std::vector<Finding> deaths_;
+  std::vector<Step> killers_;
+  std::string last_words_;
   std::vector<std::string> secrets_;
 };
 

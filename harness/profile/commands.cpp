@@ -126,7 +126,8 @@ void read_send(const Node& send, Fields variables, const Profile& profile, Comma
   const std::vector<std::string> used = read_template(send, variables).names();
   command.shape = send.shape();
   if (!command.shape.is_structured()) send.fail("a command is a JSON object or array");
-  if (profile.reply.style != ReplyFormat::Style::silent && std::ranges::count(used, "seq") != 1) {
+  if (profile.reply.style != ReplyFormat::Style::silent && !profile.dialect.numbered &&
+      std::ranges::count(used, "seq") != 1) {
     send.fail("replies are matched by ${seq}, so it must be here once");
   }
   for (Slot& slot : command.slots) {
@@ -139,8 +140,8 @@ void read_send(const Node& send, Fields variables, const Profile& profile, Comma
 }
 
 Command read_command(const std::string& name, const Node& node, const Fields& variables, Profile& profile) {
-  const Table table = node.table(
-      {"send", "slots", "cost", "gain", "effect", "setup", "later", "spreads", "takes", "rate", "coalesced", "weight"});
+  const Table table = node.table({"send", "slots", "cost", "gain", "effect", "setup", "later", "spreads", "takes",
+                                  "rate", "coalesced", "any_turn", "weight"});
   Command command{.name = name, .line = node.line()};
   for (const auto& [slot_name, slot] : table.members_at("slots")) {
     if (slot_name == "seq" || slot_name == "me") slot.fail("this name is taken");
@@ -154,6 +155,7 @@ Command read_command(const std::string& name, const Node& node, const Fields& va
   table.read("spreads", command.spreads, &Node::names);
   table.read("takes", command.takes_ms, &Node::duration_ms);
   table.read("coalesced", command.coalesced, &Node::flag);
+  table.read("any_turn", command.any_turn, &Node::flag);
   if (const auto weight = table.find("weight")) command.weight = weight->integer(0, 1'000'000);
   if (const auto rate = table.find("rate"))
     command.limit = add_limit(rate->table({"per_second", "burst"}), "per_second", profile);

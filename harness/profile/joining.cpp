@@ -1,76 +1,133 @@
-#include <algorithm>
+#include <fmt/core.h>
 
 #include "harness/profile/sections.hpp"
 
 namespace foulplay {
 namespace {
 
-std::map<std::string, Template> read_captures(const Table& table, Fields& variables) {
-  std::map<std::string, Template> captures;
+constexpr auto verbs = std::to_array<std::string_view>({"get", "post", "put", "connect"});
+constexpr auto methods = std::to_array<std::string_view>({"GET", "POST", "PUT", "GET"});
+
+void read_secrets(const Table& table, const Captures& captures, JoinStep& step, Profile& profile) {
+  for (const Node& secret : table.items_at("secret")) {
+    if (!captures.contains(secret.text()) && (step.connects || !secret.text().starts_with(cookie_mark)))
+      secret.fail("this step captures no \"" + secret.text() + "\"");
+    step.secrets.insert(secret.text());
+    profile.secrets.insert(secret.text());
+  }
+}
+
+// A secret is a credential once a step on the way to a seat sends it.
+Template read_sent(const Node& node, const Fields& variables, Profile& profile, bool joins) {
+  Template text = read_template(node, variables);
+  for (const std::string& name : text.names()) {
+    if (joins && profile.secrets.contains(name) && !profile.handed_out_late.contains(name))
+      profile.credentials.insert(name);
+  }
+  return text;
+}
+
+void read_greeting(const Table& table, Fields& variables, JoinStep& step, Profile& profile) {
+  Greeting greeting{.name = "the join step at " + table.place()};
+  if (const auto send = table.find("send")) {
+    if (send->is_text()) read_sent(*send, variables, profile, true);
+    greeting.send = read_utterance(*send, variables);
+  }
+  table.read("await", greeting.await, read_expectation);
+  greeting.captures = read_captures(table, variables);
+  if (!greeting.captures.empty() && !greeting.await)
+    table.fail("a socket's step captures from the message that `await` matches");
+  read_secrets(table, greeting.captures, step, profile);
+  for (const auto& [name, pointer] : greeting.captures) {
+    step.captures[name] = pointer;
+    profile.handed_out_late.insert(name);
+  }
+  if (greeting.send || greeting.await) step.greetings.push_back(std::move(greeting));
+}
+
+JoinStep read_step(const Node& node, Fields& variables, Profile& profile, bool joins) {
+  const Table table =
+      node.table({"get", "post", "put", "connect", "body", "headers", "send", "await", "capture", "secret", "again"});
+  const auto given = [&](std::string_view verb) { return table.find(verb).has_value(); };
+  if (std::ranges::count_if(verbs, given) != 1) node.fail("a step needs exactly one of get, post, put and connect");
+  const auto* verb = std::ranges::find_if(verbs, given);
+  const Node target = table.at(*verb);
+  JoinStep step{.name = fmt::format("{} {} ({})", *verb, target.text(), target.place()),
+                .connects = *verb == "connect",
+                .method = std::string(methods.at(verb - verbs.begin()))};
+  const std::string path = target.text();
+  if (path.find_first_of(" \r\n") != std::string::npos ||
+      !(path.starts_with('/') || path.starts_with("${") || path.find("://") != std::string::npos))
+    target.fail("expected a path that starts with /, or a whole URL, with no spaces");
+  step.target = read_sent(target, variables, profile, joins);
+  for (const auto& [name, value] : table.members_at("headers")) {
+    if ((name + value.text()).find_first_of("\r\n") != std::string::npos)
+      value.fail("a header cannot hold a line break");
+    step.headers.emplace_back(name, read_sent(value, variables, profile, joins));
+  }
+  if (const auto body = table.find("body")) {
+    if (step.method == "GET") body->fail("only a post or put step has a body");
+    step.body = read_sent(*body, variables, profile, joins);
+  }
+  for (const std::string_view key : {"send", "await"}) {
+    if (!step.connects && given(key)) table.at(key).fail("only a connect step, or one after it, has this key");
+  }
+  if (step.connects) {
+    read_greeting(table, variables, step, profile);
+    return step;
+  }
+  table.read("again", step.again, &Node::flag);
+  step.captures = read_captures(table, variables);
+  read_secrets(table, step.captures, step, profile);
+  for (const std::string& name : step.secrets) {
+    if (joins && name.starts_with(cookie_mark)) profile.credentials.insert(name);
+  }
+  return step;
+}
+
+void read_given_secrets(const Table& root, Fields& variables, Profile& profile) {
+  for (const auto& [name, node] : root.members_at("secrets")) {
+    const Table table = node.table({"env", "file"});
+    GivenSecret secret{.name = name, .place = node.place() + ": secrets." + name};
+    table.read("env", secret.variable, &Node::text);
+    table.read("file", secret.file, &Node::text);
+    if (secret.variable.empty() == secret.file.empty()) node.fail("a secret needs exactly one of env and file");
+    profile.given_secrets.push_back(std::move(secret));
+    profile.secrets.insert(name);
+    variables.insert(name);
+  }
+}
+
+}  // namespace
+
+Captures read_captures(const Table& table, Fields& variables) {
+  Captures captures;
   for (const auto& [name, pointer] : table.members_at("capture")) {
-    pointer.pointer();
+    if (!pointer.text().starts_with("header:") && !pointer.text().starts_with("cookie:")) pointer.pointer();
     captures[name] = read_template(pointer, variables);
   }
   for (const auto& [name, pointer] : captures) variables.insert(name);
   return captures;
 }
 
-JoinStep read_step(const Node& node, Fields& variables, Profile& profile) {
-  const Table table = node.table({"get", "post", "connect", "body", "headers", "send", "await", "capture", "secret"});
-  JoinStep step{.connects = table.find("connect").has_value(), .method = table.find("post") ? "POST" : "GET"};
-  const auto verbs = std::to_array<std::string_view>({"get", "post", "connect"});
-  const auto given = [&](std::string_view verb) { return table.find(verb).has_value(); };
-  if (std::ranges::count_if(verbs, given) != 1) node.fail("a step needs exactly one of get, post and connect");
-  const Node target = table.at(*std::ranges::find_if(verbs, given));
-  if (!target.text().starts_with('/') || target.text().find_first_of(" \r\n") != std::string::npos) {
-    target.fail("expected a path that starts with / and has no spaces; the host comes from --url");
-  }
-  step.target = read_template(target, variables);
-  for (const auto& [name, value] : table.members_at("headers")) {
-    if ((name + value.text()).find_first_of("\r\n") != std::string::npos)
-      value.fail("a header cannot hold a line break");
-    step.headers.emplace_back(name, read_template(value, variables));
-  }
-  if (const auto body = table.find("body")) {
-    if (step.method != "POST") body->fail("only a post step has a body");
-    step.body = read_template(*body, variables);
-  }
-  for (const std::string_view key : {"send", "await"}) {
-    if (!step.connects && table.find(key)) table.at(key).fail("only a connect step has this key");
-  }
-  if (const auto send = table.find("send")) {
-    read_template(*send, variables);
-    step.greeting = send->shape();
-  }
-  table.read("await", step.await, &Node::pattern);
-  step.captures = read_captures(table, variables);
-  if (step.connects && !step.captures.empty() && !step.await)
-    node.fail("a connect step captures from the message that `await` matches");
-  for (const Node& secret : table.items_at("secret")) {
-    if (!step.captures.contains(secret.text())) secret.fail("this step captures no \"" + secret.text() + "\"");
-    profile.secrets.insert(secret.text());
-  }
-  return step;
-}
-
-}  // namespace
-
 Fields read_joining(const Table& root, Profile& profile) {
   Fields variables{"match", "seed", "seats", "index"};
+  read_given_secrets(root, variables, profile);
   for (const Node& node : root.items_at("match")) {
-    profile.match_steps.push_back(read_step(node, variables, profile));
+    profile.match_steps.push_back(read_step(node, variables, profile, false));
     if (profile.match_steps.back().connects) node.fail("a match step is an HTTP request; connect in [[join]]");
   }
+  std::vector<JoinStep>& steps = profile.join_steps;
   for (const Node& node : root.at("join").items()) {
-    if (!profile.join_steps.empty() && profile.join_steps.back().connects)
-      node.fail("no step can follow the connect step");
-    profile.join_steps.push_back(read_step(node, variables, profile));
+    if (!steps.empty() && steps.back().connects) {
+      read_greeting(node.table({"send", "await", "capture", "secret"}), variables, steps.back(), profile);
+    } else {
+      steps.push_back(read_step(node, variables, profile, true));
+    }
   }
-  if (profile.join_steps.empty() || !profile.join_steps.back().connects)
-    root.at("join").fail("the last step must connect");
-  if (const auto spectator = root.find("spectator")) {
+  if (steps.empty() || !steps.back().connects) root.at("join").fail("one step must connect");
+  if (const auto spectator = root.find("spectator"))
     profile.spectator_captures = read_captures(spectator->table({"capture", "commands"}), variables);
-  }
   return variables;
 }
 

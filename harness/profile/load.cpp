@@ -9,8 +9,6 @@
 namespace foulplay {
 namespace {
 
-constexpr int format_version = 1;
-
 void read_envelope(const Node& node, Fields variables, Profile& profile) {
   variables.insert("commands");
   read_template(node, variables);
@@ -37,21 +35,49 @@ void read_message(const Node& node, Fields variables, Profile& profile) {
   }
 }
 
-void read_sync(const Table& root, Profile& profile) {
+void read_sync(const Table& root, const Fields& variables, Profile& profile) {
   // Nothing orders a pong after the state that a command causes, so without a command the state is given time.
   constexpr int default_quiet_ms = 200;
   int quiet_ms = default_quiet_ms;
   if (const auto node = root.find("sync")) {
-    const Table table = node->table({"call", "quiet"});
+    const Table table = node->table({"call", "send", "await", "quiet"});
+    if (table.find("send") || table.find("await")) {
+      profile.query = {read_utterance(table.at("send"), variables), read_expectation(table.at("await"))};
+      quiet_ms = 0;
+    }
     if (const auto call = table.find("call")) {
       if (profile.reply.style == ReplyFormat::Style::silent)
         call->fail("a command can synchronise only with a [reply] section");
       profile.sync = read_call(*call, profile);
+      profile.commands[profile.command_index(profile.sync->command)].any_turn = true;
       quiet_ms = 0;
     }
     table.read("quiet", quiet_ms, &Node::duration_ms);
   }
   profile.quiet = from_ms(quiet_ms);
+}
+
+void read_metrics(const Node& node, Profile& profile) {
+  const Table table = node.table({"path", "names"});
+  Metrics& metrics = profile.metrics.emplace(Metrics{table.at("path").text()});
+  if (metrics.path.find_first_of(" \r\n") != std::string::npos) table.at("path").fail("expected a path with no spaces");
+  for (const Node& name : table.at("names").items()) metrics.names.push_back(name.text());
+}
+
+// What the server sends, and so which variables it goes on refreshing.
+void read_server_messages(const Table& root, Fields& variables, Profile& profile) {
+  if (const auto reply = root.find("reply")) read_reply(*reply, profile.dialect, profile.reply);
+  if (const auto state = root.find("state")) {
+    read_state(*state, profile.state);
+    const auto is_personal = [](const Named& named) { return named.pointer.find(me_hole) != std::string::npos; };
+    if (!variables.contains("me") && (!profile.state.groups.empty() || root.find("turns") ||
+                                      std::ranges::any_of(profile.state.balances, is_personal)))
+      state->fail("the state tells seats apart by name, so a join step must capture `me`");
+  }
+  for (const auto* captures : {&profile.reply.captures, &profile.state.captures}) {
+    for (const Named& capture : *captures) profile.refreshed.insert(capture.name);
+  }
+  variables.insert(profile.refreshed.begin(), profile.refreshed.end());
 }
 
 }  // namespace
@@ -60,31 +86,37 @@ Template read_template(const Node& node, const Fields& known) {
   Template text = node.text_template();
   for (const std::string& name : text.names()) {
     if (!known.contains(name))
-      node.fail(fmt::format("${{{}}} is not defined; the names here are {}", name, fmt::join(known, ", ")));
+      node.fail(fmt::format("${{{}}} is not defined by a capture or in [define]; the names here are {}", name,
+                            fmt::join(known, ", ")));
   }
   return text;
 }
 
 Profile parse_profile(std::string_view text, const std::string& file) {
-  const toml::table document = parse_document(text, file, format_version);
+  toml::table document = parse_document(text, file, profile_version);
+  apply_base_and_definitions(document);
   const Table root = Node(document, "")
-                         .table({"version", "name", "parallel", "match", "join", "spectator", "message", "reply",
-                                 "state", "sync", "commands", "promises"});
+                         .table({"version", "name", "extends", "define", "parallel", "reconnects", "secrets", "wire",
+                                 "turns", "metrics", "match", "join", "spectator", "message", "reply", "state", "sync",
+                                 "commands", "promises"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
   if (const auto parallel = root.find("parallel")) profile.parallel = parallel->integer(1, 1024);
-  const Fields variables = read_joining(root, profile);
+  root.read("reconnects", profile.reconnects, &Node::flag);
+  if (const auto wire = root.find("wire")) read_dialect(*wire, profile.dialect);
+  Fields variables = read_joining(root, profile);
+  read_server_messages(root, variables, profile);
   if (const auto message = root.find("message")) read_message(*message, variables, profile);
-  if (const auto reply = root.find("reply")) read_reply(*reply, profile.reply);
-  if (const auto state = root.find("state")) {
-    read_state(*state, profile.state);
-    if (!profile.state.groups.empty() && !variables.contains("me"))
-      state->fail("entities have owners, so a join step must capture `me`");
-  }
   if (const auto promises = root.find("promises")) read_promises(*promises, profile);
   read_commands(root.at("commands"), variables, profile);
-  read_sync(root, profile);
+  read_sync(root, variables, profile);
+  if (const auto node = root.find("turns")) {
+    const Table turns = node->table({"current", "pass"});
+    if (!profile.state.when) turns.fail("the turn is read from the state, so this needs [state]");
+    profile.turns = {turns.at("current").pointer(), read_call(turns.at("pass"), profile)};
+  }
+  if (const auto metrics = root.find("metrics")) read_metrics(*metrics, profile);
   if (const auto spectator = root.find("spectator")) {
     for (const Node& name : Table(*spectator).items_at("commands")) {
       profile.commands[name.reference(profile.commands, "command")].open_to_spectators = true;
@@ -94,7 +126,12 @@ Profile parse_profile(std::string_view text, const std::string& file) {
 }
 
 Profile load_profile(const std::filesystem::path& path) {
-  return parse_profile(read_file(path, max_document_bytes), path.string());
+  const std::string shipped = path.string() + ".toml";
+  if (!shipped_profile_text(shipped).empty() && !std::filesystem::is_regular_file(path))
+    return parse_profile(shipped_profile_text(shipped), shipped);
+  Profile profile = parse_profile(read_text_file(path, max_document_bytes), path.string());
+  read_given_secrets(profile);
+  return profile;
 }
 
 }  // namespace foulplay

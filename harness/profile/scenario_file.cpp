@@ -68,6 +68,7 @@ json::object fields_of(const Step& step) {
   unless_usual("spare", &Step::spare);
   unless_usual("pad_to", &Step::pad_to);
   unless_usual("rush", &Step::rush);
+  unless_usual("out_of_turn", &Step::out_of_turn);
   unless_usual("times", &Step::times);
   unless_usual("span", &Step::span);
   unless_usual("ms", &Step::ms);
@@ -93,8 +94,8 @@ Edit read_edit(const Node& node) {
 }
 
 Step read_step(const Node& node, const Profile* profile) {
-  const Table table = node.table(
-      {"do", "seat", "calls", "edits", "framing", "forgery", "name", "spare", "pad_to", "rush", "times", "span", "ms"});
+  const Table table = node.table({"do", "seat", "calls", "edits", "framing", "forgery", "name", "spare", "pad_to",
+                                  "rush", "out_of_turn", "times", "span", "ms"});
   Step step{.action = static_cast<Action>(table.at("do").choice(action_names))};
   const auto integer = [&](std::string_view key, int& into, int least, int most) {
     if (const auto found = table.find(key)) into = found->integer(least, most);
@@ -109,6 +110,7 @@ Step read_step(const Node& node, const Profile* profile) {
   if (const auto forgery = table.find("forgery")) step.forgery = static_cast<Forgery>(forgery->choice(forgery_names));
   table.read("name", step.name, &Node::text);
   table.read("rush", step.rush, &Node::flag);
+  table.read("out_of_turn", step.out_of_turn, &Node::flag);
   integer("spare", step.spare, -1'000'000, 1'000'000);
   integer("pad_to", step.pad_to, 0, 1 << 26);
   integer("times", step.times, 0, 100'000);
@@ -147,7 +149,7 @@ ScenarioFile parse_scenario(std::string_view text, const std::string& file, cons
 }
 
 ScenarioFile load_scenario(const std::filesystem::path& path, const Profile* profile) {
-  return parse_scenario(read_file(path, max_document_bytes), path.string(), profile);
+  return parse_scenario(read_text_file(path, max_document_bytes), path.string(), profile);
 }
 
 }  // namespace foulplay

@@ -14,7 +14,8 @@ std::vector<Named> read_named(const Table& table, std::string_view key) {
 Group read_group(const std::string& name, const Node& node) {
   const Table table = node.table({"at", "id", "string_keys", "owner", "private", "ranges", "most"});
   if (name.find_first_of("/|") != std::string::npos) node.fail("a group's name cannot hold / or |");
-  Group group{.name = name, .at = table.at("at").pointer(), .owner = table.at("owner").pointer()};
+  Group group{.name = name, .at = table.at("at").pointer()};
+  if (table.find("owner") || group.at.find(me_hole) == std::string::npos) group.owner = table.at("owner").pointer();
   if (table.at("id").text() != "key") group.id = table.at("id").pointer();
   table.read("string_keys", group.string_keys, &Node::flag);
   for (const Node& field : table.items_at("private")) group.private_fields.push_back(field.pointer());
@@ -28,11 +29,12 @@ Group read_group(const std::string& name, const Node& node) {
 
 }  // namespace
 
-void read_reply(const Node& node, ReplyFormat& reply) {
+void read_reply(const Node& node, const Dialect& dialect, ReplyFormat& reply) {
   const Table table = node.table({"when", "seq", "accepted", "reason", "through", "refusals", "tick", "counts",
-                                  "throttled", "overloaded", "unaffordable", "reasons"});
+                                  "throttled", "overloaded", "unaffordable", "reasons", "capture"});
   reply.style = table.find("through") ? ReplyFormat::Style::watermark : ReplyFormat::Style::each;
-  reply.seq = table.at("seq").pointer();
+  if (table.find("seq") || !dialect.answer_prefix) reply.seq = table.at("seq").pointer();
+  reply.captures = read_named(table, "capture");
   table.read("when", reply.when, &Node::pattern);
   table.read("accepted", reply.accepted, &Node::pattern);
   table.read("reason", reply.reason, &Node::pointer);
@@ -67,15 +69,19 @@ void read_reply(const Node& node, ReplyFormat& reply) {
 }
 
 void read_state(const Node& node, StateFormat& state) {
-  const Table table =
-      node.table({"when", "gone", "balances", "values", "entities", "private", "drifts", "refresh", "exact"});
+  const Table table = node.table(
+      {"when", "gone", "balances", "values", "entities", "private", "drifts", "refresh", "exact", "root", "capture"});
+  for (const Node& root : table.items_at("root")) state.roots.push_back(root.pointer());
+  state.captures = read_named(table, "capture");
   state.when = table.at("when").pattern();
   table.read("gone", state.gone, &Node::pointer);
   state.balances = read_named(table, "balances");
   state.values = read_named(table, "values");
   for (const auto& [name, group] : table.members_at("entities")) state.groups.push_back(read_group(name, group));
-  for (const Node& name : table.items_at("private"))
-    state.private_balances.insert(state.balances[name.reference(state.balances, "balance")].name);
+  for (const Node& name : table.items_at("private")) {
+    if (index_by_name(state.values, name.text()) == none) name.reference(state.balances, "balance or value");
+    state.private_names.insert(name.text());
+  }
   table.read("drifts", state.drifts, &Node::names);
   table.read("exact", state.exact, &Node::flag);
   if (const auto refresh = table.find("refresh"))

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "harness/model/files.hpp"
 #include "harness/profile/duration.hpp"
@@ -17,10 +18,39 @@ std::string below(const std::string& path, std::string_view key) {
 
 }  // namespace
 
-void Node::fail(std::string_view cause) const {
+std::string did_you_mean(std::string_view given, std::span<const std::string_view> names) {
+  const auto distance = [&](std::string_view name) {
+    std::vector<std::size_t> row(name.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const unsigned char letter : given.substr(0, 64)) {
+      std::size_t diagonal = row[0]++;
+      for (std::size_t at = 1; at < row.size(); ++at) {
+        const std::size_t swapped =
+            diagonal + (std::tolower(letter) == std::tolower(static_cast<unsigned char>(name[at - 1])) ? 0 : 1);
+        diagonal = std::exchange(row[at], std::min({swapped, row[at] + 1, row[at - 1] + 1}));
+      }
+    }
+    return row.back();
+  };
+  const auto nearest = std::ranges::min_element(names, {}, distance);
+  const bool near = nearest != names.end() && distance(*nearest) <= std::max<std::size_t>(2, given.size() / 3);
+  return near ? fmt::format("; did you mean `{}`?", *nearest) : "";
+}
+
+std::string Node::place() const {
   const auto& file = node_->source().path;
-  throw UsageError(fmt::format("{}:{}: {}{}{}", file ? *file : "profile", std::max(line(), 1), path_,
-                               path_.empty() ? "" : ": ", cause));
+  return fmt::format("{}:{}", file ? *file : "profile", std::max(line(), 1));
+}
+
+void Node::fail(std::string_view cause) const {
+  throw UsageError(fmt::format("{}: {}{}{}", place(), path_, path_.empty() ? "" : ": ", cause));
+}
+
+std::string Node::bytes() const {
+  if (is_text()) return text();
+  std::string bytes;
+  for (const Node& item : items()) bytes += static_cast<char>(item.integer(0, 255));
+  return bytes;
 }
 
 std::string Node::text() const {
@@ -152,8 +182,9 @@ std::vector<std::pair<std::string, Node>> Node::members() const {
 
 Table Node::table(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, member] : members()) {
-    if (std::ranges::find(keys, key) == keys.end())
-      member.fail(fmt::format("unknown key; the keys here are {}", fmt::join(keys, ", ")));
+    if (std::ranges::find(keys, key) != keys.end()) continue;
+    const std::string guess = did_you_mean(key, keys);
+    member.fail(fmt::format("unknown key{} The keys here are {}", guess.empty() ? "." : guess, fmt::join(keys, ", ")));
   }
   return Table(*this);
 }

@@ -6,6 +6,9 @@
 
 namespace foulplay {
 
+// "; did you mean ...?" if one of the names is a slip or two away from the given one; otherwise nothing.
+std::string did_you_mean(std::string_view given, std::span<const std::string_view> names);
+
 class Table;
 
 // One TOML value, read as what it has to be. Each failure is a UsageError with the file, the line and the key.
@@ -18,7 +21,12 @@ class Node {
   bool is_text() const { return node_->is_string(); }
   bool is_table() const { return node_->is_table(); }
 
+  // "FILE:LINE"
+  std::string place() const;
+
   std::string text() const;
+  // A string, a byte, or a list of bytes.
+  std::string bytes() const;
   bool flag() const;
   double number() const;
   double positive() const;
@@ -46,7 +54,12 @@ class Node {
   template <class Items>
   int reference(const Items& known, std::string_view what) const {
     const int index = index_by_name(known, text());
-    if (index == none) fail("there is no " + std::string(what) + " called \"" + text() + "\"");
+    if (index == none) {
+      std::vector<std::string_view> names;
+      names.reserve(known.size());
+      for (const auto& item : known) names.push_back(item.name);
+      fail("there is no " + std::string(what) + " called \"" + text() + "\"" + did_you_mean(text(), names));
+    }
     return index;
   }
 

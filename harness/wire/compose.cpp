@@ -4,6 +4,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "harness/model/examples.hpp"
+#include "harness/wire/dialect.hpp"
 
 namespace foulplay {
 namespace {
@@ -99,7 +100,26 @@ const Slot* slot_under(std::string_view pointer, const Step& step, const Profile
   return nullptr;
 }
 
-std::optional<std::string> finish(json::value message, const Step& step, const Situation& situation) {
+// MessagePack has no whitespace, so there the padding is a member that no server has a use for.
+std::string padded_with_a_member(const Dialect& dialect, json::value message, std::size_t size) {
+  std::string pointer;
+  walk(message, "",
+       [&](const std::string& place, const json::value& node) { pointer = node.is_object() ? place : pointer; });
+  json::object* holder = message.at_pointer(pointer).if_object();
+  std::string payload;
+  // A longer string takes a longer header, so it may take a few tries to get the size exact.
+  for (std::size_t tries = 0, length = 0; tries < 4 && payload.size() != size; ++tries) {
+    if (holder != nullptr) (*holder)["padding"] = std::string(length, ' ');
+    std::string text;
+    write(message, text);
+    payload = wrap(dialect, dialect.prefix, text);
+    length = std::max(length + size, payload.size()) - payload.size();
+  }
+  return payload;
+}
+
+std::optional<std::string> finish(json::value message, const Step& step, const Situation& situation, std::int64_t seq) {
+  const Dialect& dialect = situation.profile.dialect;
   for (const Edit& edit : step.edits) {
     if (edit.op == Edit::Op::splice) continue;
     auto value = resolve(edit.value, situation, slot_under(edit.at, step, situation.profile));
@@ -114,10 +134,12 @@ std::optional<std::string> finish(json::value message, const Step& step, const S
                                                  std::ssize(text));
     text.replace(offset, edit.erase, percent_decoded(text_of(edit.value)));
   }
+  if (dialect.binary() && step.pad_to > 0) return padded_with_a_member(dialect, std::move(message), step.pad_to);
+  const std::string prefix = dialect.numbered ? dialect.prefix + std::to_string(seq) : dialect.prefix;
   // Inside the outermost bracket, where whitespace is legal and no server trims it away.
-  if (step.pad_to > std::ssize(text))
-    text.insert(std::min<std::size_t>(1, text.size()), step.pad_to - text.size(), ' ');
-  return text;
+  if (const auto missing = step.pad_to - std::ssize(prefix) - std::ssize(text); missing > 0)
+    text.insert(std::min<std::size_t>(1, text.size()), missing, ' ');
+  return wrap(dialect, prefix, text);
 }
 
 }  // namespace
@@ -133,7 +155,7 @@ std::vector<std::string> compose(const Step& step, const Situation& situation, s
     auto args = index == none ? std::nullopt : resolve_args(call, profile.commands[index], situation);
     if (!args) return {};
     for (const auto& [name, value] : variables) args->emplace(name, value);
-    (*args)["seq"] = first_seq++;
+    (*args)["seq"] = first_seq + std::ssize(messages);
     messages.push_back(fill_shape(profile.commands[index].shape, *args));
   }
   if (profile.envelope) {
@@ -145,7 +167,7 @@ std::vector<std::string> compose(const Step& step, const Situation& situation, s
   }
   std::vector<std::string> payloads;
   for (json::value& message : messages) {
-    auto text = finish(std::move(message), step, situation);
+    auto text = finish(std::move(message), step, situation, first_seq++);
     if (!text) return {};
     payloads.push_back(std::move(*text));
   }

@@ -9,7 +9,6 @@ namespace {
 
 constexpr unsigned fin = 0x80;
 constexpr unsigned mask_bit = 0x80;
-constexpr unsigned text = 1;
 constexpr std::size_t longest_control = 125;
 
 constexpr unsigned whole(Opcode opcode) { return fin | static_cast<unsigned>(opcode); }
@@ -35,21 +34,24 @@ void FrameWriter::header(unsigned first_byte, std::uint64_t length, bool masked)
 void FrameWriter::frame(unsigned first_byte, std::string_view payload) {
   header(first_byte, payload.size());
   const std::size_t start = buffer_.size();
-  buffer_.append(payload).append(sizeof mask_, '\0');
-  for (std::size_t at = start; at < start + payload.size(); at += sizeof mask_) {
-    std::uint32_t word = 0;
-    std::memcpy(&word, &buffer_[at], sizeof word);
-    word ^= mask_;
-    std::memcpy(&buffer_[at], &word, sizeof word);
+  buffer_.append(payload);
+  const std::uint64_t wide_mask = std::uint64_t{mask_} << 32U | mask_;
+  char* at = buffer_.data() + start;
+  const char* const end = at + payload.size();
+  for (std::uint64_t word = 0; end - at >= 8; at += sizeof word) {
+    std::memcpy(&word, at, sizeof word);
+    word ^= wide_mask;
+    std::memcpy(at, &word, sizeof word);
   }
-  buffer_.resize(start + payload.size());
+  for (const auto* mask = reinterpret_cast<const char*>(&wide_mask); at != end; ++at)
+    *at = static_cast<char>(*at ^ *mask++);
 }
 
 // Cuts just after the first byte that is not ASCII, to split a UTF-8 sequence; failing that, in the middle.
 void FrameWriter::fragments(std::string_view payload, bool around_ping) {
   const auto* high = std::ranges::find_if(payload, [](unsigned char byte) { return byte >= 0x80; });
   const std::size_t cut = high == payload.end() ? payload.size() / 2 : high - payload.begin() + 1;
-  frame(text, payload.substr(0, cut));
+  frame(static_cast<unsigned>(data_), payload.substr(0, cut));
   if (around_ping) control(Opcode::ping, "");
   frame(0, "");
   frame(fin, payload.substr(cut));
@@ -61,29 +63,29 @@ void FrameWriter::message(std::string_view payload, Framing framing) {
   using enum Framing;
   switch (framing) {
     case Framing::text:
-      return frame(whole(Opcode::text), payload);
+      return frame(whole(data_), payload);
     case fragmented:
       return fragments(payload, false);
     case fragmented_around_ping:
       return fragments(payload, true);
     case binary:
-      return frame(whole(Opcode::binary), payload);
+      return frame(whole(data_ == Opcode::text ? Opcode::binary : Opcode::text), payload);
     case declared_only:
-      return header(whole(Opcode::text), payload.size());
+      return header(whole(data_), payload.size());
     case declared_huge:
-      return header(whole(Opcode::text), std::uint64_t{1} << 40U);
+      return header(whole(data_), std::uint64_t{1} << 40U);
     case reserved_bit_1:
-      return frame(whole(Opcode::text) | 0x40U, payload);
+      return frame(whole(data_) | 0x40U, payload);
     case reserved_bit_2:
-      return frame(whole(Opcode::text) | 0x20U, payload);
+      return frame(whole(data_) | 0x20U, payload);
     case reserved_bit_3:
-      return frame(whole(Opcode::text) | 0x10U, payload);
+      return frame(whole(data_) | 0x10U, payload);
     case reserved_data_opcode:
       return frame(fin | 0x3U, payload);
     case reserved_control_opcode:
       return frame(fin | 0xBU, "");
     case unmasked:
-      header(whole(Opcode::text), payload.size(), false);
+      header(whole(data_), payload.size(), false);
       buffer_ += payload;
       return;
     case long_control:
@@ -94,8 +96,8 @@ void FrameWriter::message(std::string_view payload, Framing framing) {
     case stray_continuation:
       return frame(fin, payload);
     case text_inside_fragments:
-      frame(foulplay::text, " ");
-      return frame(whole(Opcode::text), payload);
+      frame(static_cast<unsigned>(data_), " ");
+      return frame(whole(data_), payload);
     case one_byte_close:
       return control(Opcode::close, "\x03");
     case reserved_close_code:

@@ -12,18 +12,23 @@ enum class Opcode : std::uint8_t { continuation = 0, text = 1, binary = 2, close
 // Appends to a buffer, so that many frames leave in one write.
 class FrameWriter {
  public:
+  // With `binary`, messages are binary, and `Framing::binary` stands for text: the kind that the server does not
+  // expect.
+  explicit FrameWriter(bool binary = false) : data_(binary ? Opcode::binary : Opcode::text) {}
+
   void message(std::string_view payload, Framing framing);
+  void frame(unsigned first_byte, std::string_view payload);
   void control(Opcode opcode, std::string_view payload);
 
   std::string& buffer() { return buffer_; }
 
  private:
   void header(unsigned first_byte, std::uint64_t length, bool masked = true);
-  void frame(unsigned first_byte, std::string_view payload);
   void fragments(std::string_view payload, bool around_ping);
 
   std::string buffer_;
   std::uint32_t mask_ = 0x2545F491;
+  Opcode data_;
 };
 
 class BadServerFrame : public std::runtime_error {

@@ -18,12 +18,17 @@ constexpr std::uint32_t max_header_bytes = 1U << 16U;
 
 }  // namespace
 
+const std::string* find_header(const Headers& headers, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(headers, [&](const auto& header) { return boost::beast::iequals(header.first, name); });
+  return found == headers.end() ? nullptr : &found->second;
+}
+
 std::string write_request(const Request& request, std::string_view host, std::string_view base_path, bool upgrade) {
   std::string text = fmt::format("{} {}{} HTTP/1.1\r\n", request.method, base_path, request.target);
   for (const auto& [name, value] : request.headers) text += fmt::format("{}: {}\r\n", name, value);
   const auto by_default = [&](std::string_view name, std::string_view value) {
-    const auto given = [&](const auto& header) { return boost::beast::iequals(header.first, name); };
-    if (std::ranges::none_of(request.headers, given)) text += fmt::format("{}: {}\r\n", name, value);
+    if (find_header(request.headers, name) == nullptr) text += fmt::format("{}: {}\r\n", name, value);
   };
   by_default("Host", host);
   by_default("User-Agent", "foulplay");
@@ -31,8 +36,10 @@ std::string write_request(const Request& request, std::string_view host, std::st
   if (upgrade)
     text += fmt::format("Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {}\r\n", handshake_key);
   if (!request.body.empty()) by_default("Content-Type", "application/json");
-  if (request.method == "POST") text += fmt::format("Content-Length: {}\r\n", request.body.size());
-  return text + "\r\n" + request.body;
+  if (request.method != "GET") text += fmt::format("Content-Length: {}\r\n", request.body.size());
+  text += "\r\n" + request.body;
+  if (request.corrupt) request.corrupt(text);
+  return text;
 }
 
 struct ResponseReader::Parser : http::response_parser<http::string_body> {};
@@ -55,9 +62,11 @@ std::optional<Response> ResponseReader::read(std::string_view& bytes, bool at_en
   auto& message = parser_->get();
   if (message.result() == http::status::switching_protocols &&
       message[http::field::sec_websocket_accept] != handshake_accept) {
-    throw std::runtime_error("the handshake's Sec-WebSocket-Accept is wrong");
+    throw std::runtime_error(std::string(wrong_accept));
   }
-  return Response{static_cast<int>(message.result_int()), std::move(message.body())};
+  Response response{static_cast<int>(message.result_int()), std::move(message.body())};
+  for (const auto& field : message) response.headers.emplace_back(field.name_string(), field.value());
+  return response;
 }
 
 }  // namespace foulplay

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -7,20 +8,33 @@
 
 namespace foulplay {
 
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+// Null if there is none of that name, in any case.
+const std::string* find_header(const Headers& headers, std::string_view name);
+
 struct Request {
   std::string method;
   std::string target;
-  std::vector<std::pair<std::string, std::string>> headers;
+  Headers headers;
   std::string body;
+  // Changes the request's finished text, to make one that is not valid.
+  std::function<void(std::string&)> corrupt;
 };
 
 struct Response {
   int status = 0;
   std::string body;
+  Headers headers;
 };
+
+// A proxy's way of saying that the server behind it is gone.
+constexpr bool is_gateway_error(int status) { return status == 502 || status == 504; }
 
 // With `upgrade`, a WebSocket handshake.
 std::string write_request(const Request& request, std::string_view host, std::string_view base_path, bool upgrade);
+
+inline constexpr std::string_view wrong_accept = "the handshake's Sec-WebSocket-Accept is wrong";
 
 class ResponseReader {
  public:

@@ -52,6 +52,7 @@ class Reader {
 
   std::vector<Order> read() {
     read_frame();
+    if (profile_.dialect.binary()) message_.legible = legible(profile_.dialect, message_.payload);
     if (message_.framing != Framing::binary && !is_fault(message_.framing)) read_text();
     if (message_.fault != Fault::sound || orders_.empty()) {
       Order noise{.kind = Order::Kind::noise, .doubtful = opaque_, .expects_answer = false};
@@ -91,19 +92,25 @@ class Reader {
       fault(Fault::oversize, name, promises_.oversize);
     }
     if (framing == Framing::binary) {
+      if (profile_.dialect.binary() && !is_utf8(message_.payload)) message_.allowed = promises_.bad_utf8;
       fault(Fault::binary, name, promises_.binary);
       opaque_ = promises_.binary.empty();
     }
   }
 
   void read_text() {
-    if (!is_utf8(message_.payload)) return fault(Fault::malformed, "bad UTF-8", promises_.bad_utf8);
+    if (!profile_.dialect.binary() && !is_utf8(message_.payload))
+      return fault(Fault::malformed, "bad UTF-8", promises_.bad_utf8);
+    if (!take_off_prefix()) {
+      message_.irregular = opaque_ = true;
+      return;
+    }
     json::error_code error;
-    const json::value root = json::parse(message_.payload, error, {}, {.max_depth = deepest_nesting});
+    const json::value root = json::parse(text_, error, {}, {.max_depth = deepest_nesting});
     if (error) return read_unparsed(error);
     const json::value& model = profile_.envelope ? *profile_.envelope : profile_.commands.front().shape;
     if (root.kind() != model.kind()) return fault(Fault::malformed, "JSON of the wrong kind", promises_.malformed);
-    const bool repeats = repeats_a_key(message_.payload, root);
+    const bool repeats = repeats_a_key(text_, root);
     if (repeats) schema_fault("a repeated field");
     for (const auto& [pointer, type] : promises_.required) {
       if (!repeats && !has_type(find_at(root, pointer), type))
@@ -111,6 +118,10 @@ class Reader {
     }
     if (read_other_message(root)) return;
     profile_.envelope ? read_envelope(root, *profile_.envelope) : read_command(root);
+    if (profile_.dialect.numbered && !orders_.empty()) {
+      orders_.front().seq = seq_in_prefix_;
+      message_.irregular |= !seq_in_prefix_;
+    }
     for (Order& order : orders_) {
       if (!repeats) break;
       order.repeats_key = order.doubtful = true;
@@ -118,12 +129,25 @@ class Reader {
     }
   }
 
+  // Returns whether it is plain where the prefix ends, and there is anything behind it.
+  bool take_off_prefix() {
+    const Dialect& dialect = profile_.dialect;
+    text_ = message_.payload;
+    if (dialect.binary()) return !(text_ = unwrap(dialect, text_).text).empty();
+    if (dialect.prefix.empty()) return true;
+    if (!text_.starts_with(dialect.prefix)) return false;
+    const std::size_t end = std::min(text_.find_first_not_of("0123456789", dialect.prefix.size()), text_.size());
+    seq_in_prefix_ = number_after(dialect.prefix, text_.substr(0, end));
+    text_.remove_prefix(end);
+    return text_.starts_with('[') || text_.starts_with('{');
+  }
+
   // RFC 8259 lets a parser choose on depth, on the size of numbers and on lone surrogates.
   void read_unparsed(const json::error_code& error) {
     using enum json::error;
     const bool arguable = error == too_deep || error == exponent_overflow || error == illegal_leading_surrogate ||
-                          error == illegal_trailing_surrogate || message_.payload.starts_with("\xEF\xBB\xBF") ||
-                          (message_.payload.find("\\u") != std::string::npos && error == syntax);
+                          error == illegal_trailing_surrogate || text_.starts_with("\xEF\xBB\xBF") ||
+                          (text_.find("\\u") != std::string::npos && error == syntax);
     if (error == too_deep && promises_.strict_schema) return schema_fault("deep nesting");
     opaque_ = arguable;
     fault(Fault::malformed, "bad JSON", arguable ? Endings() : promises_.malformed);
@@ -139,7 +163,15 @@ class Reader {
                (member.value().is_structured() || hole_name(member.value()) || *given == member.value());
       });
     };
-    if (resembles(profile_.join_steps.back().greeting)) return message_.irregular = true;
+    for (const Greeting& greeting : profile_.join_steps.back().greetings) {
+      if (greeting.send && resembles(greeting.send->shape)) return message_.irregular = true;
+    }
+    // A ping that is an array has no members to know it by.
+    if (profile_.ping && root.is_array() && profile_.ping->is_array() &&
+        ShapeMatch(situation_, nullptr, *profile_.ping, root).departures == 0) {
+      orders_.push_back({.kind = Order::Kind::ping, .expects_answer = false});
+      return true;
+    }
     if (!profile_.ping || !resembles(profile_.ping)) return false;
     take(ShapeMatch(situation_, nullptr, *profile_.ping, root));
     orders_.push_back({.kind = Order::Kind::ping, .expects_answer = false});
@@ -197,6 +229,8 @@ class Reader {
   const Situation& situation_;
   const Profile& profile_;
   const Promises& promises_;
+  std::string_view text_;
+  std::optional<std::int64_t> seq_in_prefix_;
   std::vector<Order> orders_;
   bool opaque_ = false;  // The server may find a command in it where we cannot.
 };

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/wire/dialect.hpp"
+
 namespace foulplay {
 namespace {
 
@@ -45,13 +47,18 @@ void ShapeMatch::match(const json::value& shape, const json::value* value, const
   const bool optional = profile.optional_members.contains(pointer);
   if (value == nullptr && optional) return;
   if (const auto name = hole_name(shape)) return match_hole(*name, value, pointer);
+  if (shape == "${seq}") {
+    order.seq = value != nullptr && value->is_string() ? number_after("", value->get_string()) : std::nullopt;
+    if (order.seq && profile.seq.contains(static_cast<double>(*order.seq))) return;
+    order.seq.reset();
+    return match_hole("seq", nullptr, pointer);
+  }
   if (shape.is_primitive()) {
     return match_fixed(is_interpolated(shape) ? fill_shape(shape, situation_.variables.at(situation_.seat)) : shape,
                        value, pointer, optional);
   }
   const bool batch = command_ == nullptr && profile.envelope && pointer == profile.batch_pointer;
-  if (value == nullptr || value->kind() != shape.kind() ||
-      (shape.is_array() && !batch && shape.get_array().size() != value->get_array().size())) {
+  if (value == nullptr || value->kind() != shape.kind()) {
     depart("a missing or mistyped field", pointer);
     // An empty container carries nothing that the server needs.
     const bool empty = shape.is_object() ? shape.get_object().empty() : shape.get_array().empty();
@@ -60,9 +67,17 @@ void ShapeMatch::match(const json::value& shape, const json::value* value, const
   } else if (shape.is_object()) {
     match_members(shape.get_object(), value->get_object(), pointer);
   } else if (!batch) {
-    for (std::size_t index = 0; index < shape.get_array().size(); ++index) {
-      match(shape.get_array()[index], &value->get_array()[index], child_pointer(pointer, std::to_string(index)));
-    }
+    match_items(shape.get_array(), value->get_array(), pointer);
+  }
+}
+
+// An item too many is like an unknown field: a function ignores the arguments that it has no name for.
+void ShapeMatch::match_items(const json::array& shape, const json::array& items, const std::string& pointer) {
+  for (std::size_t index = 0; index < shape.size(); ++index)
+    match(shape[index], items.if_contains(index), child_pointer(pointer, std::to_string(index)));
+  for (std::size_t index = shape.size(); index < items.size(); ++index) {
+    depart("an item too many", pointer);
+    note_claims(items[index]);
   }
 }
 
@@ -101,7 +116,7 @@ void ShapeMatch::match_fixed(const json::value& expected, const json::value* val
     depart("a missing or wrong field", pointer);
   }
   if (value != nullptr) note_claims(*value);
-  if (free && !expected.is_number()) ++departures;
+  if (free && (!expected.is_number() || !situation_.profile.refreshed.empty())) ++departures;
   order.doubtful |= !free;
 }
 
@@ -183,7 +198,8 @@ void ShapeMatch::note_claims(const json::value& value) {
   walk(value, "", [&](const std::string&, const json::value& node) {
     for (const auto& [name, theirs] : situation_.variables.at(rival_of(situation_.seat))) {
       const json::value* mine = own.if_contains(name);
-      order.claims_rival |= node == theirs && (mine == nullptr || *mine != theirs);
+      order.claims_rival |=
+          node == theirs && (mine == nullptr || *mine != theirs) && !situation_.profile.refreshed.contains(name);
     }
   });
 }

@@ -19,6 +19,7 @@ class ShapeMatch {
  private:
   void match(const json::value& shape, const json::value* value, const std::string& pointer);
   void match_members(const json::object& shape, const json::object& members, const std::string& pointer);
+  void match_items(const json::array& shape, const json::array& items, const std::string& pointer);
   void match_hole(std::string_view name, const json::value* value, const std::string& pointer);
   void match_fixed(const json::value& expected, const json::value* value, const std::string& pointer, bool free);
   void match_slot(const Slot& slot, const json::value* value);

@@ -52,7 +52,9 @@ std::vector<const Entity*> candidates(std::string_view whose, int group, const S
   } else if (whose == "rival" || whose == "hidden") {
     collect(theirs.entities, [&](const Entity& entity) {
       // A seat with no place in the game may see nothing, and still knows whom to attack.
-      return theirs.owns(entity) && (!mine.me || mine.entities.contains(entity.key) == (whose == "rival"));
+      // Nor is a hand of cards ever shown to another seat.
+      return theirs.owns(entity) && (!mine.me || !at.profile.state.groups[group].owner ||
+                                     mine.entities.contains(entity.key) == (whose == "rival"));
     });
   } else if (whose == "gone") {
     collect(at.roster, [&](const Entity& entity) { return mine.owns(entity) && !mine.entities.contains(entity.key); });

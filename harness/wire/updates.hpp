@@ -1,11 +1,14 @@
 #pragma once
 
 #include "harness/model/events.hpp"
+#include "harness/wire/dialect.hpp"
 
 namespace foulplay {
 
 // Reads a server's message as the profile says. Whatever does not fit is left out, as the server is not trusted.
-Update read_update(const Profile& profile, std::string_view text);
+Update read_update(const Profile& profile, const Unwrapped& message, std::string_view me = "");
+// All but the entities, balances and values. It reuses the update's memory, so in steady state it allocates nothing.
+void skim_update(const Profile& profile, const Unwrapped& message, std::string_view me, Update& update);
 
 bool is_utf8(std::string_view bytes);
 

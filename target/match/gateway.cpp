@@ -40,6 +40,7 @@ std::optional<CloseCode> Gateway::handle(ConnectionId id, Connection& connection
   if (seated == (message.type == Message::Type::hello)) return CloseCode::protocol_error;
   if (!seated) return greet(id, connection, message.token, now);
 
+  commands_read_ += message.commands.size();
   const bool ping = message.type == Message::Type::ping;
   const Conduct conduct = ping ? connection.gate->ping(payload.size(), now)
                                : connection.gate->admit(message, payload.size(), *connection.channel, now);

@@ -77,6 +77,7 @@ class Gateway {
   Lobby lobby_;
   ingress::Decoder decoder_;
   ConnectionId last_id_ = 0;
+  std::size_t commands_read_ = 0;
   std::map<ConnectionId, Connection> connections_;
   std::vector<Delivery> deliveries_;
   std::map<CloseCode, std::int64_t> closes_;

@@ -74,9 +74,10 @@ std::string Gateway::metrics() const {
       "# TYPE foulplay_tick_overruns_total counter\nfoulplay_tick_overruns_total {}\n"
       "# TYPE foulplay_connections gauge\nfoulplay_connections {}\n"
       "# TYPE foulplay_matches gauge\nfoulplay_matches {}\n"
+      "# TYPE foulplay_commands_total counter\nfoulplay_commands_total {}\n"
       "# TYPE foulplay_refusals_total counter\n",
       static_cast<double>(exchange_.tick_us) / 1e6, exchange_.ticks.load(), exchange_.overruns.load(),
-      connections_.size(), lobby_.size());
+      connections_.size(), lobby_.size(), commands_read_);
   for (const auto& [refusal, name] : commands::refusal_names) {
     text += fmt::format("foulplay_refusals_total{{reason=\"{}\"}} {}\n", name,
                         exchange_.refusals[static_cast<std::size_t>(refusal)].load());

@@ -54,12 +54,22 @@ TEST(Fuzz, AFindingIsShrunkAndReplaysInProcessAndLive) {
   EXPECT_EQ(Ran::foulplay({"replay", file, "--in-process"}, BIN_DIR)->exit_code, 0);
 }
 
-TEST(Fuzz, FindsTheBugInTheExampleCore) {
-  const auto ran =
-      Ran::foulplay({"fuzz", "--target", "orchard", "--profile", std::string(SOURCE_DIR) + "/fuzz/example/orchard.toml",
-                     "--fresh", "--time", "5m", "--until", "economy.ledger"},
-                    BIN_DIR);
-  EXPECT_THAT(ran->rules_with("violated"), testing::ElementsAre("economy.ledger")) << ran->output;
+TEST(Fuzz, ReportsTheCoverageOfTheCoreAndKeepsACorpus) {
+  const ScratchFolder corpus;
+  fs::copy(SOURCE_DIR "/corpora/seeds", corpus / "", fs::copy_options::recursive);
+  const auto ran = Ran::foulplay({"fuzz", "--fresh", "--time", "3s", "--coverage", "--corpus", corpus / ""}, BIN_DIR);
+  EXPECT_EXIT_CODE(ran, 0);
+  EXPECT_THAT(ran->report().at_pointer("/figures/coverage/lines/percent").to_number<double>(),
+              testing::AllOf(testing::Gt(40), testing::Lt(100)));
+  EXPECT_TRUE(fs::exists(corpus / "match/research.toml"));
+}
+
+TEST(Fuzz, EverySeedPlaysWholeAndCleanly) {
+  for (const auto& entry : fs::directory_iterator(SOURCE_DIR "/corpora/seeds/match")) {
+    const auto ran = Ran::foulplay({"replay", entry.path(), "--in-process"}, BIN_DIR);
+    EXPECT_EXIT_CODE(ran, 0);
+    EXPECT_THAT(ran->rules_with("held"), Contains("core.deterministic"));
+  }
 }
 
 TEST(Fuzz, LiveFindsAFlawOverSockets) {

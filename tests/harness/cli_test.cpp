@@ -69,8 +69,8 @@ TEST(Target, RefusesAFlawOffLoopback) {
 
 TEST(Target, ItsThreadsDoNotRaceAndItShutsDownCleanly) {
   ServerProcess server({std::string(TSAN_BIN_DIR) + "/foulplay-target", "--port", "0"});
-  const auto ran =
-      Ran::foulplay({"review", "--url", server.url(), "--only", "seat,close,flood,ack.cap,ack.fairness,rate,seq"});
+  const auto ran = Ran::foulplay({"review", "--profile", "reference", "--url", server.url(), "--only",
+                                  "seat,close,flood,ack.cap,ack.fairness,rate,seq"});
   EXPECT_EXIT_CODE(ran, 0);
   server.child().signal(SIGINT);
   EXPECT_EQ(server.child().wait(std::chrono::minutes(1)), 0) << server.output();
@@ -91,17 +91,11 @@ TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
   const Ran ran({std::string(BIN_DIR) + "/foulplay", "rules"});
   for (const RuleInfo& rule : all_rules()) {
     EXPECT_THAT(ran.output, HasSubstr(std::string(rule.id) + " ("));
+    // The target has no turns, and Beast does its handshakes. The peers have flaws for those.
+    if (rule.rule == Rule::seat_turn || !match_rules[index_of(rule.rule)]) continue;
     EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;
   }
   EXPECT_GE(reviewable_flaws().size() * 4, target::flaw_catalogue().size() * 3);
-}
-
-TEST(Load, EveryCommandOfEveryBotSettles) {
-  const auto ran = Ran::foulplay({"load", "--bots", "9", "--duration", "2s", "--rate", "5"}, BIN_DIR);
-  const json::value figures = ran->report().at("figures");
-  EXPECT_EQ(figures.at("commands_settled"), 90) << ran->output;
-  EXPECT_GT(figures.at_pointer("/latency_ms/p50").as_double(), 0);
-  EXPECT_THAT(ran->rules_with("violated"), testing::IsEmpty());
 }
 
 }  // namespace

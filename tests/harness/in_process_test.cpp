@@ -17,11 +17,11 @@ RunResult review_in_process(RuleSet rules, const Profile& profile = reference_pr
 
 TEST(InProcess, TheSoundCoreHoldsEveryRuleThatCanBeTestedWithoutFrames) {
   const RunResult run = review_in_process(RuleSet().set());
-  ASSERT_EQ(run.rules.size(), rule_count);
+  ASSERT_EQ(run.rules.size(), oracle_count);
   for (const RuleResult& rule : run.rules) {
     const bool applies = why_not_applicable(rule.rule, reference_profile(), Mode::in_process).empty();
     EXPECT_TRUE(rule.verdict == (applies ? Verdict::held : Verdict::not_applicable))
-        << info(rule.rule).id << terminal_report(run, "");
+        << info(rule.rule).id << terminal_report(run);
   }
   EXPECT_THAT(run.notes, testing::IsEmpty());
 }
@@ -32,7 +32,7 @@ TEST(InProcess, AWorldThatMovesUndeclaredIsLearntAndNotBlamedOnAFoul) {
   for (Command& command : profile.commands) command.later.clear();
   const RunResult run =
       review_in_process(RuleSet().set(index_of(Rule::seat_ownership)).set(index_of(Rule::seat_identity)), profile);
-  EXPECT_TRUE(run.exit_code() == ExitCode::held) << terminal_report(run, "");
+  EXPECT_TRUE(run.exit_code() == ExitCode::held) << terminal_report(run);
   EXPECT_THAT(run.notes, testing::Contains(testing::HasSubstr("not compared after a move")));
 }
 
@@ -45,7 +45,7 @@ TEST_P(FlawInProcess, BreaksItsRule) {
   const RunResult run = review_in_process(RuleSet().set(index_of(rule)));
   const bool applies = why_not_applicable(rule, reference_profile(), Mode::in_process).empty();
   EXPECT_TRUE(run.rules.at(0).verdict == (applies ? Verdict::violated : Verdict::not_applicable))
-      << terminal_report(run, "");
+      << terminal_report(run);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, FlawInProcess, testing::ValuesIn(reviewable_flaws()), named_after_flaw);

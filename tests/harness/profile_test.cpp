@@ -2,6 +2,7 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
+#include "harness/drive/child.hpp"
 #include "harness/model/files.hpp"
 #include "harness/probe/script.hpp"
 #include "harness/profile/load.hpp"
@@ -24,8 +25,8 @@ slots.n = { integer = [1, 5] }
 TEST(Profile, ErrorsNameTheFileTheLineAndTheCause) {
   const std::vector<std::array<std::string, 3>> cases{
       {"version = 1", "version = 2", "p.toml:1: version: this release reads version 1"},
-      {"connect", "conect", "p.toml:3: join.conect: unknown key"},
-      {"\"/\"", "\"http://elsewhere/\"", "p.toml:3: join.connect: expected a path"},
+      {"connect", "conect", "p.toml:3: join.conect: unknown key; did you mean `connect`?"},
+      {"\"/\"", "\"elsewhere\"", "p.toml:3: join.connect: expected a path"},
       {"\"/\"", "\"/${tokn}\"", "p.toml:3: join.connect: ${tokn} is not defined"},
       {"${n}}", "${n}", "p.toml:5: commands.say.send: it is not JSON"},
       {"${n}", "1", "p.toml:5: commands.say.send: ${n} must be here once"},
@@ -41,6 +42,29 @@ TEST(Profile, ErrorsNameTheFileTheLineAndTheCause) {
 TEST(Profile, AByteOrderMarkAndWindowsLineEndsChangeNothing) {
   const Profile profile = parse_profile("\xEF\xBB\xBF" + boost::replace_all_copy(smallest, "\n", "\r\n"), "p.toml");
   EXPECT_EQ(profile.commands.at(0).shape, parse_profile(smallest, "p.toml").commands.at(0).shape);
+}
+
+TEST(Profile, ABaseSurroundsItsStepsAndKeepsItsOwnLines) {
+  const std::string text =
+      "version = 1\nextends = \"boardgameio\"\nturns.pass = \"end\"\ncommands.end.send = "
+      "'${event}\"type\":\"endTurn\"${end}'\n";
+  const Profile profile = parse_profile(text + "define.game = \"go\"", "p.toml");
+  EXPECT_EQ(profile.dialect.prefix, "42/go,");
+  EXPECT_EQ(profile.join_steps.size(), 2);
+  EXPECT_EQ(profile.join_steps.back().greetings.size(), 3);
+  EXPECT_THAT([&] { parse_profile(text, "p.toml"); }, ThrowsMessage<UsageError>(HasSubstr("bases/boardgameio.toml:")));
+}
+
+TEST(Profile, SecretsComeFromAFileAsPeopleSaveIt) {
+  const ScratchFolder folder;
+  write_file(folder / "p.toml", smallest + "[secrets]\ntoken = { file = \"tokens.txt\" }");
+  EXPECT_THAT([&] { load_profile(folder / "p.toml"); },
+              ThrowsMessage<UsageError>(HasSubstr("p.toml:8: secrets.token:")));
+  write_file(folder / "tokens.txt", "\xEF\xBB\xBFone\r\n\r\ntwo \r\n");
+  const Profile profile = load_profile(folder / "p.toml");
+  EXPECT_THAT(profile.given_secrets.at(0).values,
+              testing::ElementsAre(testing::Pointee(std::string("one")), testing::Pointee(std::string("two"))));
+  EXPECT_EQ(profile.parallel, 1);
 }
 
 TEST(Profile, DeepNestingIsRefused) {

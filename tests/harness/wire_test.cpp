@@ -2,12 +2,13 @@
 
 #include "harness/drive/address.hpp"
 #include "harness/model/files.hpp"
+#include "harness/model/printable.hpp"
 #include "harness/profile/load.hpp"
 #include "harness/wire/frames.hpp"
 #include "harness/wire/reading.hpp"
 #include "harness/wire/updates.hpp"
-#include "reports/printable.hpp"
 #include "reports/report.hpp"
+#include "reports/wording.hpp"
 
 namespace {
 
@@ -88,9 +89,24 @@ TEST_F(Reading, CallsAMessageMalformedOnlyWhereEveryParserWould) {
 TEST_F(Reading, AHostileServerMessageYieldsNothing) {
   for (const std::string& text :
        {std::string(100'000, '['), R"({"re":"7"})"s, "\xFF"s, R"({"ev":"state","troops":7})"s}) {
-    const Update update = read_update(profile, text);
+    const Update update = read_update(profile, {text});
     EXPECT_TRUE(update.answers.empty() && update.entities.empty());
   }
+}
+
+TEST(MessagePack, GoesBothWaysAndRefusesWhatIsTooDeepOrCutShort) {
+  const Dialect dialect{.encoding = Dialect::Encoding::msgpack_sequence, .prefix = "\x0D"};
+  const std::string payload = wrap(dialect, dialect.prefix, R"(["go",{"to":[1,-2.5],"fast":null}])");
+  EXPECT_THAT(payload, testing::StartsWith("\x0D\xA2go\x82\xA2to\x92\x01"));
+  EXPECT_EQ(unwrap(dialect, payload).text, R"(["go",{"to":[1,-2.5],"fast":null}])");
+  for (const std::string& bytes : {std::string(100'000, '\x91'), "\xDD\xFF\xFF\xFF\xFF"s, "\xDB\xFF\xFF\xFF\xFF"s})
+    EXPECT_EQ(unwrap(dialect, dialect.prefix + bytes).text, "");
+}
+
+TEST(HostGuard, AlsoCoversAUrlThatAServerHandsBack) {
+  const Address base = parse_address("http://127.0.0.1:1/base");
+  EXPECT_EQ(follow_url("ws://localhost:2/room?x=1", base).target, "/room?x=1");
+  EXPECT_THROW(follow_url("ws://game.example/room", base), UsageError);
 }
 
 TEST(HostGuard, AllowsLoopbackAndNamedHostsAlone) {
@@ -115,7 +131,7 @@ TEST(Reports, AServersTextStaysTextAndSecretsStayOut) {
                               .seen = "\x1B[2J\xFF\n",
                               .transcript = {{0, false, std::string(495, 'x') + "s3cr3t"}}}}};
   run.redact(std::array{"s3cr3t"s});
-  for (const std::string& report : {terminal_report(run, ""), json_report(run)}) {
+  for (const std::string& report : {terminal_report(run), json_report(run), html_report(run), markdown_report(run)}) {
     EXPECT_THAT(report, testing::Not(testing::AnyOf(testing::HasSubstr("s3cr"), testing::HasSubstr("\x1B"),
                                                     testing::HasSubstr("\xFF"))));
     EXPECT_THAT(report, testing::HasSubstr("token=[secret]"));

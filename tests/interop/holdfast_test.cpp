@@ -18,9 +18,10 @@ std::unique_ptr<Ran> review(const Words& node_arguments, const Words& flags = {}
 TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
   const auto ran = review({folder + "server.js"});
   EXPECT_EXIT_CODE(ran, 0);
-  EXPECT_THAT(ran->rules_with("not applicable"),
-              testing::UnorderedElementsAreArray(Words{"ack.cap", "seat.role", "view.existence", "order.selection",
-                                                       "order.tick", "order.coalesce", "core.deterministic"}));
+  EXPECT_THAT(
+      ran->rules_with("not applicable"),
+      testing::UnorderedElementsAreArray(Words{"ack.cap", "seat.role", "seat.turn", "view.existence", "order.selection",
+                                               "order.tick", "order.coalesce", "core.deterministic"}));
 }
 
 TEST(Holdfast, AServerThatRefusesEverythingDoesNotPass) {
@@ -56,7 +57,7 @@ const std::vector<Flaw> flaws{
     {"more_flaws.js", "gift-takes-a-string", "input.type"},
     {"more_flaws.js", "inherited-op-crashes", "server.alive"},
     {"more_flaws.js", "recruit-copies-client-fields", "input.relay"},
-    {"more_flaws.js", "march-keeps-a-longer-place", "input.type"},
+    {"more_flaws.js", "march-keeps-a-longer-place", "input.relay"},
     {"more_flaws.js", "disband-refunds-repeats", "economy.ledger"},
     {"more_flaws.js", "payment-is-asynchronous", "economy.race"},
     {"more_flaws.js", "fortify-builds-before-paying", "refusal.inert"},

@@ -7,6 +7,7 @@
 #include "harness/drive/child.hpp"
 #include "harness/model/files.hpp"
 #include "harness/model/json.hpp"
+#include "tests/support/server_process.hpp"
 
 using Words = std::vector<std::string>;
 
@@ -29,6 +30,27 @@ class Ran {
 
   boost::json::value report() const {
     return boost::json::parse(foulplay::read_file(folder_ / "out/report.json", 1U << 24U));
+  }
+
+  std::filesystem::path out() const { return folder_ / "out"; }
+  std::string file(const std::string& name) const { return foulplay::read_file(out() / name, 1U << 24U); }
+
+  // All that it printed and wrote.
+  std::string everything() const {
+    std::string text = output;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(out()))
+      text += entry.is_directory() ? "" : file(entry.path());
+    return text;
+  }
+
+  // What Chromium makes of report.html.
+  boost::json::value page() const {
+    return boost::json::parse(Ran({"node", SOURCE_DIR "/tests/browser/inspect.js", out() / "report.html"}).output);
+  }
+  std::string schema_errors() const {
+    return Ran({"/usr/bin/python3", SOURCE_DIR "/tests/reports/validate.py", SOURCE_DIR "/reports/report.schema.json",
+                out()})
+        .output;
   }
 
   Words rules_with(std::string_view verdict) const {

@@ -1,0 +1,35 @@
+# `cmake --install`, and the .deb.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS foulplay foulplay-target foulplay-fuzz-match foulplay-fuzz-envelope foulplay-fuzz-frames foulplay-fuzz-readers)
+install(DIRECTORY harness/profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/foulplay)
+install(FILES reports/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/foulplay)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md)
+install(FILES docs/foulplay.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES harness/cli/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME foulplay)
+
+# What foulplay_add_fuzzer needs. 
+set(fuzzer_libraries fuzz_match_target fuzz_arena fuzz_campaign harness_drive harness_probe harness_profile harness_wire harness_oracle harness_model)
+set_property(TARGET fuzz_match_target PROPERTY EXPORT_NAME match_fuzzer)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foulplay)
+install(TARGETS ${fuzzer_libraries} EXPORT foulplay-targets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/foulplay
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/foulplay)
+install(FILES harness/drive/core.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/foulplay/harness/drive)
+install(FILES harness/wire/http.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/foulplay/harness/wire)
+install(EXPORT foulplay-targets NAMESPACE foulplay:: DESTINATION ${package_folder})
+write_basic_package_version_file(foulplay-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/foulplay-config.cmake cmake/add_fuzzer.cmake cmake/own_profile.cpp.in ${PROJECT_BINARY_DIR}/foulplay-config-version.cmake
+        DESTINATION ${package_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_SOURCE_DIR}/build)
+set(CPACK_PACKAGE_CONTACT "The Foulplay project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "security review, fuzzer and load tester for multiplayer WebSocket servers")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "One profile of a server drives all three, and oracles call what it let through.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-19")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "clang-19, libclang-rt-19-dev, libboost-json1.81-dev, libboost-url1.81-dev, libfmt-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, nlohmann-json3-dev")
+include(CPack)

@@ -1,0 +1,28 @@
+#include "harness/probe/check.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/cli/job.hpp"
+#include "harness/model/printable.hpp"
+#include "reports/wording.hpp"
+
+namespace foulplay {
+
+ExitCode run_check(const JobFlags& job_flags) {
+  constexpr std::size_t shown_bytes = 200;
+  Job job(job_flags);
+  LiveRunner runner = job.live_runner({.transcript_lines = whole_transcript_lines});
+  RunResult run{.job = "check"};
+  for (const CheckedStep& step : check_profile(job.profile(), runner, run)) {
+    fmt::print("{} {}{}\n", step.failure.empty() ? "ok    " : "FAILED", printable(step.name),
+               step.failure.empty() ? "" : ": " + printable(step.failure));
+    for (const TranscriptLine& line : step.transcript) {
+      const bool cut = step.failure.empty() && line.text.size() > shown_bytes;
+      fmt::print("         {} {} {}{}\n", speaker_of(line), line.sent ? ">" : "<",
+                 printable(cut ? line.text.substr(0, shown_bytes) : line.text), cut ? " ..." : "");
+    }
+  }
+  return job.finish(std::move(run));
+}
+
+}  // namespace foulplay

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <set>
+
+#include "harness/model/template.hpp"
+
+// The part of a profile that says how to reach a seat, and how messages are put on the wire.
+namespace foulplay {
+
+// Names: of variables, or of things that may change, such as an entity's top-level field, a balance or a value.
+using Fields = std::set<std::string, std::less<>>;
+// A variable's name, and the pointer to it.
+using Captures = std::map<std::string, Template>;
+
+// The variables that hold a seat's cookies begin with this.
+inline constexpr std::string_view cookie_mark = "cookie.";
+
+// Everything above the wire sees a message as JSON. This is what lies around it, or stands for it.
+struct Dialect {
+  enum class Encoding : std::uint8_t { json, msgpack, msgpack_sequence };
+
+  Encoding encoding = Encoding::json;
+  std::string prefix;
+  bool numbered = false;                     // A command's sequence number follows the prefix.
+  std::optional<std::string> answer_prefix;  // An answer's follows this.
+  std::map<std::string, std::string, std::less<>> heartbeats;
+  std::vector<std::string> farewells;
+
+  bool binary() const { return encoding != Encoding::json; }
+};
+
+// A message that is not a command. Without a prefix of its own, it takes the dialect's.
+struct Utterance {
+  Template prefix;
+  std::optional<json::value> shape;
+};
+
+struct Expectation {
+  std::string prefix;
+  Pattern pattern;
+};
+
+// One turn of the talk on a socket that has just opened.
+struct Greeting {
+  std::string name;  // For errors.
+  std::optional<Utterance> send;
+  std::optional<Expectation> await;
+  Captures captures;
+};
+
+struct JoinStep {
+  std::string name;  // For errors: as the profile has it, so with no secret in it.
+  bool connects = false;
+  bool again = false;  // Every connection repeats it.
+  std::string method;
+  Template target;
+  Template body;
+  std::vector<std::pair<std::string, Template>> headers;
+  Captures captures;  // For the step that connects: those of all its greetings.
+  Fields secrets;
+  std::vector<Greeting> greetings;
+};
+
+// A secret that the user has, rather than one that the server hands out.
+struct GivenSecret {
+  std::string name;
+  std::string place;  // In the profile, for errors.
+  std::string variable;
+  std::string file;
+  // One for all seats, or a file's lines. A seat holds on to its line, so that no other takes it meanwhile.
+  std::vector<std::shared_ptr<const std::string>> values;
+  std::shared_ptr<std::atomic<std::size_t>> next = std::make_shared<std::atomic<std::size_t>>(0);
+};
+
+}  // namespace foulplay

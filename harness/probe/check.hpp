@@ -1,0 +1,16 @@
+#pragma once
+
+#include "harness/model/result.hpp"
+
+namespace foulplay {
+
+struct CheckedStep {
+  std::string name;
+  std::string failure;  // Empty if it passed.
+  std::vector<TranscriptLine> transcript;
+};
+
+// Whether a profile fits its server: joining, each command's legal twin, and a reconnect. Secrets are redacted.
+std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, RunResult& run);
+
+}  // namespace foulplay

@@ -1,0 +1,109 @@
+// What each hostile cohort does in its match.
+#include "harness/drive/sync.hpp"
+#include "load/refereed_match.hpp"
+
+namespace foulplay {
+namespace {
+
+constexpr Time between_waves = from_ms(10);
+// Answers are what bound the time at which the server read a flood, so the oracles need one this often.
+constexpr int waves_to_a_barrier = 10;
+// Past this, the server has stopped reading, and more would only fill our own memory.
+constexpr std::size_t most_outstanding = 20'000;
+
+bool floods(Cohort cohort) { return cohort <= Cohort::ping_frame_flood; }
+
+}  // namespace
+
+Task RefereedMatch::attack(Player& player) {
+  Seat& seat = player.seat;
+  // An idle seat would be closed for its silence.
+  for (Time spoke_at = table_->now(); going() && !broken_ && table_->now() - crew_.plan.quiet < crew_.start();) {
+    co_await rest_until(
+        std::min(table_->now() + from_ms(50), crew_.start() == never ? never : crew_.start() + crew_.plan.quiet));
+    if (!seat.seated() || table_->now() - spoke_at < crew_.profile.promises.idle / 2) continue;
+    seat.send(seat.pack_barrier());
+    spoke_at = table_->now();
+  }
+  const Time pause = floods(player.cohort)                      ? between_waves
+                     : player.cohort == Cohort::reconnect_storm ? from_ms(20)
+                                                                : std::max(crew_.period(), from_ms(50));
+  // Out of step with the others, or they would all be cut off in the same instant.
+  Time due = table_->now() + crew_.dice.below(pause);
+  for (std::int64_t turn = 0; going() && !broken_; ++turn) {
+    co_await rest_until(due);
+    due = std::max(due + pause, table_->now() - 10 * pause);
+    if (!going()) break;
+    co_await seat_again(player);
+    if (!seat.seated() || seat.outstanding().size() > most_outstanding) continue;
+    player.hostile_since = std::min(player.hostile_since, table_->now());
+    try {
+      co_await strike(player, turn);
+    } catch (const BrokeOff&) {
+      broken_ = true;
+    }
+  }
+  co_await part(player);
+}
+
+Task RefereedMatch::strike(Player& player, std::int64_t turn) {
+  const Profile& profile = crew_.profile;
+  Seat& seat = player.seat;
+  const Time now = table_->now();
+  if (floods(player.cohort)) {
+    const double wave = crew_.plan.attack_rate * to_seconds(between_waves);
+    const Step filler = foulplay::send(script_.filler());
+    for (auto left =
+             std::llround(wave * static_cast<double>(turn + 1)) - std::llround(wave * static_cast<double>(turn));
+         left > 0; --left) {
+      if (player.cohort == Cohort::flood) {
+        send(player, filler, now);
+      } else {
+        send(player,
+             player.cohort == Cohort::ping_flood ? seat.pack_ping(0) : seat.pack_control(Opcode::ping, 0, false), now);
+      }
+    }
+    const bool answered_anyway = player.cohort == Cohort::flood && profile.reply.style != ReplyFormat::Style::silent;
+    if (turn % waves_to_a_barrier == 0 && !answered_anyway) seat.send(seat.pack_barrier());
+  } else if (player.cohort == Cohort::cheat) {
+    const Command* command = nullptr;
+    while (command == nullptr || std::ranges::count(command->slots, Slot::Type::own, &Slot::type) == 0)
+      command = &crew_.dice.pick(profile.commands);
+    send(player, foulplay::send(as_the_rival(profile, *command)), now);
+    if (profile.reply.style == ReplyFormat::Style::silent) seat.send(seat.pack_barrier());
+  } else if (player.cohort == Cohort::slow_reader) {
+    co_await stay_deaf(player);
+  } else if (player.cohort == Cohort::reconnect_storm) {
+    co_await part(player);
+  } else {
+    Step step = foulplay::send({script_.carrier().name});
+    if (player.cohort == Cohort::oversize) step.pad_to = static_cast<int>(profile.promises.size_bytes) + 1;
+    if (player.cohort == Cohort::malformed)
+      step.edits = {{.op = Edit::Op::splice, .value = "", .offset = -2, .erase = 1}};
+    for (Parcel& parcel : seat.pack(step, 0, false)) {
+      const std::shared_ptr<const Message> message = parcel.message;
+      send(player, std::move(parcel), now);
+      if (message->fault != Fault::sound) co_await await_ending(*table_, seat, *message);
+    }
+  }
+}
+
+// It keeps its own things moving, so that there is plenty for it not to read.
+Task RefereedMatch::stay_deaf(Player& player) {
+  Seat& seat = player.seat;
+  const Command& command = script_.carrier();
+  const Time until = table_->now() + from_ms(crew_.profile.promises.slow_reader->within_ms);
+  const auto pause =
+      static_cast<Time>(std::max(2e6 / script_.limit_of(command).value_or(Limit{20, 20}).per_second, 5e4));
+  seat.set_reading(false);
+  for (bool far = true; table_->now() < until && going() && seat.seated(); far = !far) {
+    send(player, foulplay::send(to_an_edge(crew_.profile, command, far)), table_->now());
+    co_await rest_until(table_->now() + pause);
+  }
+  const std::int64_t before = seat.bytes_heard();
+  co_await settle(*table_, seat);
+  table_->referee.backlog({seat.index(), seat.bytes_heard() - before, !seat.seated()});
+  if (seat.seated()) co_await part(player);
+}
+
+}  // namespace foulplay

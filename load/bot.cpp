@@ -1,0 +1,222 @@
+#include "load/bot.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/probe/verdicts.hpp"
+#include "harness/wire/updates.hpp"
+
+namespace foulplay {
+namespace {
+
+constexpr Cohort honest = Cohort::honest;
+// A server that has stopped reading must not fill our memory.
+constexpr std::size_t most_waiting = 65'536;
+
+void report(Crew& crew, std::string detail, std::string expected, std::string seen) {
+  gather(crew.run,
+         {.findings = {{.rule = Rule::ack_answered,
+                        .detail = std::move(detail),
+                        .expected = std::move(expected),
+                        .seen = std::move(seen)}}},
+         {});
+}
+
+}  // namespace
+
+struct Bot::Joining {
+  Desk& desk;
+  Greeter greeter;
+  bool open = false;
+  std::optional<BrokeOff> failure;
+};
+
+Task Bot::join(Desk& desk) {
+  const Profile& profile = desk.profile;
+  Joining joining{desk};
+  joining_ = &joining;
+  sight_ = profile.state.when ? std::make_unique<Sight>() : nullptr;
+  link_ = connect(desk, variables, {}, *this);
+  const auto ready = [&] { return joining.open && joining.greeter.done(profile); };
+  co_await desk.until([&] { return joining.failure || ready(); }, patience);
+  // A server that shows its state only when asked is asked at the bot's first turn.
+  if (ready() && sight_)
+    co_await desk.until([&] { return joining.failure || sight_->read_at != 0; },
+                        profile.query || profile.sync ? from_ms(300) : patience);
+  joining_ = nullptr;
+  was_lost_ = joining.failure || !ready();
+  if (was_lost_) {
+    link_.reset();
+    throw joining.failure.value_or(BrokeOff(joining.greeter.place(profile) + ": no answer in time", true));
+  }
+  const json::value* last = variables.if_contains("last_seq");
+  const std::int64_t told = last != nullptr && last->is_int64()
+                                ? std::min(last->get_int64(), static_cast<std::int64_t>(profile.seq.high))
+                                : 0;
+  first_seq_ = next_seq_ = std::max({next_seq_, told + 1, static_cast<std::int64_t>(profile.seq.low)});
+  seated_ = true;
+  shared_.crew.seated(honest, 1, desk.now());
+}
+
+void Bot::leave(Time now) {
+  for (const Waiting& command : waiting_) {
+    if (!command.settled) give_up(command, now);
+  }
+  waiting_.clear();
+  if (std::exchange(seated_, false)) shared_.crew.seated(honest, -1, now);
+  link_.reset();
+}
+
+void Bot::play(Time due, Time now) {
+  // A command may need an entity that the bot does not have just now.
+  constexpr int tries = 8;
+  static const Holdings nothing;
+  Crew& crew = shared_.crew;
+  const Profile& profile = crew.profile;
+  drop_settled(now);
+  if (!seated_ || waiting_.size() == most_waiting) return static_cast<void>(++crew.of(honest).unsent);
+
+  int command = none;
+  for (int attempt = 0; attempt < tries && command == none; ++attempt) {
+    const int pick = crew.pick_command();
+    if (sight_ && !sight_->my_turn && !profile.commands[pick].any_turn) continue;
+    const json::value* name = rival == nullptr || !sight_ ? nullptr : rival->variables.if_contains("me");
+    if (shared_.repertoire.write(pick, next_seq_, variables, name, sight_ ? sight_->holdings : nothing, crew.dice,
+                                 crew.payload))
+      command = pick;
+  }
+  if (command != none) link_->send(crew.payload, Framing::text);
+  // With no answers to go by, a command has settled once what follows it is answered.
+  if (profile.reply.style == ReplyFormat::Style::silent || command == none) {
+    profile.query ? link_->send(utter(profile.dialect, profile.query->send, variables), Framing::text)
+                  : link_->send_control(Opcode::ping, "");
+    if (profile.reply.style != ReplyFormat::Style::silent) return;
+  }
+  if (waiting_.full()) waiting_.set_capacity(std::max<std::size_t>(waiting_.size() * 2, 1));
+  waiting_.push_back({next_seq_++, due, command});
+  ++shared_.waiting;
+  crew.sent(honest, command, due, now);
+}
+
+void Bot::top_up(Time now) {
+  const Crew& crew = shared_.crew;
+  if (!seated_ || now < crew.start() || now >= std::min(crew.stop(), session_ends)) return;
+  for (auto room = crew.plan.in_flight - std::ssize(waiting_); room > 0; --room) play(now, now);
+}
+
+void Bot::on_response(const Response& response) {
+  joining_->open = response.status == 101;
+  if (!joining_->open) return on_failure(fmt::format("status {}", response.status));
+  joining_->greeter.start(shared_.crew.profile, variables, *link_);
+}
+
+void Bot::on_failure(const std::string& cause) {
+  joining_->failure.emplace(shared_.crew.profile.join_steps.back().name + ": " + cause, true);
+}
+
+void Bot::on_message(std::string_view payload) {
+  Crew& crew = shared_.crew;
+  const Profile& profile = crew.profile;
+  if (!profile.dialect.prefix.empty() || !profile.dialect.heartbeats.empty()) {
+    if (answer_heartbeat(profile.dialect, payload, *link_)) return;
+    if (is_farewell(profile.dialect, payload)) return on_closed(closed_without_code);
+  }
+  if (joining_ != nullptr) {
+    if (const auto fault = joining_->greeter.hear(payload, joining_->desk, variables, *link_))
+      joining_->failure.emplace(*fault, false);
+  }
+  const Time now = shared_.network.event_time();
+  const Unwrapped message = unwrap(profile.dialect, payload);
+  const Update& update = crew.update;
+  skim_update(profile, message, sight_ ? std::string_view(sight_->me) : "", crew.update);
+  for (const auto& [name, value] : update.captures) variables[name] = value;
+  if (update.has_state) read_state(message, now);
+  if (!seated_) return;
+
+  for (const Answer& answer : update.answers) read_answer(answer, now);
+  if (update.through) {
+    if (*update.through >= next_seq_)
+      report(crew, "settled too far", "no sequence number settled that was not sent",
+             fmt::format("{} was settled", *update.through));
+    for (auto command = waiting_.begin(); command != waiting_.end() && command->seq <= *update.through; ++command) {
+      crew.any_succeeded |= !command->settled;
+      if (!command->settled) settle(*command, now);
+    }
+  }
+  if (update.answers_query) on_pong("");
+  drop_settled(now);
+  top_up(now);
+}
+
+void Bot::on_pong(std::string_view /*payload*/) {
+  if (shared_.crew.profile.reply.style != ReplyFormat::Style::silent || waiting_.empty()) return;
+  const Time now = shared_.network.event_time();
+  shared_.crew.any_succeeded |= waiting_.front().command != none;
+  settle(waiting_.front(), now);
+  drop_settled(now);
+  top_up(now);
+}
+
+// Whole views are dear, and a bot plays well enough on one a second. What is gone it hears of at once.
+void Bot::read_state(const Unwrapped& message, Time now) {
+  const Profile& profile = shared_.crew.profile;
+  const bool first = sight_->read_at == 0;
+  if (const json::value* me = first ? variables.if_contains("me") : nullptr) sight_->me = text_of(*me);
+  if (shared_.crew.update.turn) sight_->my_turn = shared_.crew.update.turn == sight_->me;
+  if (first || now - sight_->read_at > from_ms(1000)) {
+    sight_->read_at = now;
+    shared_.repertoire.note(read_update(profile, message, sight_->me), sight_->me, !profile.state.gone,
+                            sight_->holdings);
+  } else if (!shared_.crew.update.gone.empty()) {
+    shared_.repertoire.note(shared_.crew.update, sight_->me, false, sight_->holdings);
+  }
+}
+
+void Bot::read_answer(const Answer& answer, Time now) {
+  Crew& crew = shared_.crew;
+  const std::int64_t index = waiting_.empty() ? -1 : answer.seq - waiting_.front().seq;
+  if (index < 0 || index >= std::ssize(waiting_) || waiting_[index].settled) {
+    if (answer.seq >= first_seq_)
+      report(crew, "stray answer", "no answer to what is not outstanding", fmt::format("an answer to {}", answer.seq));
+    return;
+  }
+  Waiting& command = waiting_[index];
+  if (index > 0 && crew.profile.reply.style == ReplyFormat::Style::each) waiting_[index - 1].overtaken = true;
+  settle(command, now);
+  crew.any_succeeded |= answer.accepted != false;
+  if (answer.accepted == false) crew.refused(honest, command.command, answer.reason, variables, now);
+}
+
+void Bot::settle(Waiting& command, Time now) {
+  command.settled = true;
+  --shared_.waiting;
+  shared_.crew.settled(honest, command.command, command.due, now);
+}
+
+void Bot::give_up(const Waiting& command, Time now) {
+  --shared_.waiting;
+  shared_.crew.unanswered(honest, command.command, command.due, now);
+  first_seq_ = command.seq + 1;
+  // A slow server answers late, but one that has answered the next command long since has lost this one.
+  if (command.overtaken && now - command.due >= patience)
+    report(shared_.crew, "unanswered", "an answer", "none, though a later command got its own");
+}
+
+void Bot::drop_settled(Time now) {
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    const Waiting& oldest = waiting_.front();
+    if (oldest.settled) continue;
+    if (!oldest.overtaken || now - oldest.due < patience) return;
+    give_up(oldest, now);
+  }
+}
+
+void Bot::on_closed(int ending) {
+  if (joining_ != nullptr) return on_failure("it ended in " + describe_endings({ending}));
+  const Time now = shared_.network.now();
+  shared_.crew.closed(honest, ending, now);
+  leave(now);
+  was_lost_ = true;
+  shared_.on_lost(*this);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,153 @@
+#include "load/crowd.hpp"
+
+namespace foulplay {
+namespace {
+
+// More would overflow the accept queue of an ordinary server.
+constexpr std::size_t most_errands = 48;
+constexpr Time between_looks = from_ms(20);
+// Sends that are due this close together share a wake-up.
+constexpr Time timer_grain = 200;
+
+}  // namespace
+
+Crowd::Crowd(Crew& crew, Network& network, std::vector<Lineup> lineups, const int& others_joining)
+    : crew_(crew),
+      shared_{crew, network, Repertoire(crew.profile), [this](const Bot& bot) { queue(bot.match); }},
+      others_joining_(others_joining) {
+  int count = 0;
+  matches_.reserve(lineups.size());
+  for (Lineup& lineup : lineups) {
+    const int first = std::exchange(count, count + lineup.honest);
+    matches_.push_back({std::move(lineup), first});
+  }
+  bots_.reserve(count);
+  for (int index = 0; const Match& match : matches_) {
+    for (int seat = 0; seat < match.lineup.honest; ++seat) {
+      Bot& bot = bots_.emplace_back(shared_);
+      bot.match = index;
+      if (match.lineup.honest > 1) bot.rival = bots_.data() + match.first + (seat + 1) % match.lineup.honest;
+    }
+    ++index;
+  }
+}
+
+Task Crowd::fill(Desk& desk, Match& match) {
+  const Profile& profile = crew_.profile;
+  const std::span<Bot> bots = bots_of(match);
+  try {
+    if (std::ranges::any_of(bots, [&](const Bot& bot) { return bot.variables.empty() || !profile.reconnects; })) {
+      for (Bot& bot : bots) bot.leave(desk.now());
+      match.ticket = std::make_unique<MatchTicket>();
+      co_await match.ticket->open(desk, std::max(match.lineup.honest, 2), crew_.plan.seed);
+      for (Bot& bot : bots) {
+        co_await match.ticket->enrol(desk, static_cast<int>(&bot - bots.data()), false, bot.variables);
+        co_await bot.join(desk);
+      }
+      if (profile.given_secrets.empty()) match.ticket.reset();
+    }
+    for (Bot& bot : bots) {
+      if (bot.seated()) continue;
+      co_await log_in_again(desk, bot.variables);
+      co_await bot.join(desk);
+    }
+  } catch (const BrokeOff& cause) {
+    crew_.failed_to_join(Cohort::honest, cause, desk.secrets);
+    for (Bot& bot : bots) {
+      if (!bot.seated()) bot.variables.clear();
+    }
+  }
+  if (!std::ranges::all_of(bots, &Bot::seated) && started_) co_await desk.sleep_until(desk.now() + from_ms(500));
+  for (Bot& bot : bots) {
+    if (!match.wanted) bot.leave(desk.now());
+    if (started_ && bot.session_ends <= desk.now()) bot.session_ends = crew_.end_of_session(desk.now());
+  }
+  match.busy = false;
+  crew_.keep(desk.secrets);
+}
+
+void Crowd::queue(int match) {
+  if (matches_[match].wanted && !std::exchange(matches_[match].busy, true)) queued_.push(match);
+}
+
+void Crowd::run_errands() {
+  const auto finished = [](Errand& errand) {
+    errand.desk.advance(errand.lane);
+    return errand.lane.task.done();
+  };
+  errands_.remove_if(finished);
+  // If the first matches all failed, so would the rest, each after its own wait.
+  const bool hopeless = !started_ && crew_.of(Cohort::honest).failed_joins >=
+                                         std::max<std::int64_t>(crew_.of(Cohort::honest).joins, most_errands);
+  for (; !queued_.empty() && errands_.size() < most_errands; queued_.pop()) {
+    Match& match = matches_[queued_.front()];
+    match.busy = match.wanted && !hopeless;
+    if (match.busy && finished(errands_.emplace_back(*this, match))) errands_.pop_back();
+  }
+}
+
+void Crowd::follow_the_plan(Time now) {
+  next_look_ = now + between_looks;
+  crew_.publish(now);
+  for (; wanted_matches_ < matches_.size() && crew_.wants(matches_[wanted_matches_].lineup, now); ++wanted_matches_) {
+    matches_[wanted_matches_].wanted = true;
+    queue(static_cast<int>(wanted_matches_));
+  }
+  while (wanted_matches_ > 0 && !crew_.wants(matches_[wanted_matches_ - 1].lineup, now))
+    matches_[--wanted_matches_].wanted = false;
+
+  if (!ready_ && queued_.empty() && errands_.empty() && others_joining_ == 0) {
+    ready_ = true;
+    --crew_.signals.threads_joining;
+  }
+  if (!started_ && crew_.start() != never) {
+    started_ = true;
+    for (int index = 0; Bot & bot : bots_) {
+      bot.session_ends = crew_.end_of_session(crew_.start());
+      turns_.emplace(crew_.plan.in_flight > 0 ? crew_.start() : crew_.first_turn(crew_.start()), index++);
+    }
+  }
+  if (now < crew_.stop() || !turns_.empty() || !errands_.empty() ||
+      (shared_.waiting > 0 && now < crew_.stop() + patience))
+    return;
+  for (Bot& bot : bots_) bot.leave(now);
+  done_ = true;
+}
+
+// In the closed loop, a turn only looks after the bot: its answers are what make it send.
+void Crowd::take_turn(int index, Time due, Time now) {
+  if (due >= crew_.stop()) return;
+  const bool closed_loop = crew_.plan.in_flight > 0;
+  turns_.emplace(due + (closed_loop ? from_ms(100) : crew_.period()), index);
+  Bot& bot = bots_[index];
+  const Match& match = matches_[bot.match];
+  const bool wanted = match.lineup.first_bot < crew_.plan.bots_at(due - crew_.start());
+  // A bot that is to leave first waits for its answers.
+  if (!wanted || now >= bot.session_ends) {
+    if (!match.busy && bot.idle()) bot.leave(now);
+    if (!wanted) bot.session_ends = crew_.plan.churn == 0 ? never : now;
+    if (!wanted && !match.busy && !bot.seated()) bot.variables.clear();
+  } else if (closed_loop) {
+    bot.top_up(now);
+  } else if (bot.seated() || !match.busy || bot.was_lost()) {
+    bot.play(due, now);
+  }
+  if (!bot.seated()) queue(bot.match);
+}
+
+void Crowd::poll() {
+  if (!errands_.empty()) run_errands();
+  const Time now = shared_.network.event_time();
+  if (now >= next_look_) follow_the_plan(now);
+  // Only so many at once, so that a backlog of sends does not keep the answers waiting.
+  for (int taken = 0; taken < 1024 && !turns_.empty() && std::min(turns_.top().first, crew_.stop()) <= now; ++taken) {
+    const auto [due, index] = turns_.top();
+    turns_.pop();
+    if (now < crew_.stop_by()) take_turn(index, due, now);
+  }
+  if (!queued_.empty()) run_errands();
+}
+
+Time Crowd::deadline() const { return std::min(next_look_, turns_.empty() ? never : turns_.top().first + timer_grain); }
+
+}  // namespace foulplay

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <list>
+#include <queue>
+
+#include "load/bot.hpp"
+
+namespace foulplay {
+
+// One thread's unrefereed bots, on one timer.
+class Crowd final : public Actor {
+ public:
+  // `others_joining` counts the thread's refereed matches that are still taking their first seats.
+  Crowd(Crew& crew, Network& network, std::vector<Lineup> lineups, const int& others_joining);
+
+  void poll() override;
+  Time deadline() const override;
+  bool done() const override { return done_; }
+
+ private:
+  struct Match {
+    Lineup lineup;
+    int first = 0;  // In `bots_`.
+    bool wanted = false;
+    bool busy = false;                    // Its errand is queued or under way.
+    std::unique_ptr<MatchTicket> ticket;  // Kept only if it holds secrets from a file.
+  };
+  struct Errand {
+    Errand(Crowd& crowd, Match& match)
+        : desk(crowd.crew_.profile, crowd.shared_.network), lane{crowd.fill(desk, match)} {}
+    Desk desk;
+    Lane lane;
+  };
+  using Turn = std::pair<Time, int>;
+
+  std::span<Bot> bots_of(const Match& match) { return std::span(bots_).subspan(match.first, match.lineup.honest); }
+  Task fill(Desk& desk, Match& match);
+  void queue(int match);
+  void run_errands();
+  void follow_the_plan(Time now);
+  void take_turn(int index, Time due, Time now);
+
+  Crew& crew_;
+  Bot::Shared shared_;
+  const int& others_joining_;
+  std::vector<Match> matches_;
+  std::vector<Bot> bots_;
+  std::queue<int> queued_;
+  std::list<Errand> errands_;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
+  std::size_t wanted_matches_ = 0;
+  Time next_look_ = 0;
+  bool ready_ = false;
+  bool started_ = false;
+  bool done_ = false;
+};
+
+}  // namespace foulplay

@@ -1,0 +1,122 @@
+#include "load/figures.hpp"
+
+#include <fmt/core.h>
+
+namespace foulplay {
+namespace {
+
+json::object percentiles(const Latencies& latency) {
+  return {{"p50", latency.percentile_ms(50)},
+          {"p90", latency.percentile_ms(90)},
+          {"p99", latency.percentile_ms(99)},
+          {"max", latency.max_ms()}};
+}
+
+json::object counts(const Breakdown& breakdown) { return {breakdown.counts.begin(), breakdown.counts.end()}; }
+
+json::object row_of(const Traffic& traffic) {
+  json::object row{{"sent", traffic.sent},
+                   {"settled", traffic.latency.count()},
+                   {"refused", traffic.refused},
+                   {"unanswered", traffic.unanswered}};
+  for (const auto& [name, value] : percentiles(traffic.latency)) row[std::string(name) + "_ms"] = value;
+  return row;
+}
+
+json::object cohort_figures(const CohortTally& cohort, const std::vector<std::string>& names) {
+  json::object commands;
+  for (std::size_t index = 0; index < cohort.commands.size(); ++index) {
+    if (cohort.commands[index].sent > 0)
+      commands[index < names.size() ? names[index] : "(no command)"] = row_of(cohort.commands[index]);
+  }
+  json::object figures{{"bots", cohort.bots},
+                       {"joins", cohort.joins},
+                       {"failed_joins", cohort.failed_joins},
+                       {"commands", commands},
+                       {"refusals", counts(cohort.refusals)},
+                       {"closes", counts(cohort.closes)}};
+  if (cohort.cut_off.count() > 0) figures["cut_off_after_ms"] = percentiles(cohort.cut_off);
+  return figures;
+}
+
+void add_series(const Tally& tally, RunResult& run) {
+  const auto interval = run.series.at("plan").at("interval_s").to_number<double>();
+  json::array timeline;
+  for (const Moment& moment : tally.timeline) {
+    json::object row = row_of(moment.honest);
+    row.insert({{"second", interval * static_cast<double>(timeline.size())},
+                {"bots", moment.bots},
+                {"hostile_sent", moment.hostile_sent},
+                {"closes", moment.closes}});
+    timeline.push_back(std::move(row));
+  }
+  json::array curve;
+  const Latencies latency = honest_latency(tally);
+  for (const double percent : {0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 98.0, 99.0, 99.5, 99.9, 99.99})
+    curve.push_back(json::object{{"percentile", percent}, {"ms", latency.percentile_ms(percent)}});
+  run.series["timeline"] = std::move(timeline);
+  run.series["percentiles"] = std::move(curve);
+  run.series["tally"] = tally.to_json();
+}
+
+}  // namespace
+
+json::object describe_plan(const SwarmPlan& plan) {
+  json::array stages;
+  for (const LoadStage& stage : plan.stages)
+    stages.push_back(json::object{
+        {"name", stage.name}, {"seconds", to_seconds(stage.duration)}, {"from", stage.from}, {"to", stage.to}});
+  return {{"stages", stages},
+          {"rate", plan.rate},
+          {"in_flight", plan.in_flight},
+          {"seats", plan.seats},
+          {"churn_s", to_seconds(plan.churn)},
+          {"mix", json::array(plan.mix.begin(), plan.mix.end())},
+          {"attack_rate", plan.attack_rate},
+          {"attack_from_s", plan.has_attack() ? json::value(to_seconds(plan.quiet)) : nullptr},
+          {"interval_s", to_seconds(plan.interval())},
+          {"shards", plan.shards}};
+}
+
+void summarise(const Tally& tally, std::span<const Threshold> thresholds, RunResult& run) {
+  const double seconds = std::max(run.series.at("played_s").to_number<double>(), 0.001);
+  const CohortTally& honest = tally.cohorts.front();
+  const Traffic all = honest.total();
+  run.figures = {{"bots", honest.bots},
+                 {"commands_sent", all.sent},
+                 {"commands_settled", all.latency.count()},
+                 {"commands_never_answered", all.unanswered},
+                 {"commands_a_second", static_cast<double>(all.latency.count()) / seconds},
+                 {"errors", errors_of(honest)},
+                 {"latency_ms", percentiles(honest_latency(tally))}};
+  if (tally.quiet.count() > 0 && tally.attacked.count() > 0) {
+    run.figures["quiet_latency_ms"] = percentiles(tally.quiet);
+    run.figures["attacked_latency_ms"] = percentiles(tally.attacked);
+    run.figures["p99_slowdown_under_attack"] =
+        tally.attacked.percentile_ms(99) / std::max(tally.quiet.percentile_ms(99), 0.001);
+  }
+  json::object& cohorts = run.figures["cohorts"].emplace_object();
+  for (std::size_t index = 0; index < tally.cohorts.size(); ++index) {
+    if (tally.cohorts.at(index).bots > 0)
+      cohorts[cohort_names.at(index)] = cohort_figures(tally.cohorts.at(index), run.commands);
+  }
+  run.figures["generator"] = {{"lag_p99_ms", tally.lag.percentile_ms(99)}};
+  add_series(tally, run);
+
+  constexpr double late_ms = 50;
+  bool lagged = tally.lag.percentile_ms(95) > late_ms;
+  bool clearly_missed = false;
+  for (const Threshold& threshold : thresholds) {
+    const bool met = run.thresholds.emplace_back(threshold.judge(tally, seconds)).met;
+    clearly_missed |= !met && !threshold.missed_by_lag(tally, seconds);
+  }
+  lagged |= !clearly_missed && !std::ranges::all_of(run.thresholds, &ThresholdResult::met);
+  if (!lagged || !run.problem.empty()) return;
+  run.problem = fmt::format(
+      "the generator fell behind its schedule (by {:.0f} ms at p99), so the latencies are partly its own; use more "
+      "--threads, a quieter "
+      "machine or more machines with --shard, or fewer bots or a lower rate",
+      tally.lag.percentile_ms(99));
+}
+
+}  // namespace foulplay

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "harness/drive/own_server.hpp"
+#include "load/crew.hpp"
+
+namespace foulplay {
+
+struct SwarmWatch {
+  // Once a second. The offset is negative while the first bots join.
+  std::function<void(Time offset, int bots, const Traffic& last_second)> show;
+  std::function<bool()> interrupted;
+  const OwnServer* server = nullptr;
+};
+
+// Runs on the main thread beside the bots' own: starts and stops them, feeds the live view, and samples the server.
+// Returns a row for each sample.
+json::array monitor_swarm(const Profile& profile, const Address& address, const SwarmPlan& plan, Signals& signals,
+                          const SwarmWatch& watch);
+// The first, last and highest of each column of those rows.
+json::object server_figures(const json::array& samples);
+
+}  // namespace foulplay

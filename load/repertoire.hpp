@@ -1,0 +1,48 @@
+#pragma once
+
+#include "harness/model/events.hpp"
+#include "harness/probe/random_play.hpp"
+
+namespace foulplay {
+
+// The ids that one bot may put in its commands, as JSON, in a pool for each kind of slot.
+struct Holdings {
+  std::vector<std::vector<std::string>> pools;
+};
+
+// A profile's commands, compiled so that writing a legal one needs no tree and no allocation.
+class Repertoire {
+ public:
+  explicit Repertoire(const Profile& profile);
+
+  // Returns false if the bot lacks something that the command names. `rival` is a rival's name.
+  bool write(int command, std::int64_t seq, const json::object& variables, const json::value* rival,
+             const Holdings& holdings, Dice& dice, std::string& payload) const;
+
+  // Takes in what an update shows. Unless `whole`, what it does not mention stays.
+  void note(const Update& update, std::string_view me, bool whole, Holdings& holdings) const;
+
+ private:
+  struct Piece {
+    enum class Hole : std::uint8_t { nothing, seq, variable, slot };
+    std::string literal;
+    Hole hole = Hole::nothing;
+    bool quoted = false;
+    std::string name;
+    const Slot* slot = nullptr;
+    int pool = none;
+    bool priced = false;
+    std::vector<std::string> choices;
+  };
+  struct Context;
+
+  Piece compile(const Command& command, const Template::Piece& written);
+  static bool write_item(const Piece& piece, const Context& context, std::string& text);
+  static bool write_slot(const Piece& piece, const Context& context, std::string& text);
+
+  const Profile& profile_;
+  std::vector<std::vector<Piece>> commands_;
+  std::vector<const Slot*> pools_;
+};
+
+}  // namespace foulplay

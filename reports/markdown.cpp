@@ -1,0 +1,50 @@
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "harness/model/printable.hpp"
+#include "reports/report.hpp"
+#include "reports/wording.hpp"
+
+namespace foulplay {
+namespace {
+
+// An indented block has no end that its text could forge.
+std::string block(std::string lines) {
+  if (lines.ends_with('\n')) lines.pop_back();
+  return lines.empty() ? "" : "\n    " + boost::replace_all_copy(lines, "\n", "\n    ") + '\n';
+}
+
+}  // namespace
+
+// Whatever a user or a server wrote is in a code block, where no markup, link or mention is live.
+std::string markdown_report(const RunResult& run) {
+  std::string text = fmt::format("## Foulplay {}: {}\n\n{}\n", run.job, verdict_word(run), summary_of(run));
+  std::string remarks = printable("Profile " + run.profile + ", server " + run.server) + '\n';
+  if (!run.problem.empty()) remarks += "Problem: " + printable(run.problem) + '\n';
+  for (const ThresholdResult& threshold : run.thresholds)
+    remarks += printable(fmt::format("Threshold {}: {} ({})", threshold.text, threshold.met ? "met" : "missed",
+                                     threshold.seen)) +
+               '\n';
+  for (const std::string& finding : run.mended) remarks += "Mended: " + printable(finding) + '\n';
+  for (const std::string& note : run.notes) remarks += "Note: " + printable(note) + '\n';
+  text += block(remarks);
+
+  for (const Finding* finding : by_severity(run)) {
+    const RuleInfo& rule = info(finding->rule);
+    text += fmt::format("\n### {} ({}, CWE-{}){}\n", rule.id, rule.severity, rule.cwe,
+                        finding->in_baseline ? ", in the baseline" : "");
+    text += block(title_of(*finding) + '\n' + facts_as_text(*finding, run));
+  }
+  std::string figures;
+  for (const FigureGroup& group : figure_groups(run.figures))
+    figures += group.title.empty() ? aligned(group.rows) : group.title + '\n' + aligned(group.rows, "  ");
+  if (!figures.empty()) text += "\n### Figures\n" + block(figures);
+  if (!run.rules.empty()) text += "\n### Rules\n\n| Rule | Verdict | Tests |\n|---|---|--:|\n";
+  for (const RuleResult& rule : run.rules)
+    text +=
+        fmt::format("| `{}` | {} | {} |\n", info(rule.rule).id, verdict_names.at(index_of(rule.verdict)), rule.tests);
+  return text;
+}
+
+}  // namespace foulplay
