@@ -142,10 +142,8 @@ Task RefereedMatch::play_fair(Player& player) {
   while (crew_.start() == never && going()) co_await table_->sleep_until(table_->now() + from_ms(10));
   const Time begins = from_the_start ? crew_.start() : table_->now();
   Time session_ends = crew_.end_of_session(begins);
-  for (Time due = begins == never ? never
-                  : in_flight > 0 ? begins
-                                  : crew_.first_turn(begins);
-       due < crew_.stop() && !broken_; due += crew_.period()) {
+  Time due = begins == never || in_flight > 0 ? begins : crew_.first_turn(begins);
+  for (; due < crew_.stop() && !broken_; due += crew_.period()) {
     co_await rest_until(in_flight > 0 ? begins : due);
     if (in_flight > 0 && !co_await table_->until([&] { return seat.outstanding().size() < in_flight; }, from_ms(100))) {
       due = table_->now() - crew_.period();
@@ -174,6 +172,7 @@ Task RefereedMatch::play_fair(Player& player) {
     if (in_flight > 0) due -= crew_.period();
     if (in_flight > 0 && !sent) co_await table_->sleep_until(table_->now() + from_ms(10));
   }
+  if (!broken_ && due >= crew_.stop()) co_await rest_until(crew_.stop());
   co_await part(player);
 }
 

@@ -74,6 +74,8 @@ std::string_view verdict_word(const RunResult& run) {
 
 std::string summary_of(const RunResult& run) {
   const auto with = [&](Verdict verdict) { return std::ranges::count(run.rules, verdict, &RuleResult::verdict); };
+  if (run.job == "check")
+    return run.problem.empty() ? "the profile fits the server" : "the profile does not fit the server yet";
   const auto known = std::ranges::count(run.findings, true, &Finding::in_baseline);
   const auto missed = std::ranges::count(run.thresholds, false, &ThresholdResult::met);
   return fmt::format(

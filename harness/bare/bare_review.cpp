@@ -116,8 +116,9 @@ class BareReview {
       other_endings_[fmt::format("{} where {} is usual", describe_endings({*seen.ending}), trial.code)].push_back(
           trial.name);
     if (trial.demand == reject_nonsense && !seen.ending) run_.notes.emplace_back("bad JSON leaves the connection open");
-    if (trial.demand == cut_off_flood && !seen.ending)
-      run_.notes.push_back("no flood limit showed: the connection outlived " + trial.name);
+    if (trial.demand == cut_off_flood)
+      run_.notes.push_back(fmt::format(
+          "{} {}", trial.name, seen.ending ? "ended in " + describe_endings({*seen.ending}) : "met no flood limit"));
     return seen;
   }
 

@@ -18,11 +18,11 @@ using namespace std::chrono_literals;
 
 // Leads the server's process group, and takes all of it down when told to, when we die, or when the server ends.
 constexpr const char* keeper = R"sh(
-trap 'trap "" TERM; kill -TERM 0; (sleep 2; kill -KILL 0) & wait $server; kill -KILL 0' TERM
+trap 'trap "" TERM; kill -TERM -$$; (sleep 2; kill -KILL -$$) & wait $server; kill -KILL -$$' TERM
 "$@" & server=$!
 wait $server
 echo "(it ended with status $?)"
-kill -KILL 0)sh";
+kill -KILL -$$)sh";
 
 // Any answer will do, but a refusal.
 bool accepts(const Address& address) {

@@ -88,7 +88,8 @@ void Referee::checkpoint() {
   }
   std::vector<Change> changes = find_changes(court_.profile, before_, court_.views, unrest_);
   // Where no reply says so, a command shows that it was accepted by changing something.
-  if (round.lone() != nullptr && round.lone()->plain() && !round.lone()->lost && !changes.empty()) {
+  if (round.lone() != nullptr && round.lone()->plain() && !round.lone()->lost &&
+      (!changes.empty() || before_.front().turn != court_.views.front().turn)) {
     Outcome& outcome = round.orders.front().outcome;
     if (outcome == Outcome::unknown) outcome = Outcome::accepted;
   }

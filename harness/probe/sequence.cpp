@@ -12,7 +12,7 @@ Call varied(const Profile& profile, const Command& command, int nth) {
   return call;
 }
 
-void probe_command(Script& script, const Command& command) {
+void probe_sequence(Script& script, const Command& command) {
   const Profile& profile = script.profile;
   const auto add = [&](Rule rule, std::string_view title, const Steps& steps, bool optional) {
     script.add(rule, command.name, title, set_up(command) + steps + Steps{check()}, optional);
@@ -52,7 +52,7 @@ void probe_command(Script& script, const Command& command) {
 }  // namespace
 
 void probe_sequences(Script& script) {
-  for (const Command& command : script.profile.commands) probe_command(script, command);
+  for (const Command& command : script.profile.commands) probe_sequence(script, command);
   for (const Named& balance : script.profile.state.balances) {
     const Steps steps{{.action = Action::spend, .name = balance.name}, act(Action::reconnect), check()};
     script.add(Rule::state_unexplained, "", "a reconnect with no " + balance.name, steps, true);

@@ -36,7 +36,7 @@ void probe_repeated_key(Script& script, const Command& command, const std::strin
   }
 }
 
-void probe_command(Script& script, const Command& command) {
+void probe_nodes(Script& script, const Command& command) {
   const Profile& profile = script.profile;
   const std::array calls{Call{command.name}, as_the_rival(profile, command)};
   const std::array messages{script.symbolic_message(calls[0]), script.symbolic_message(calls[1])};
@@ -112,7 +112,7 @@ void probe_types(Script& script) {
   for (const Command& command : script.profile.commands) {
     probe_edges_in_time(script, command);
     probe_extra_fields(script, command);
-    probe_command(script, command);
+    probe_nodes(script, command);
   }
 }
 

@@ -45,7 +45,7 @@ void read_greeting(const Table& table, Fields& variables, JoinStep& step, Profil
   if (greeting.send || greeting.await) step.greetings.push_back(std::move(greeting));
 }
 
-JoinStep read_step(const Node& node, Fields& variables, Profile& profile, bool joins) {
+JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, bool joins) {
   const Table table =
       node.table({"get", "post", "put", "connect", "body", "headers", "send", "await", "capture", "secret", "again"});
   const auto given = [&](std::string_view verb) { return table.find(verb).has_value(); };
@@ -114,7 +114,7 @@ Fields read_joining(const Table& root, Profile& profile) {
   Fields variables{"match", "seed", "seats", "index"};
   read_given_secrets(root, variables, profile);
   for (const Node& node : root.items_at("match")) {
-    profile.match_steps.push_back(read_step(node, variables, profile, false));
+    profile.match_steps.push_back(read_join_step(node, variables, profile, false));
     if (profile.match_steps.back().connects) node.fail("a match step is an HTTP request; connect in [[join]]");
   }
   std::vector<JoinStep>& steps = profile.join_steps;
@@ -122,7 +122,7 @@ Fields read_joining(const Table& root, Profile& profile) {
     if (!steps.empty() && steps.back().connects) {
       read_greeting(node.table({"send", "await", "capture", "secret"}), variables, steps.back(), profile);
     } else {
-      steps.push_back(read_step(node, variables, profile, true));
+      steps.push_back(read_join_step(node, variables, profile, true));
     }
   }
   if (steps.empty() || !steps.back().connects) root.at("join").fail("one step must connect");

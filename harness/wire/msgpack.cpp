@@ -11,7 +11,7 @@ namespace {
 using Tree = nlohmann::ordered_json;
 
 // The library recurses without limit, both ways.
-constexpr std::size_t max_depth = 256;
+constexpr std::size_t deepest_value = 256;
 
 // Writes JSON text as the values are read, so that a declared length allocates nothing.
 class TextWriter final : public Tree::json_sax_t {
@@ -45,7 +45,7 @@ class TextWriter final : public Tree::json_sax_t {
   }
   bool open(char bracket) {
     text += bracket;
-    return ++depth_ <= max_depth;
+    return ++depth_ <= deepest_value;
   }
   bool close(std::string_view bracket) {
     if (text.back() == ',') text.pop_back();
@@ -60,7 +60,7 @@ class TextWriter final : public Tree::json_sax_t {
 
 std::optional<std::string> to_msgpack(std::string_view json_text, bool sequence) {
   boost::json::error_code error;
-  boost::json::parse(json_text, error, {}, {.max_depth = max_depth});
+  boost::json::parse(json_text, error, {}, {.max_depth = deepest_value});
   const Tree tree = error ? Tree(Tree::value_t::discarded) : Tree::parse(json_text, nullptr, false);
   if (tree.is_discarded()) return std::nullopt;
   std::string bytes;

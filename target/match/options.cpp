@@ -1,5 +1,7 @@
 #include "target/match/options.hpp"
 
+#include "target/match/demand.hpp"
+
 #include <boost/json/parse.hpp>
 
 #include "target/commands/commands.hpp"
@@ -7,9 +9,7 @@
 namespace target::match {
 namespace {
 
-void demand(bool condition, const std::string& cause) {
-  if (!condition) throw std::invalid_argument(cause);
-}
+
 
 // A seat is named as on the wire ("p2") or by its number (2).
 int seat_index(const boost::json::value& seat) {

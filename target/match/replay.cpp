@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "target/match/demand.hpp"
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
@@ -11,9 +13,7 @@ namespace {
 
 namespace json = boost::json;
 
-void demand(bool condition, std::string_view cause) {
-  if (!condition) throw std::invalid_argument(std::string(cause));
-}
+
 
 std::int64_t integer_at(const json::object& line, std::string_view key) {
   const json::value* value = line.if_contains(key);

@@ -12,7 +12,8 @@ TEST(BareUrl, APlainEchoServerPassesWithNotes) {
   const auto ran = Ran::foulplay({"review", "--url", server.url()});
   EXPECT_EXIT_CODE(ran, 0);
   EXPECT_EQ(ran->rules_with("held").size(), 6);
-  EXPECT_THAT(ran->output, testing::AllOf(HasSubstr("the size limit is 70000 bytes"), HasSubstr("no flood limit")));
+  EXPECT_THAT(ran->output,
+              testing::AllOf(HasSubstr("the size limit is 70000 bytes"), HasSubstr("5000 ping frames at once")));
 }
 
 TEST(BareUrl, ADeathNamesItsInputAndNoToken) {
