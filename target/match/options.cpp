@@ -1,15 +1,12 @@
 #include "target/match/options.hpp"
 
-#include "target/match/demand.hpp"
-
 #include <boost/json/parse.hpp>
 
 #include "target/commands/commands.hpp"
+#include "target/match/demand.hpp"
 
 namespace target::match {
 namespace {
-
-
 
 // A seat is named as on the wire ("p2") or by its number (2).
 int seat_index(const boost::json::value& seat) {

@@ -1,19 +1,16 @@
 #include <fmt/core.h>
 
-#include "target/match/demand.hpp"
-
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
 #include "target/ingress/decoder.hpp"
+#include "target/match/demand.hpp"
 #include "target/match/simulation.hpp"
 
 namespace target::match {
 namespace {
 
 namespace json = boost::json;
-
-
 
 std::int64_t integer_at(const json::object& line, std::string_view key) {
   const json::value* value = line.if_contains(key);
