@@ -4,6 +4,9 @@ project(foulplay VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# Each module is one unit, so that the libraries' headers are compiled once for it.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(FOULPLAY_SANITIZE "" CACHE STRING "The value of -fsanitize; address,undefined adds the tests")
 set(FOULPLAY_BIN_DIR "${PROJECT_BINARY_DIR}/bin" CACHE PATH "Where the programs go")
 
@@ -25,6 +28,13 @@ add_subdirectory(harness)
 add_subdirectory(load)
 add_subdirectory(reports)
 add_subdirectory(fuzz)
+
+# Under the sanitizers, optimising these would take longer than it saves the tests.
+if(FOULPLAY_SANITIZE)
+  foreach(target target_host foulplay-target foulplay harness_cli harness_bare harness_draft harness_profile fuzz_campaign load reports)
+    target_compile_options(${target} PRIVATE -O0)
+  endforeach()
+endif()
 
 if(FOULPLAY_SANITIZE MATCHES address)
   enable_testing()

@@ -1,5 +1,4 @@
-add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers -Werror
-                    "SHELL:-Xclang -fno-pch-timestamp")
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers -Werror)
 include_directories(${PROJECT_SOURCE_DIR})
 
 if(FOULPLAY_SANITIZE)

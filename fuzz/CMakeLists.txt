@@ -1,5 +1,4 @@
 foulplay_harness_module(fuzz_campaign campaign harness_drive harness_probe harness_profile)
-foulplay_harness_module(fuzz_arena arena fuzz_campaign)
 # Whoever links this also links a build of the target's core.
 add_library(fuzz_reference STATIC reference/target_core.cpp)
 target_link_libraries(fuzz_reference PUBLIC harness_drive harness_profile)
@@ -10,15 +9,18 @@ if(FOULPLAY_SANITIZE)
 endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/add_fuzzer.cmake)
+foulplay_harness_module(fuzz_arena arena fuzz_campaign)
+# The linker takes it only for a program that has no subject of its own.
+set_source_files_properties(arena/own_subject.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(fuzz_match_target STATIC targets/match.cpp)
-target_precompile_headers(fuzz_match_target REUSE_FROM harness_model)
 target_link_libraries(fuzz_match_target PUBLIC fuzz_arena)
 add_library(foulplay::match_fuzzer ALIAS fuzz_match_target)
 
 # The flaw switch is left out, so that it gives the fuzzers no coverage.
 add_library(fuzzed_core STATIC)
 foreach(module engine commands codec ingress match)
-  target_sources(fuzzed_core PRIVATE $<TARGET_PROPERTY:target_${module},SOURCES>)
+  get_target_property(sources target_${module} SOURCES)
+  target_sources(fuzzed_core PRIVATE ${sources})
 endforeach()
 target_link_libraries(fuzzed_core PUBLIC target_flaws simdjson::simdjson Boost::json fmt::fmt)
 foulplay_instrument_core(fuzzed_core)
@@ -36,9 +38,9 @@ endforeach()
 
 # The readers get an instrumented copy of their own.
 file(GLOB profile_readers CONFIGURE_DEPENDS ../harness/profile/*.cpp)
-target_sources(foulplay-fuzz-readers PRIVATE ${profile_readers} ../harness/model/template.cpp ../harness/wire/msgpack.cpp
-                                             ../harness/wire/frames.cpp ../harness/wire/updates.cpp)
-target_precompile_headers(foulplay-fuzz-readers PRIVATE <toml++/toml.h> <boost/json/value.hpp> <fmt/format.h>)
+set(other_readers ../harness/model/template.cpp ../harness/wire/msgpack.cpp ../harness/wire/frames.cpp ../harness/wire/updates.cpp)
+target_sources(foulplay-fuzz-readers PRIVATE ${profile_readers} ${other_readers})
+set_source_files_properties(${other_readers} DIRECTORY ../harness PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 foreach(name frames readers)
   target_compile_options(foulplay-fuzz-${name} PRIVATE ${FOULPLAY_FUZZ_FLAGS} -O1)
 endforeach()

@@ -1,11 +1,7 @@
 foulplay_module(harness_model model Boost::json Boost::url fmt::fmt simdjson::simdjson Threads::Threads)
-target_precompile_headers(harness_model PRIVATE <algorithm> <functional> <map> <memory> <set> <deque> <fmt/format.h>
-                          <boost/json/value.hpp>)
 
-# Sharing the precompiled header takes about two thirds off each file's compile time.
 function(foulplay_harness_module name folder)
   foulplay_module(${name} ${folder} harness_model ${ARGN})
-  target_precompile_headers(${name} REUSE_FROM harness_model)
 endfunction()
 
 foulplay_harness_module(harness_profile profile tomlplusplus::tomlplusplus)

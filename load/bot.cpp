@@ -8,7 +8,6 @@
 namespace foulplay {
 namespace {
 
-constexpr Cohort honest = Cohort::honest;
 // A server that has stopped reading must not fill our memory.
 constexpr std::size_t most_waiting = 65'536;
 
@@ -54,7 +53,7 @@ Task Bot::join(Desk& desk) {
                                 : 0;
   first_seq_ = next_seq_ = std::max({next_seq_, told + 1, static_cast<std::int64_t>(profile.seq.low)});
   seated_ = true;
-  shared_.crew.seated(honest, 1, desk.now());
+  shared_.crew.seated(Cohort::honest, 1, desk.now());
 }
 
 void Bot::leave(Time now) {
@@ -62,7 +61,7 @@ void Bot::leave(Time now) {
     if (!command.settled) give_up(command, now);
   }
   waiting_.clear();
-  if (std::exchange(seated_, false)) shared_.crew.seated(honest, -1, now);
+  if (std::exchange(seated_, false)) shared_.crew.seated(Cohort::honest, -1, now);
   link_.reset();
 }
 
@@ -73,7 +72,7 @@ void Bot::play(Time due, Time now) {
   Crew& crew = shared_.crew;
   const Profile& profile = crew.profile;
   drop_settled(now);
-  if (!seated_ || waiting_.size() == most_waiting) return static_cast<void>(++crew.of(honest).unsent);
+  if (!seated_ || waiting_.size() == most_waiting) return static_cast<void>(++crew.of(Cohort::honest).unsent);
 
   int command = none;
   for (int attempt = 0; attempt < tries && command == none; ++attempt) {
@@ -94,7 +93,7 @@ void Bot::play(Time due, Time now) {
   if (waiting_.full()) waiting_.set_capacity(std::max<std::size_t>(waiting_.size() * 2, 1));
   waiting_.push_back({next_seq_++, due, command});
   ++shared_.waiting;
-  crew.sent(honest, command, due, now);
+  crew.sent(Cohort::honest, command, due, now);
 }
 
 void Bot::top_up(Time now) {
@@ -183,18 +182,18 @@ void Bot::read_answer(const Answer& answer, Time now) {
   if (index > 0 && crew.profile.reply.style == ReplyFormat::Style::each) waiting_[index - 1].overtaken = true;
   settle(command, now);
   crew.any_succeeded |= answer.accepted != false;
-  if (answer.accepted == false) crew.refused(honest, command.command, answer.reason, variables, now);
+  if (answer.accepted == false) crew.refused(Cohort::honest, command.command, answer.reason, variables, now);
 }
 
 void Bot::settle(Waiting& command, Time now) {
   command.settled = true;
   --shared_.waiting;
-  shared_.crew.settled(honest, command.command, command.due, now);
+  shared_.crew.settled(Cohort::honest, command.command, command.due, now);
 }
 
 void Bot::give_up(const Waiting& command, Time now) {
   --shared_.waiting;
-  shared_.crew.unanswered(honest, command.command, command.due, now);
+  shared_.crew.unanswered(Cohort::honest, command.command, command.due, now);
   first_seq_ = command.seq + 1;
   // A slow server answers late, but one that has answered the next command long since has lost this one.
   if (command.overtaken && now - command.due >= patience)
@@ -213,7 +212,7 @@ void Bot::drop_settled(Time now) {
 void Bot::on_closed(int ending) {
   if (joining_ != nullptr) return on_failure("it ended in " + describe_endings({ending}));
   const Time now = shared_.network.now();
-  shared_.crew.closed(honest, ending, now);
+  shared_.crew.closed(Cohort::honest, ending, now);
   leave(now);
   was_lost_ = true;
   shared_.on_lost(*this);

@@ -9,4 +9,3 @@ foulplay_module(target_host host target_match OpenSSL::Crypto Threads::Threads)
 add_executable(foulplay-target host/main.cpp)
 target_link_libraries(foulplay-target PRIVATE target_host CLI11::CLI11)
 
-

@@ -3,8 +3,8 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(foulplay-tests ${sources})
-target_link_libraries(foulplay-tests PRIVATE fuzz_arena fuzz_reference target_match harness_probe load reports GTest::gmock GTest::gtest_main)
-target_precompile_headers(foulplay-tests PRIVATE <gmock/gmock.h> <boost/json/value.hpp> <fmt/format.h> <filesystem>)
+target_link_libraries(foulplay-tests PRIVATE fuzz_reference target_match harness_probe load reports GTest::gmock GTest::gtest_main)
+
 target_compile_definitions(foulplay-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${FOULPLAY_BIN_DIR}"
                            ASAN_BIN_DIR="${PROJECT_BINARY_DIR}/bin" TSAN_BIN_DIR="${PROJECT_BINARY_DIR}/../tsan/bin")
 # The tests' own code is not worth optimising, and takes three times as long to compile with it.

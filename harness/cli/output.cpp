@@ -12,7 +12,7 @@
 namespace foulplay {
 namespace {
 
-volatile std::sig_atomic_t interrupted = 0;
+volatile std::sig_atomic_t signalled = 0;
 std::string last_milestone;
 
 bool is_terminal(int descriptor) {
@@ -79,11 +79,11 @@ void clear_status() {
 std::function<bool()> catch_interruptions() {
   for (const int signal : {SIGINT, SIGTERM}) {
     std::signal(signal, [](int caught) {
-      interrupted = 1;
+      signalled = 1;
       std::signal(caught, SIG_DFL);
     });
   }
-  return [] { return interrupted != 0; };
+  return [] { return signalled != 0; };
 }
 
 }  // namespace foulplay

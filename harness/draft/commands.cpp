@@ -78,7 +78,7 @@ class SlotGuesser {
     std::string type = entity_type(name, values);
     if (type.empty() && list) return std::nullopt;
     // A range that was guessed too narrow would have the review report legal values.
-    type += type.empty() ? value_type(values) + ", lenient = true" : list ? ", list = [1, 8]" : "";
+    type += type.empty() ? value_type(values) + ", lenient = true" : list ? ", list = [0, 10_000]" : "";
     if (std::isdigit(static_cast<unsigned char>(pointer.back())) != 0)
       name += pointer.substr(pointer.find_last_not_of("0123456789") + 1);
     while (!names_.insert(name).second) name += '_';

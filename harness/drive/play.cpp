@@ -53,6 +53,10 @@ Task Play::run() {
   } catch (const BrokeOff& broke_off) {
     table_.casebook.result().broke_off = broke_off.what();
     table_.casebook.result().lost_server = broke_off.lost_server;
+    // Whatever ended it after that case's own round, such as a reconnect, lies in the steps up to here.
+    if (auto& last = table_.casebook.result().exposure;
+        last && last->survived && table_.casebook.step() > last->step + 1)
+      last = {last->at, table_.casebook.step(), "", true};
   }
 }
 
@@ -171,7 +175,7 @@ Task Play::deliver(Seat& seat, Parcel parcel, bool rush) {
 
 void Play::release_turnstile() {
   exposed_.reset();
-  table_.casebook.result().exposure.reset();
+  if (auto& exposure = table_.casebook.result().exposure) exposure->survived = true;
   if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
 }
 

@@ -61,6 +61,8 @@ struct Order {
   bool is_case() const { return kind == Kind::command && !message->chore; }
   bool turned_down() const { return outcome >= Outcome::refused; }
   bool plain() const { return is_case() && foul == Foul::fair && !doubtful && command != none; }
+  // Once settled: the connection was still served after it.
+  bool outlived() const { return answered || (!expects_answer && !lost); }
   // Whether the server may have counted it towards its abuse rule.
   bool may_offend() const { return !within_rate || foul >= Foul::stale || message->irregular; }
 };
@@ -84,6 +86,7 @@ struct Update {
   std::vector<std::pair<std::string_view, json::value>> captures;
 
   bool has_state = false;
+  bool state_has_canary = false;
   std::optional<std::string> turn;
   std::vector<std::shared_ptr<const Entity>> entities;
   std::vector<std::string> gone;

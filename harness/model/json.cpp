@@ -6,8 +6,8 @@
 namespace foulplay {
 
 const json::value* find_at(const json::value& root, std::string_view pointer) {
-  json::error_code ignored;
-  return root.find_pointer(pointer, ignored);
+  json::error_code not_there;
+  return root.find_pointer(pointer, not_there);
 }
 
 std::string child_pointer(std::string_view parent, std::string_view key) {

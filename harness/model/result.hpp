@@ -71,11 +71,12 @@ struct PlayResult {
   std::vector<std::string> secrets;
   std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.
 
-  // The last case sent, if the server has shown no sign of having survived it.
+  // The last case sent.
   struct Exposure {
     Time at = 0;
     std::size_t step = 0;
     std::string sent;
+    bool survived = false;  // For a while at least: what it left in the match may kill the server later.
   };
   std::optional<Exposure> exposure;
 };

@@ -27,6 +27,7 @@ class Casebook {
 
   void transcribe(int seat, bool sent, std::string_view text);
   void at_step(std::size_t step) { step_ = step; }
+  std::size_t step() const { return step_; }
   PlayResult& result() { return result_; }
   PlayResult finish();
 

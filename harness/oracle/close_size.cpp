@@ -11,7 +11,7 @@ struct CloseSize : Oracle {
   using Oracle::Oracle;
 
   void on_settled(const Order& order) override {
-    if (order.answered && order.message->payload.size() == promises().size_bytes) tested();
+    if (order.outlived() && order.message->payload.size() == promises().size_bytes) tested();
   }
 
   void on_closure(const Closure& closure) override {

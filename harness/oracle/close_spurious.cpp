@@ -20,7 +20,7 @@ struct CloseSpurious : Oracle {
 
   void on_round(const Round& round) override {
     if (std::ranges::any_of(round.orders,
-                            [](const Order& order) { return order.plain() && order.answered && order.within_rate; }))
+                            [](const Order& order) { return order.plain() && order.outlived() && order.within_rate; }))
       tested();
   }
 };

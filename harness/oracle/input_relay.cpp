@@ -16,7 +16,7 @@ class InputRelay : public Oracle {
     if (!heard.update->has_state) return;
     for (const auto& entity : heard.update->entities) check_ranges(heard, *entity);
     check_holdings(heard);
-    if (heard.text.find(canary) != std::string_view::npos) shown_canary_.set(heard.seat);
+    if (heard.update->state_has_canary) shown_canary_.set(heard.seat);
   }
 
   // The state comes before the answer, so the order to blame is known only now.

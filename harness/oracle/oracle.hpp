@@ -56,14 +56,15 @@ class Oracle {
   const Court& court_;
 };
 
-// Each rule's file specialises this.
+// Each rule's file defines the friend of its own.
 template <Rule>
-std::unique_ptr<Oracle> make_oracle(const Court& court);
+struct OracleFor {
+  friend std::unique_ptr<Oracle> make_oracle(OracleFor, const Court& court);
+};
 
-#define FOULPLAY_ORACLE(rule, Class)                                    \
-  template <>                                                           \
-  std::unique_ptr<Oracle> make_oracle<Rule::rule>(const Court& court) { \
-    return std::make_unique<Class>(Rule::rule, court);                  \
+#define FOULPLAY_ORACLE(rule, Class)                                               \
+  std::unique_ptr<Oracle> make_oracle(OracleFor<Rule::rule>, const Court& court) { \
+    return std::make_unique<Class>(Rule::rule, court);                             \
   }
 
 }  // namespace foulplay

@@ -23,7 +23,7 @@ std::uint32_t feature_of(const Order& order, const Round& round) {
 
 template <std::size_t... Index>
 constexpr auto oracle_makers(std::index_sequence<Index...> /*rules*/) {
-  return std::array{&make_oracle<static_cast<Rule>(Index)>...};
+  return std::array{+[](const Court& court) { return make_oracle(OracleFor<static_cast<Rule>(Index)>(), court); }...};
 }
 
 }  // namespace

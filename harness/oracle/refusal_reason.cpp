@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "harness/oracle/oracle.hpp"
 
 namespace foulplay {

@@ -10,7 +10,7 @@ constexpr int max_deaths = 8;
 
 Scenario up_to(Scenario scenario, std::size_t step) {
   std::size_t end = std::min(step + 1, scenario.steps.size());
-  if (end < scenario.steps.size() && scenario.steps[end].action != Action::check) end = scenario.steps.size();
+  while (end < scenario.steps.size() && scenario.steps[end - 1].action != Action::check) ++end;
   scenario.steps.resize(end);
   return scenario;
 }
@@ -39,10 +39,16 @@ std::string WatchfulRunner::trouble_joining(const Profile& profile) {
 }
 
 // The corruption that killed the server would do so again in every other command, and hide whatever else there is.
+// So would a value that has killed it from two places.
 Scenario WatchfulRunner::defused(Scenario scenario) const {
   for (Step& step : scenario.steps) {
     const auto alike = [&](const Step& killer) { return killer.edits == step.edits && killer.framing == step.framing; };
-    if (std::ranges::any_of(killers_, alike)) step = {.action = Action::wait};
+    const auto same_value = [&](const Step& killer) {
+      return killer.edits.size() == 1 && step.edits.size() == 1 &&
+             killer.edits.front().value == step.edits.front().value;
+    };
+    if (std::ranges::any_of(killers_, alike) || std::ranges::count_if(killers_, same_value) > 1)
+      step = {.action = Action::wait};
   }
   return scenario;
 }
@@ -105,9 +111,11 @@ std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, s
   for (std::size_t index = 0; index < results.size(); ++index) {
     if (!results[index].broke_off.empty())
       suspects.push_back(
-          {index, results[index].exposure.value_or(PlayResult::Exposure{never, scenarios[index].steps.size(), ""})});
+          {index, results[index].exposure.value_or(PlayResult::Exposure{0, scenarios[index].steps.size(), "", true})});
   }
-  std::ranges::sort(suspects, {}, [](const Suspect& suspect) { return suspect.exposure.at; });
+  std::ranges::sort(suspects, {}, [](const Suspect& suspect) {
+    return std::pair(suspect.exposure.survived, suspect.exposure.survived ? -suspect.exposure.at : suspect.exposure.at);
+  });
   last_words_ = inner_.server_output();
   const bool restarted = inner_.restart();
   given_up_ = !restarted || ++restarts_ == max_deaths;
@@ -140,7 +148,10 @@ void WatchfulRunner::record_death(const Scenario& scenario, const PlayResult::Ex
   const auto corrupt = [](const Step& step) { return !step.edits.empty() || step.framing != Framing::text; };
   const auto killer = std::find_if(scenario.steps.rbegin(), scenario.steps.rend(),
                                    [](const Step& step) { return step.action != Action::check; });
-  if (killer != scenario.steps.rend() && corrupt(*killer)) killers_.push_back(*killer);
+  if (killer != scenario.steps.rend() && corrupt(*killer)) {
+    killers_.push_back(*killer);
+    if (killer->edits.size() == 1) death.detail += " by " + text_of(killer->edits.front().value);
+  }
   if (std::ranges::count(deaths_, death.detail, &Finding::detail) == 0) deaths_.push_back(std::move(death));
 }
 

@@ -58,7 +58,12 @@ void ShapeMatch::match(const json::value& shape, const json::value* value, const
                        value, pointer, optional);
   }
   const bool batch = command_ == nullptr && profile.envelope && pointer == profile.batch_pointer;
-  if (value == nullptr || value->kind() != shape.kind()) {
+  if (value != nullptr && !value->is_array() && !batch && shape.is_array() && shape.get_array().size() == 1) {
+    // A lone argument in place of the list of one has a legal reading, which frameworks take.
+    depart("a mistyped field", pointer);
+    order.doubtful = true;
+    match_items(shape.get_array(), json::array(1, *value), pointer);
+  } else if (value == nullptr || value->kind() != shape.kind()) {
     depart("a missing or mistyped field", pointer);
     // An empty container carries nothing that the server needs.
     const bool empty = shape.is_object() ? shape.get_object().empty() : shape.get_array().empty();

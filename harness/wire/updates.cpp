@@ -6,6 +6,8 @@
 #include <boost/json/monotonic_resource.hpp>
 #include <charconv>
 
+#include "harness/model/examples.hpp"
+
 namespace foulplay {
 namespace {
 
@@ -195,8 +197,12 @@ std::optional<element> skim(const Profile& profile, const Unwrapped& message, st
 
 Update read_update(const Profile& profile, const Unwrapped& message, std::string_view me) {
   Update update;
-  if (const auto state = skim(profile, message, me, update))
+  if (const auto state = skim(profile, message, me, update)) {
     read_holdings(profile.state, *state, me, message.text.size(), update);
+    // Not in the rest of the message, where a framework may well pass on its log of moves.
+    update.state_has_canary = message.text.find(canary) != std::string_view::npos &&
+                              simdjson::minify(*state).find(canary) != std::string::npos;
+  }
   return update;
 }
 
