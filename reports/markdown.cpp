@@ -20,15 +20,7 @@ std::string block(std::string lines) {
 // Whatever a user or a server wrote is in a code block, where no markup, link or mention is live.
 std::string markdown_report(const RunResult& run) {
   std::string text = fmt::format("## Foulplay {}: {}\n\n{}\n", run.job, verdict_word(run), summary_of(run));
-  std::string remarks = printable("Profile " + run.profile + ", server " + run.server) + '\n';
-  if (!run.problem.empty()) remarks += "Problem: " + printable(run.problem) + '\n';
-  for (const ThresholdResult& threshold : run.thresholds)
-    remarks += printable(fmt::format("Threshold {}: {} ({})", threshold.text, threshold.met ? "met" : "missed",
-                                     threshold.seen)) +
-               '\n';
-  for (const std::string& finding : run.mended) remarks += "Mended: " + printable(finding) + '\n';
-  for (const std::string& note : run.notes) remarks += "Note: " + printable(note) + '\n';
-  text += block(remarks);
+  text += block(printable("Profile " + run.profile + ", server " + run.server) + '\n' + remarks_of(run));
 
   for (const Finding* finding : by_severity(run)) {
     const RuleInfo& rule = info(finding->rule);

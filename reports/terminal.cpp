@@ -70,14 +70,7 @@ std::string terminal_report(const RunResult& run, bool colour) {
   for (std::size_t number = 0; const Finding* finding : by_severity(run))
     text += finding_text(*finding, ++number, run, colour);
 
-  std::string remarks;
-  for (const ThresholdResult& threshold : run.thresholds)
-    remarks += printable(fmt::format("Threshold {}: {} ({})", threshold.text, threshold.met ? "met" : "missed",
-                                     threshold.seen)) +
-               '\n';
-  for (const std::string& finding : run.mended) remarks += "Mended: " + printable(finding) + '\n';
-  for (const std::string& note : run.notes) remarks += "Note: " + printable(note) + '\n';
-  if (!run.problem.empty()) remarks += "Problem: " + printable(run.problem) + '\n';
+  const std::string remarks = remarks_of(run);
   return fmt::format("{}{}{}\n{}: {}\n", text, remarks.empty() ? "" : "\n", remarks,
                      painted(verdict_word(run), run.exit_code(), colour), summary_of(run));
 }

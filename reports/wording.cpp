@@ -87,6 +87,17 @@ std::string summary_of(const RunResult& run) {
       run.seconds);
 }
 
+std::string remarks_of(const RunResult& run) {
+  std::string remarks;
+  for (const ThresholdResult& threshold : run.thresholds)
+    remarks += printable(fmt::format("Threshold {}: {} ({})", threshold.text, threshold.met ? "met" : "missed",
+                                     threshold.seen)) +
+               '\n';
+  for (const std::string& finding : run.mended) remarks += "Mended: " + printable(finding) + '\n';
+  for (const std::string& note : run.notes) remarks += "Note: " + printable(note) + '\n';
+  return run.problem.empty() ? remarks : remarks + "Problem: " + printable(run.problem) + '\n';
+}
+
 std::string title_of(const Finding& finding) {
   return std::string(info(finding.rule).id) + (finding.command.empty() ? "" : " in " + printable(finding.command));
 }

@@ -11,6 +11,8 @@ std::string shell_word(std::string_view text);
 std::string_view verdict_word(const RunResult& run);
 // The counts of findings and verdicts.
 std::string summary_of(const RunResult& run);
+// Thresholds, mended findings, notes and the problem, a line each.
+std::string remarks_of(const RunResult& run);
 // "seat.ownership in recycle"
 std::string title_of(const Finding& finding);
 // The labelled lines of a finding, from its probe to its replay command.

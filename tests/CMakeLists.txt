@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /node_modules/)
 add_executable(foulplay-tests ${sources})
 target_link_libraries(foulplay-tests PRIVATE fuzz_reference target_match harness_probe load reports GTest::gmock GTest::gtest_main)
 

@@ -5,7 +5,7 @@ namespace {
 
 using namespace foulplay;
 
-const std::string folder = std::string(SOURCE_DIR) + "/tests/interop/holdfast/";
+const std::string holdfast = std::string(SOURCE_DIR) + "/tests/interop/holdfast/";
 
 std::unique_ptr<Ran> review(const Words& node_arguments, const Words& flags = {}) {
   const ServerProcess server(Words{"env", "PORT=0", "node"} + node_arguments);
@@ -16,7 +16,7 @@ std::unique_ptr<Ran> review(const Words& node_arguments, const Words& flags = {}
 }
 
 TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
-  const auto ran = review({folder + "server.js"});
+  const auto ran = review({holdfast + "server.js"});
   EXPECT_EXIT_CODE(ran, 0);
   EXPECT_THAT(
       ran->rules_with("not applicable"),
@@ -25,13 +25,13 @@ TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
 }
 
 TEST(Holdfast, AServerThatRefusesEverythingDoesNotPass) {
-  const auto ran = review({folder + "flawed.js", "refuses-everything", folder + "unusable.js"});
+  const auto ran = review({holdfast + "flawed.js", "refuses-everything", holdfast + "unusable.js"});
   EXPECT_EXIT_CODE(ran, 3);
   EXPECT_THAT(ran->rules_with("held"), testing::IsEmpty());
 }
 
 TEST(Holdfast, ADeathNamesTheInput) {
-  const auto ran = review({folder + "flawed.js", "null-message-crashes"});
+  const auto ran = review({holdfast + "flawed.js", "null-message-crashes"});
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_THAT(ran->rules_with("violated"), testing::ElementsAre("server.alive"));
   EXPECT_NE(ran->report().at_pointer("/findings/0/sent"), "");
@@ -75,7 +75,7 @@ struct HoldfastFlaw : testing::TestWithParam<Flaw> {};
 
 TEST_P(HoldfastFlaw, BreaksItsRule) {
   const auto ran =
-      review({folder + "flawed.js", GetParam().name, folder + GetParam().table}, {"--only", GetParam().rule});
+      review({holdfast + "flawed.js", GetParam().name, holdfast + GetParam().table}, {"--only", GetParam().rule});
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_THAT(ran->rules_with("violated"), testing::Contains(GetParam().rule));
 }

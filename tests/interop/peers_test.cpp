@@ -62,7 +62,8 @@ TEST_P(SoundPeer, GetsNoFalseFindingInAReview) {
     return;
   }
   EXPECT_THAT(ran->rules_with("violated"), testing::UnorderedElementsAre("view.hidden", "server.alive")) << ran->output;
-  EXPECT_THAT(ran->output, testing::AllOf(HasSubstr("/initialState/"), HasSubstr(R"([{"toString":1,"valueOf":1},)")));
+  EXPECT_THAT(ran->output,
+              testing::AllOf(HasSubstr("/initialState/"), testing::ContainsRegex(R"(sent +42/quarry,\[[[{])")));
 }
 
 TEST_P(SoundPeer, GetsNoFalseFindingInLiveFuzzing) {

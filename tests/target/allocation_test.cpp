@@ -16,7 +16,7 @@ TEST(Ingress, AllocatesNothingInSteadyState) {
   Gate gate(limits, target::commands::Role::player, counters, 0);
   Channel channel(limits.ring_bytes);
   Decoder decoder;
-  Tally tally;
+  target::ingress::Tally tally;
   std::array<char, 256> text{};
   std::array<int, 2> counted{};
   for (int turn = 1000; turn < 1200; ++turn) {
@@ -27,7 +27,7 @@ TEST(Ingress, AllocatesNothingInSteadyState) {
         turn, turn);
     const int before = allocations;
     decoder.decode({text.data(), static_cast<std::size_t>(size)});
-    gate.admit(decoder.message(), size, channel, turn * from_ms(100));
+    gate.admit(decoder.message(), size, channel, turn * target::ingress::from_ms(100));
     channel.collect(tally);
     ASSERT_EQ(std::pair(tally.admitted, tally.acks.size()), std::pair(1UL, 1UL));
     channel.ring.pop();
