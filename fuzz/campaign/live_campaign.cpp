@@ -45,7 +45,8 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
     growth.push_back(
         json::object{{"second", static_cast<double>(elapsed_ms()) / 1000}, {"corpus", breeder.corpus_size()}});
     const bool found = plan.until && std::ranges::count(so_far.findings, *plan.until, &Finding::rule) > 0;
-    if (!plan.watch(so_far, elapsed_ms()) || found || elapsed_ms() >= plan.time_ms) return std::vector<Scenario>();
+    if (!plan.watch(so_far, elapsed_ms()) || found || (executions > 0 && elapsed_ms() >= plan.time_ms))
+      return std::vector<Scenario>();
     // Each scenario has a match of its own, so many at once stay within every seat's rate.
     const auto size = static_cast<std::size_t>(profile.parallel) * 4;
     std::vector<Scenario> batch = breeder.next_batch(size);

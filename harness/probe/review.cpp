@@ -138,7 +138,8 @@ class Review {
       for (const auto& [command, fields] : result.side_effects) learn(command, fields);
     }
     if (any_succeeded) return;
-    run_.problem = "no command succeeded, so a refusal would prove nothing";
+    const std::string& cause = results.front().broke_off;
+    run_.problem = "no command succeeded" + (cause.empty() ? ", so a refusal would prove nothing" : ": " + cause);
     run_.findings.clear();
   }
 

@@ -34,7 +34,7 @@ void inherit(toml::table& own, toml::table& base, bool at_top) {
 }
 
 void extend(toml::table& document) {
-  const auto name = Table(Node(document, "")).find("extends");
+  const auto name = Section(Node(document, "")).find("extends");
   if (!name) return;
   const std::string file = "bases/" + std::string(base_names.at(name->choice(base_names))) + ".toml";
   toml::table base = parse_document(shipped_profile_text(file), file, profile_version);
@@ -63,7 +63,7 @@ void apply_base_and_definitions(toml::table& document) {
   constexpr std::size_t most_definitions = 100;
   extend(document);
   std::size_t room = max_document_bytes;
-  const auto definitions = Table(Node(document, "")).members_at("define");
+  const auto definitions = Section(Node(document, "")).members_at("define");
   if (definitions.size() > most_definitions) definitions.back().second.fail("more than 100 definitions");
   // Definitions are substituted in each other too, so their order does not matter.
   for (const auto& [name, text] : definitions) substitute(document, "${" + name + '}', text.text(), room);

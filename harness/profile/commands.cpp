@@ -13,8 +13,8 @@ constexpr auto type_keys = std::to_array<std::string_view>(
 constexpr double longest_list = 10'000;
 
 Slot read_slot(const std::string& name, const Node& node, const Profile& profile) {
-  const Table table = node.table({"own", "rival", "entity", "seat", "integer", "number", "one_of", "boolean", "text",
-                                  "where", "list", "tuple", "optional", "lenient", "example"});
+  const Section table = node.table({"own", "rival", "entity", "seat", "integer", "number", "one_of", "boolean", "text",
+                                    "where", "list", "tuple", "optional", "lenient", "example"});
   const auto given = [&](std::string_view key) { return table.find(key).has_value(); };
   if (std::ranges::count_if(type_keys, given) != 1)
     node.fail("a slot needs exactly one of own, rival, entity, seat, integer, number, one_of, boolean and text");
@@ -53,7 +53,7 @@ Fields slot_names(const Command& command) {
 
 // The name of a slot that passes the test, or nothing if the key is absent.
 template <class Test>
-std::string slot_at(const Table& table, std::string_view key, const Command& command, Test fits,
+std::string slot_at(const Section& table, std::string_view key, const Command& command, Test fits,
                     std::string_view need) {
   const auto node = table.find(key);
   if (!node) return "";
@@ -64,7 +64,7 @@ std::string slot_at(const Table& table, std::string_view key, const Command& com
 bool is_quantity(const Slot& slot) { return slot.numeric() && !slot.list && slot.tuple == 0; }
 bool any_slot(const Slot& /*slot*/) { return true; }
 
-std::vector<Amount> read_amounts(const Table& parent, std::string_view key, const Command& command,
+std::vector<Amount> read_amounts(const Section& parent, std::string_view key, const Command& command,
                                  const Profile& profile) {
   std::vector<Amount> amounts;
   for (const auto& [balance, node] : parent.members_at(key)) {
@@ -74,7 +74,7 @@ std::vector<Amount> read_amounts(const Table& parent, std::string_view key, cons
       amount.unit = node.positive();
       continue;
     }
-    const Table table = node.table({"price", "by", "field", "prices", "times", key == "cost" ? "to" : "later"});
+    const Section table = node.table({"price", "by", "field", "prices", "times", key == "cost" ? "to" : "later"});
     table.read("price", amount.unit, &Node::positive);
     amount.by = slot_at(table, "by", command, any_slot, "");
     amount.times = slot_at(table, "times", command, is_quantity, "a slot that holds one number");
@@ -94,7 +94,7 @@ std::vector<Amount> read_amounts(const Table& parent, std::string_view key, cons
 }
 
 Effect read_effect(const Node& node, const Command& command, const Profile& profile) {
-  const Table table = node.table({"on", "value", "adds", "field", "is", "change", "gone", "count", "unless"});
+  const Section table = node.table({"on", "value", "adds", "field", "is", "change", "gone", "count", "unless"});
   Effect effect;
   effect.slot = slot_at(table, "on", command, std::mem_fn(&Slot::names_entity), "a slot that names entities");
   effect.count = slot_at(table, "count", command, is_quantity, "a slot that holds one number");
@@ -140,8 +140,8 @@ void read_send(const Node& send, Fields variables, const Profile& profile, Comma
 }
 
 Command read_command(const std::string& name, const Node& node, const Fields& variables, Profile& profile) {
-  const Table table = node.table({"send", "slots", "cost", "gain", "effect", "setup", "later", "spreads", "takes",
-                                  "rate", "coalesced", "any_turn", "weight"});
+  const Section table = node.table({"send", "slots", "cost", "gain", "effect", "setup", "later", "spreads", "takes",
+                                    "rate", "coalesced", "any_turn", "weight"});
   Command command{.name = name, .line = node.line()};
   for (const auto& [slot_name, slot] : table.members_at("slots")) {
     if (slot_name == "seq" || slot_name == "me") slot.fail("this name is taken");
@@ -181,7 +181,7 @@ void find_tag(Command& command, const std::vector<Command>& all) {
 }  // namespace
 
 Call read_call(const Node& node, const Profile& profile) {
-  const std::optional<Table> table = node.is_text() ? std::nullopt : std::optional(node.table({"command", "args"}));
+  const std::optional<Section> table = node.is_text() ? std::nullopt : std::optional(node.table({"command", "args"}));
   const Command& command =
       profile.commands[(table ? table->at("command") : node).reference(profile.commands, "command")];
   Call call{command.name};
@@ -201,7 +201,7 @@ void read_commands(const Node& node, const Fields& variables, Profile& profile) 
   for (std::size_t index = 0; index < members.size(); ++index) {
     Command& command = profile.commands[index];
     find_tag(command, profile.commands);
-    for (const Node& call : Table(members[index].second).items_at("setup"))
+    for (const Node& call : Section(members[index].second).items_at("setup"))
       command.setup.push_back(read_call(call, profile));
   }
 }

@@ -17,7 +17,7 @@ bool strip_number(std::string& prefix, const Node& node) {
 }  // namespace
 
 void read_dialect(const Node& node, Dialect& dialect) {
-  const Table table = node.table({"encoding", "prefix", "answer", "heartbeats", "farewells"});
+  const Section table = node.table({"encoding", "prefix", "answer", "heartbeats", "farewells"});
   if (const auto encoding = table.find("encoding"))
     dialect.encoding = static_cast<Dialect::Encoding>(encoding->choice({"json", "msgpack", "msgpack-sequence"}));
   if (const auto prefix = table.find("prefix")) {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/model/files.hpp"
-#include "harness/profile/table.hpp"
+#include "harness/profile/node.hpp"
 
 namespace foulplay {
 namespace {
@@ -26,7 +26,7 @@ toml::table parse_document(std::string_view text, const std::string& file, int v
   check_depth(text, file);
   try {
     toml::table document = toml::parse(text, std::string_view(file));
-    const Node given = Table(Node(document, "")).at("version");
+    const Node given = Section(Node(document, "")).at("version");
     if (given.integer(1, INT32_MAX) != version)
       given.fail(fmt::format("this release reads version {}; a newer one is needed", version));
     return document;

@@ -8,7 +8,7 @@ namespace {
 constexpr auto verbs = std::to_array<std::string_view>({"get", "post", "put", "connect"});
 constexpr auto methods = std::to_array<std::string_view>({"GET", "POST", "PUT", "GET"});
 
-void read_secrets(const Table& table, const Captures& captures, JoinStep& step, Profile& profile) {
+void read_secrets(const Section& table, const Captures& captures, JoinStep& step, Profile& profile) {
   for (const Node& secret : table.items_at("secret")) {
     if (!captures.contains(secret.text()) && (step.connects || !secret.text().starts_with(cookie_mark)))
       secret.fail("this step captures no \"" + secret.text() + "\"");
@@ -27,7 +27,7 @@ Template read_sent(const Node& node, const Fields& variables, Profile& profile, 
   return text;
 }
 
-void read_greeting(const Table& table, Fields& variables, JoinStep& step, Profile& profile) {
+void read_greeting(const Section& table, Fields& variables, JoinStep& step, Profile& profile) {
   Greeting greeting{.name = "the join step at " + table.place()};
   if (const auto send = table.find("send")) {
     if (send->is_text()) read_sent(*send, variables, profile, true);
@@ -46,7 +46,7 @@ void read_greeting(const Table& table, Fields& variables, JoinStep& step, Profil
 }
 
 JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, bool joins) {
-  const Table table =
+  const Section table =
       node.table({"get", "post", "put", "connect", "body", "headers", "send", "await", "capture", "secret", "again"});
   const auto given = [&](std::string_view verb) { return table.find(verb).has_value(); };
   if (std::ranges::count_if(verbs, given) != 1) node.fail("a step needs exactly one of get, post, put and connect");
@@ -85,9 +85,9 @@ JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, b
   return step;
 }
 
-void read_given_secrets(const Table& root, Fields& variables, Profile& profile) {
+void read_given_secrets(const Section& root, Fields& variables, Profile& profile) {
   for (const auto& [name, node] : root.members_at("secrets")) {
-    const Table table = node.table({"env", "file"});
+    const Section table = node.table({"env", "file"});
     GivenSecret secret{.name = name, .place = node.place() + ": secrets." + name};
     table.read("env", secret.variable, &Node::text);
     table.read("file", secret.file, &Node::text);
@@ -100,7 +100,7 @@ void read_given_secrets(const Table& root, Fields& variables, Profile& profile) 
 
 }  // namespace
 
-Captures read_captures(const Table& table, Fields& variables) {
+Captures read_captures(const Section& table, Fields& variables) {
   Captures captures;
   for (const auto& [name, pointer] : table.members_at("capture")) {
     if (!pointer.text().starts_with("header:") && !pointer.text().starts_with("cookie:")) pointer.pointer();
@@ -110,7 +110,7 @@ Captures read_captures(const Table& table, Fields& variables) {
   return captures;
 }
 
-Fields read_joining(const Table& root, Profile& profile) {
+Fields read_joining(const Section& root, Profile& profile) {
   Fields variables{"match", "seed", "seats", "index"};
   read_given_secrets(root, variables, profile);
   for (const Node& node : root.items_at("match")) {

@@ -24,7 +24,7 @@ void read_envelope(const Node& node, Fields variables, Profile& profile) {
 }
 
 void read_message(const Node& node, Fields variables, Profile& profile) {
-  const Table table = node.table({"envelope", "optional", "seq", "ping"});
+  const Section table = node.table({"envelope", "optional", "seq", "ping"});
   if (const auto envelope = table.find("envelope")) read_envelope(*envelope, variables, profile);
   for (const Node& member : table.items_at("optional")) profile.optional_members.insert(member.pointer());
   table.read("seq", profile.seq, &Node::range);
@@ -35,12 +35,12 @@ void read_message(const Node& node, Fields variables, Profile& profile) {
   }
 }
 
-void read_sync(const Table& root, const Fields& variables, Profile& profile) {
+void read_sync(const Section& root, const Fields& variables, Profile& profile) {
   // Nothing orders a pong after the state that a command causes, so without a command the state is given time.
   constexpr int default_quiet_ms = 200;
   int quiet_ms = default_quiet_ms;
   if (const auto node = root.find("sync")) {
-    const Table table = node->table({"call", "send", "await", "quiet"});
+    const Section table = node->table({"call", "send", "await", "quiet"});
     if (table.find("send") || table.find("await")) {
       profile.query = {read_utterance(table.at("send"), variables), read_expectation(table.at("await"))};
       quiet_ms = 0;
@@ -58,14 +58,14 @@ void read_sync(const Table& root, const Fields& variables, Profile& profile) {
 }
 
 void read_metrics(const Node& node, Profile& profile) {
-  const Table table = node.table({"path", "names"});
+  const Section table = node.table({"path", "names"});
   Metrics& metrics = profile.metrics.emplace(Metrics{table.at("path").text()});
   if (metrics.path.find_first_of(" \r\n") != std::string::npos) table.at("path").fail("expected a path with no spaces");
   for (const Node& name : table.at("names").items()) metrics.names.push_back(name.text());
 }
 
 // What the server sends, and so which variables it goes on refreshing.
-void read_server_messages(const Table& root, Fields& variables, Profile& profile) {
+void read_server_messages(const Section& root, Fields& variables, Profile& profile) {
   if (const auto reply = root.find("reply")) read_reply(*reply, profile.dialect, profile.reply);
   if (const auto state = root.find("state")) {
     read_state(*state, profile.state);
@@ -95,10 +95,10 @@ Template read_template(const Node& node, const Fields& known) {
 Profile parse_profile(std::string_view text, const std::string& file) {
   toml::table document = parse_document(text, file, profile_version);
   apply_base_and_definitions(document);
-  const Table root = Node(document, "")
-                         .table({"version", "name", "extends", "define", "parallel", "reconnects", "secrets", "wire",
-                                 "turns", "metrics", "match", "join", "spectator", "message", "reply", "state", "sync",
-                                 "commands", "promises"});
+  const Section root = Node(document, "")
+                           .table({"version", "name", "extends", "define", "parallel", "reconnects", "secrets", "wire",
+                                   "turns", "metrics", "match", "join", "spectator", "message", "reply", "state",
+                                   "sync", "commands", "promises"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
@@ -112,13 +112,13 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   read_commands(root.at("commands"), variables, profile);
   read_sync(root, variables, profile);
   if (const auto node = root.find("turns")) {
-    const Table turns = node->table({"current", "pass"});
+    const Section turns = node->table({"current", "pass"});
     if (!profile.state.when) turns.fail("the turn is read from the state, so this needs [state]");
     profile.turns = {turns.at("current").pointer(), read_call(turns.at("pass"), profile)};
   }
   if (const auto metrics = root.find("metrics")) read_metrics(*metrics, profile);
   if (const auto spectator = root.find("spectator")) {
-    for (const Node& name : Table(*spectator).items_at("commands")) {
+    for (const Node& name : Section(*spectator).items_at("commands")) {
       profile.commands[name.reference(profile.commands, "command")].open_to_spectators = true;
     }
   }

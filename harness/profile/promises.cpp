@@ -8,7 +8,7 @@ constexpr int max_size_bytes = 16 << 20;
 Endings close_only(const Node& node) { return node.table({"close"}).at("close").endings(); }
 
 void read_malformed(const Node& node, Promises& promises) {
-  const Table table = node.table({"close", "strict", "integers", "required"});
+  const Section table = node.table({"close", "strict", "integers", "required"});
   promises.bad_utf8 = promises.malformed = table.at("close").endings();
   table.read("strict", promises.strict_schema, &Node::flag);
   table.read("integers", promises.integers, &Node::range);
@@ -19,7 +19,7 @@ void read_malformed(const Node& node, Promises& promises) {
   }
 }
 
-void read_rates(const Table& table, Profile& profile) {
+void read_rates(const Section& table, Profile& profile) {
   Promises& promises = profile.promises;
   if (const auto rate = table.find("rate"))
     promises.shared_limit = add_limit(rate->table({"per_second", "burst"}), "per_second", profile);
@@ -34,7 +34,7 @@ void read_rates(const Table& table, Profile& profile) {
     promises.ping_limit = add_limit(ping->table({"per_second", "burst"}), "per_second", profile);
   }
   if (const auto node = table.find("abuse")) {
-    const Table abuse = node->table({"refusals", "window", "windows", "close"});
+    const Section abuse = node->table({"refusals", "window", "windows", "close"});
     promises.abuse = {abuse.at("refusals").integer(1, 10'000), from_ms(abuse.at("window").duration_ms()),
                       abuse.find("windows") ? abuse.at("windows").integer(1, 16) : 1, abuse.at("close").endings()};
   }
@@ -42,7 +42,7 @@ void read_rates(const Table& table, Profile& profile) {
 
 }  // namespace
 
-int add_limit(const Table& table, std::string_view rate_key, Profile& profile) {
+int add_limit(const Section& table, std::string_view rate_key, Profile& profile) {
   Limit limit{table.at(rate_key).positive(), table.at(rate_key).positive()};
   table.read("burst", limit.burst, &Node::positive);
   if (limit.burst < 1 || limit.per_second < 0.01)
@@ -52,7 +52,7 @@ int add_limit(const Table& table, std::string_view rate_key, Profile& profile) {
 }
 
 void read_promises(const Node& node, Profile& profile) {
-  const Table table =
+  const Section table =
       node.table({"framing", "binary", "malformed", "utf8", "size", "rate", "budget", "ping", "abuse", "acks",
                   "slow_reader", "replay", "fog", "order", "credentials", "takeover", "seats", "idle"});
   Promises& promises = profile.promises;
@@ -62,23 +62,23 @@ void read_promises(const Node& node, Profile& profile) {
   if (const auto malformed = table.find("malformed")) read_malformed(*malformed, promises);
   table.read("utf8", promises.bad_utf8, close_only);
   if (const auto found = table.find("size")) {
-    const Table size = found->table({"bytes", "close", "declared"});
+    const Section size = found->table({"bytes", "close", "declared"});
     promises.size_bytes = size.at("bytes").integer(16, max_size_bytes);
     promises.oversize = size.at("close").endings();
     size.read("declared", promises.closes_on_declared_size, &Node::flag);
   }
   read_rates(table, profile);
   if (const auto found = table.find("acks")) {
-    const Table acks = found->table({"cap", "reasons"});
+    const Section acks = found->table({"cap", "reasons"});
     promises.ack_cap = acks.at("cap").integer(1, 10'000);
     promises.capped_reasons = acks.at("reasons").names();
   }
   if (const auto found = table.find("slow_reader")) {
-    const Table slow = found->table({"backlog_bytes", "within"});
+    const Section slow = found->table({"backlog_bytes", "within"});
     promises.slow_reader = {slow.at("backlog_bytes").integer(1, 1 << 30), slow.at("within").duration_ms()};
   }
   if (const auto found = table.find("seats")) {
-    const Table seats = found->table({"most", "close"});
+    const Section seats = found->table({"most", "close"});
     promises.seats = seats.at("most").integer(2, max_players);
     promises.full = seats.at("close").endings();
   }

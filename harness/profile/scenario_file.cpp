@@ -77,14 +77,14 @@ json::object fields_of(const Step& step) {
 
 Call read_unchecked_call(const Node& node) {
   if (node.is_text()) return {node.text()};
-  const Table table = node.table({"command", "args"});
+  const Section table = node.table({"command", "args"});
   Call call{table.at("command").text()};
   for (const auto& [name, value] : table.members_at("args")) call.args[name] = value.to_json();
   return call;
 }
 
 Edit read_edit(const Node& node) {
-  const Table table = node.table({"op", "at", "value", "offset", "erase"});
+  const Section table = node.table({"op", "at", "value", "offset", "erase"});
   Edit edit{.op = static_cast<Edit::Op>(table.at("op").choice(edit_names))};
   table.read("at", edit.at, &Node::pointer);
   if (edit.op != Edit::Op::remove) edit.value = table.at("value").to_json();
@@ -94,8 +94,8 @@ Edit read_edit(const Node& node) {
 }
 
 Step read_step(const Node& node, const Profile* profile) {
-  const Table table = node.table({"do", "seat", "calls", "edits", "framing", "forgery", "name", "spare", "pad_to",
-                                  "rush", "out_of_turn", "times", "span", "ms"});
+  const Section table = node.table({"do", "seat", "calls", "edits", "framing", "forgery", "name", "spare", "pad_to",
+                                    "rush", "out_of_turn", "times", "span", "ms"});
   Step step{.action = static_cast<Action>(table.at("do").choice(action_names))};
   const auto integer = [&](std::string_view key, int& into, int least, int most) {
     if (const auto found = table.find(key)) into = found->integer(least, most);
@@ -135,7 +135,7 @@ std::string write_scenario(const ScenarioFile& file) {
 
 ScenarioFile parse_scenario(std::string_view text, const std::string& file, const Profile* profile) {
   const toml::table document = parse_document(text, file, format_version);
-  const Table root = Node(document, "").table({"version", "title", "profile", "rule", "players", "seed", "steps"});
+  const Section root = Node(document, "").table({"version", "title", "profile", "rule", "players", "seed", "steps"});
   ScenarioFile result;
   root.read("title", result.scenario.title, &Node::text);
   root.read("profile", result.profile, &Node::text);

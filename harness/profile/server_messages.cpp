@@ -5,14 +5,14 @@
 namespace foulplay {
 namespace {
 
-std::vector<Named> read_named(const Table& table, std::string_view key) {
+std::vector<Named> read_named(const Section& table, std::string_view key) {
   std::vector<Named> named;
   for (const auto& [name, pointer] : table.members_at(key)) named.push_back({name, pointer.pointer()});
   return named;
 }
 
 Group read_group(const std::string& name, const Node& node) {
-  const Table table = node.table({"at", "id", "string_keys", "owner", "private", "ranges", "most"});
+  const Section table = node.table({"at", "id", "string_keys", "owner", "private", "ranges", "most"});
   if (name.find_first_of("/|") != std::string::npos) node.fail("a group's name cannot hold / or |");
   Group group{.name = name, .at = table.at("at").pointer()};
   if (table.find("owner") || group.at.find(me_hole) == std::string::npos) group.owner = table.at("owner").pointer();
@@ -30,8 +30,8 @@ Group read_group(const std::string& name, const Node& node) {
 }  // namespace
 
 void read_reply(const Node& node, const Dialect& dialect, ReplyFormat& reply) {
-  const Table table = node.table({"when", "seq", "accepted", "reason", "through", "refusals", "tick", "counts",
-                                  "throttled", "overloaded", "unaffordable", "reasons", "capture"});
+  const Section table = node.table({"when", "seq", "accepted", "reason", "through", "refusals", "tick", "counts",
+                                    "throttled", "overloaded", "unaffordable", "reasons", "capture"});
   reply.style = table.find("through") ? ReplyFormat::Style::watermark : ReplyFormat::Style::each;
   if (table.find("seq") || !dialect.answer_prefix) reply.seq = table.at("seq").pointer();
   reply.captures = read_named(table, "capture");
@@ -43,7 +43,7 @@ void read_reply(const Node& node, const Dialect& dialect, ReplyFormat& reply) {
   table.read("overloaded", reply.overloaded, &Node::names);
   table.read("unaffordable", reply.unaffordable, &Node::names);
   if (const auto found = table.find("reasons")) {
-    const Table reasons = found->table({"unknown", "friendly", "ownership", "range", "role"});
+    const Section reasons = found->table({"unknown", "friendly", "ownership", "range", "role"});
     for (const auto& [key, foul] : {std::pair("unknown", Foul::invented),
                                     {"friendly", Foul::friendly},
                                     {"ownership", Foul::ownership},
@@ -60,7 +60,7 @@ void read_reply(const Node& node, const Dialect& dialect, ReplyFormat& reply) {
     if (reply.style == ReplyFormat::Style::each && table.find(key)) table.at(key).fail("this needs `through`");
   }
   if (const auto counts = table.find("counts")) {
-    const Table each = counts->table({"applied", "refused", "capped", "dropped", "superseded", "stale"});
+    const Section each = counts->table({"applied", "refused", "capped", "dropped", "superseded", "stale"});
     each.at("applied");
     each.at("refused");
     for (std::size_t index = 0; index < count_names.size(); ++index)
@@ -69,7 +69,7 @@ void read_reply(const Node& node, const Dialect& dialect, ReplyFormat& reply) {
 }
 
 void read_state(const Node& node, StateFormat& state) {
-  const Table table = node.table(
+  const Section table = node.table(
       {"when", "gone", "balances", "values", "entities", "private", "drifts", "refresh", "exact", "root", "capture"});
   for (const Node& root : table.items_at("root")) state.roots.push_back(root.pointer());
   state.captures = read_named(table, "capture");

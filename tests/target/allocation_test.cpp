@@ -7,7 +7,7 @@ namespace {
 
 int allocations = 0;
 
-TEST(Ingress, AllocatesNothingInSteadyState) {
+TEST(IngressMemory, AllocatesNothingInSteadyState) {
   using namespace target::ingress;
   __sanitizer_install_malloc_and_free_hooks([](const volatile void*, std::size_t) { ++allocations; },
                                             [](const volatile void*) {});

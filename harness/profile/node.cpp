@@ -1,4 +1,4 @@
-#include "harness/profile/table.hpp"
+#include "harness/profile/node.hpp"
 
 #include <fmt/format.h>
 
@@ -180,31 +180,31 @@ std::vector<std::pair<std::string, Node>> Node::members() const {
   return members;
 }
 
-Table Node::table(std::initializer_list<std::string_view> keys) const {
+Section Node::table(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, member] : members()) {
     if (std::ranges::find(keys, key) != keys.end()) continue;
     const std::string guess = did_you_mean(key, keys);
     member.fail(fmt::format("unknown key{} The keys here are {}", guess.empty() ? "." : guess, fmt::join(keys, ", ")));
   }
-  return Table(*this);
+  return Section(*this);
 }
 
-std::optional<Node> Table::find(std::string_view key) const {
+std::optional<Node> Section::find(std::string_view key) const {
   const toml::node* member = node_->as_table()->get(key);
   return member == nullptr ? std::nullopt : std::optional(Node(*member, below(path_, key)));
 }
 
-Node Table::at(std::string_view key) const {
+Node Section::at(std::string_view key) const {
   const auto member = find(key);
   if (!member) fail(fmt::format("`{}` is missing", key));
   return *member;
 }
 
-std::vector<Node> Table::items_at(std::string_view key) const {
+std::vector<Node> Section::items_at(std::string_view key) const {
   return find(key) ? at(key).items() : std::vector<Node>();
 }
 
-std::vector<std::pair<std::string, Node>> Table::members_at(std::string_view key) const {
+std::vector<std::pair<std::string, Node>> Section::members_at(std::string_view key) const {
   return find(key) ? at(key).members() : std::vector<std::pair<std::string, Node>>();
 }
 

@@ -9,7 +9,7 @@ namespace foulplay {
 // "; did you mean ...?" if one of the names is a slip or two away from the given one; otherwise nothing.
 std::string did_you_mean(std::string_view given, std::span<const std::string_view> names);
 
-class Table;
+class Section;
 
 // One TOML value, read as what it has to be. Each failure is a UsageError with the file, the line and the key.
 class Node {
@@ -48,7 +48,7 @@ class Node {
   // In the order of the file.
   std::vector<std::pair<std::string, Node>> members() const;
   // Refuses any other key.
-  Table table(std::initializer_list<std::string_view> keys) const;
+  Section table(std::initializer_list<std::string_view> keys) const;
 
   // The index of the item that this text names.
   template <class Items>
@@ -68,9 +68,9 @@ class Node {
   std::string path_;
 };
 
-class Table : public Node {
+class Section : public Node {
  public:
-  explicit Table(const Node& node) : Node(node) {}
+  explicit Section(const Node& node) : Node(node) {}
 
   std::optional<Node> find(std::string_view key) const;
   Node at(std::string_view key) const;
