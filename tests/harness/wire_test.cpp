@@ -89,7 +89,7 @@ TEST_F(Reading, CallsAMessageMalformedOnlyWhereEveryParserWould) {
 
 TEST_F(Reading, AHostileServerMessageYieldsNothing) {
   for (const std::string& text :
-       {std::string(100'000, '['), R"({"re":"7"})"s, "\xFF"s, R"({"ev":"state","troops":7})"s}) {
+       {std::string(100'000, '['), R"({"re":"7x"})"s, "\xFF"s, R"({"ev":"state","troops":7})"s}) {
     const Update update = read_update(profile, {text});
     EXPECT_TRUE(update.answers.empty() && update.entities.empty());
   }

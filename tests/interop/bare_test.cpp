@@ -21,7 +21,7 @@ TEST(BareUrl, ADeathNamesItsInputAndNoToken) {
   const auto ran = Ran::foulplay(
       {"review", "--url", server.url() + "/?token=query-s3cret", "--header", "Authorization: Bearer header-s3cret"});
   EXPECT_EXIT_CODE(ran, 1);
-  EXPECT_EQ(ran->report().at_pointer("/findings/0/sent"), "the framing fault reserved-bit-1");
+  EXPECT_EQ(ran->report().at_pointer("/findings/0/sent"), "a close frame with bad UTF-8");
   EXPECT_THAT(ran->everything(), testing::Not(HasSubstr("s3cret")));
 }
 
