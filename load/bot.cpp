@@ -113,8 +113,7 @@ void Bot::on_failure(const std::string& cause) {
 }
 
 void Bot::on_message(std::string_view payload) {
-  Crew& crew = shared_.crew;
-  const Profile& profile = crew.profile;
+  const Profile& profile = shared_.crew.profile;
   if (!profile.dialect.prefix.empty() || !profile.dialect.heartbeats.empty()) {
     if (answer_heartbeat(profile.dialect, payload, *link_)) return;
     if (is_farewell(profile.dialect, payload)) return on_closed(closed_without_code);
@@ -124,12 +123,22 @@ void Bot::on_message(std::string_view payload) {
       joining_->failure.emplace(*fault, false);
   }
   const Time now = shared_.network.event_time();
+  const Answer* usual = seated_ ? shared_.usual_answer.recognise(payload) : nullptr;
+  usual != nullptr ? read_answer(*usual, now) : read_message(payload, now);
+  drop_settled(now);
+  top_up(now);
+}
+
+void Bot::read_message(std::string_view payload, Time now) {
+  Crew& crew = shared_.crew;
+  const Profile& profile = crew.profile;
   const Unwrapped message = unwrap(profile.dialect, payload);
   const Update& update = crew.update;
   skim_update(profile, message, sight_ ? std::string_view(sight_->me) : "", crew.update);
   for (const auto& [name, value] : update.captures) variables[name] = value;
   if (update.has_state) read_state(message, now);
   if (!seated_) return;
+  if (!profile.dialect.binary()) shared_.usual_answer.learn(payload, update);
 
   for (const Answer& answer : update.answers) read_answer(answer, now);
   if (update.through) {
@@ -142,8 +151,6 @@ void Bot::on_message(std::string_view payload) {
     }
   }
   if (update.answers_query) on_pong("");
-  drop_settled(now);
-  top_up(now);
 }
 
 void Bot::on_pong(std::string_view /*payload*/) {

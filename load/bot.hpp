@@ -6,6 +6,7 @@
 #include "harness/wire/dialect.hpp"
 #include "load/crew.hpp"
 #include "load/repertoire.hpp"
+#include "load/usual_answer.hpp"
 
 namespace foulplay {
 
@@ -19,6 +20,7 @@ class Bot final : public Listener {
     Repertoire repertoire;
     std::function<void(Bot&)> on_lost;
     std::size_t waiting = 0;  // Commands of all bots.
+    UsualAnswer usual_answer;
   };
 
   explicit Bot(Shared& shared) : shared_(shared) {}
@@ -64,6 +66,7 @@ class Bot final : public Listener {
   void on_pong(std::string_view payload) override;
   void on_closed(int ending) override;
 
+  void read_message(std::string_view payload, Time now);
   void read_state(const Unwrapped& message, Time now);
   void read_answer(const Answer& answer, Time now);
   void settle(Waiting& command, Time now);

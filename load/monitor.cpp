@@ -28,7 +28,7 @@ class Monitor {
       : plan_(plan), signals_(signals), watch_(watch) {}
 
   Task run(Desk& desk) {
-    for (Time shown_at = desk.now(); signals_.threads_joining > 0 && !interrupted(desk);) {
+    for (Time shown_at = desk.now(); signals_.threads_joining > 0 && signals_.stop == never && !interrupted(desk);) {
       co_await desk.sleep_until(desk.now() + from_ms(5));
       if (desk.now() - shown_at > from_ms(1000)) show(-1), shown_at = desk.now();
     }
@@ -101,9 +101,12 @@ class Monitor {
 }  // namespace
 
 json::array monitor_swarm(const Profile& profile, const Address& address, const SwarmPlan& plan, Signals& signals,
-                          const SwarmWatch& watch) {
+                          const SwarmWatch& watch, const std::function<void()>& launch) {
   Monitor monitor(plan, signals, watch);
-  run_errand(address, profile, [&](Desk& desk) { return monitor.run(desk); });
+  run_errand(address, profile, [&](Desk& desk) {
+    launch();
+    return monitor.run(desk);
+  });
   return std::move(monitor.samples);
 }
 

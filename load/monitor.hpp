@@ -13,9 +13,9 @@ struct SwarmWatch {
 };
 
 // Runs on the main thread beside the bots' own: starts and stops them, feeds the live view, and samples the server.
-// Returns a row for each sample.
+// It calls `launch` once it has its own descriptors, as the bots may use up the rest. Returns a row for each sample.
 json::array monitor_swarm(const Profile& profile, const Address& address, const SwarmPlan& plan, Signals& signals,
-                          const SwarmWatch& watch);
+                          const SwarmWatch& watch, const std::function<void()>& launch);
 // The first, last and highest of each column of those rows.
 json::object server_figures(const json::array& samples);
 

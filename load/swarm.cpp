@@ -15,7 +15,7 @@
 namespace foulplay {
 namespace {
 
-void run_crew(Crew& crew, const Address& address, std::vector<Lineup> lineups) {
+void run_crew(Crew& crew, const Address& address, std::vector<Lineup> lineups) try {
   LiveDriver driver(address);
   int joining = 0;
   for (const Lineup& lineup : lineups) {
@@ -28,12 +28,10 @@ void run_crew(Crew& crew, const Address& address, std::vector<Lineup> lineups) {
   std::erase_if(lineups, std::mem_fn(&Lineup::refereed));
   driver.add([&](Network& network) { return std::make_unique<Crowd>(crew, network, std::move(lineups), joining); },
              [](Actor&) {});
-  try {
-    driver.run();
-  } catch (const std::exception& error) {
-    crew.run.problem = error.what();
-    crew.signals.stop = live_time();
-  }
+  driver.run();
+} catch (const std::exception& error) {
+  crew.run.problem = error.what();
+  crew.signals.stop = live_time();
 }
 
 // Linux has about 28,000 ports for each pair of addresses, and all of 127.0.0.0/8 is ours.
@@ -101,10 +99,11 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
   {
     std::vector<std::jthread> threads;
     threads.reserve(shares.size());
-    for (int thread = 0; thread < plan.threads; ++thread)
-      threads.emplace_back(run_crew, std::ref(crews.emplace_back(profile, plan, signals, thread)), address,
-                           std::move(shares[thread]));
-    samples = monitor_swarm(profile, address, plan, signals, watch);
+    samples = monitor_swarm(profile, address, plan, signals, watch, [&] {
+      for (int thread = 0; thread < plan.threads; ++thread)
+        threads.emplace_back(run_crew, std::ref(crews.emplace_back(profile, plan, signals, thread)), address,
+                             std::move(shares[thread]));
+    });
   }
 
   RunResult run{.job = "load"};
@@ -114,7 +113,8 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
   for (Crew& crew : crews) {
     tally.add(std::exchange(crew.tally, {}));
     gather(run, {.findings = crew.run.findings, .evidence = crew.run.evidence}, {});
-    if (run.problem.empty()) run.problem = crew.run.problem.empty() ? shortage_in(crew.join_failure) : crew.run.problem;
+    if (run.problem.empty()) run.problem = shortage_in(crew.run.problem + crew.join_failure);
+    if (run.problem.empty()) run.problem = crew.run.problem;
     if (join_failure.empty()) join_failure = crew.join_failure;
     secrets.insert(secrets.end(), crew.secrets.begin(), crew.secrets.end());
   }

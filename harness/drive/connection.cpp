@@ -33,13 +33,13 @@ const Site::Lookup& look_up(Site& site, const Address& address) {
   return lookup;
 }
 
-class Connection : public std::enable_shared_from_this<Connection> {
+class Connection final : public SocketWatch::Watcher, public std::enable_shared_from_this<Connection> {
  public:
   Connection(Site& site, LinkOptions options, Listener& listener, std::weak_ptr<Sleeper> sleeper)
       : site_(site),
         listener_(&listener),
         sleeper_(std::move(sleeper)),
-        socket_(site.io),
+
         writer_(options.binary),
         options_(options) {}
 
@@ -59,7 +59,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   // Whatever is queued in one turn of the event loop leaves in one write.
   FrameWriter& writer() {
-    if (!std::exchange(flush_due_, true)) asio::post(site_.io, [self = shared_from_this()] { self->flush(); });
+    if (std::exchange(flush_due_, true)) return writer_;
+    site_.unflushed.push_back(shared_from_this());
+    if (site_.unflushed.size() == 1) asio::post(site_.io, [&site = site_] { flush_all(site); });
     return writer_;
   }
 
@@ -67,16 +69,16 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void set_reading(bool reading) {
     paused_ = !reading;
-    if (paused_) return;
-    error_code ignored_error;
-    if (options_.small_receive_buffer) socket_.set_option(tcp::socket::receive_buffer_size(1 << 20), ignored_error);
-    await_input();
+    if (const int bytes = 1 << 20; reading && options_.small_receive_buffer)
+      setsockopt(socket_, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof bytes);
+    watch();
   }
 
   void abandon() {
     listener_ = nullptr;
-    error_code ignored_error;
-    socket_.close(ignored_error);
+    dialling_.reset();
+    watch();
+    if (socket_ >= 0) close(std::exchange(socket_, -1));
   }
 
   bool closing = false;  // We have sent a close frame.
@@ -87,22 +89,27 @@ class Connection : public std::enable_shared_from_this<Connection> {
     std::string unsent;
   };
 
+  // Together, as a server that is woken for the first then finds the rest waiting.
+  static void flush_all(Site& site) {
+    for (const auto& connection : site.unflushed) static_cast<Connection&>(*connection).flush();
+    site.unflushed.clear();
+  }
+
   void connect(std::span<const tcp::endpoint> endpoints, std::string failure) {
     if (endpoints.empty()) return fail(std::move(failure));
     error_code error;
-    socket_.close(error);
-    socket_.open(endpoints.front().protocol(), error);
+    dialling_ = std::make_unique<tcp::socket>(site_.io);
+    dialling_->open(endpoints.front().protocol(), error);
     if (!error && !site_.address.sources.empty()) bind_source(error);
     if (error) return connect(endpoints.subspan(1), failure.empty() ? error.message() : failure);
     // Before the handshake, where the window is agreed.
-    if (options_.small_receive_buffer) socket_.set_option(tcp::socket::receive_buffer_size(4096), error);
-    socket_.async_connect(endpoints.front(), [self = shared_from_this(), endpoints, failure](error_code outcome) {
+    if (options_.small_receive_buffer) dialling_->set_option(tcp::socket::receive_buffer_size(4096), error);
+    dialling_->async_connect(endpoints.front(), [self = shared_from_this(), endpoints, failure](error_code outcome) {
       if (self->listener_ == nullptr) return;
       if (outcome) return self->connect(endpoints.subspan(1), failure.empty() ? outcome.message() : failure);
-      self->socket_.set_option(tcp::no_delay(true), outcome);
-      self->socket_.non_blocking(true, outcome);
+      self->dialling_->set_option(tcp::no_delay(true), outcome);
+      self->socket_ = std::exchange(self->dialling_, nullptr)->release();
       self->flush();
-      self->await_input();
     });
   }
 
@@ -110,51 +117,54 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void bind_source(error_code& error) {
     const std::vector<std::string>& sources = site_.address.sources;
     const int yes = 1;
-    setsockopt(socket_.native_handle(), IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &yes, sizeof yes);
+    setsockopt(dialling_->native_handle(), IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &yes, sizeof yes);
     const auto source = asio::ip::make_address(sources[site_.connections_made++ % sources.size()], error);
-    if (!error) socket_.bind({source, 0}, error);
+    if (!error) dialling_->bind({source, 0}, error);
+  }
+
+  void watch() {
+    if (socket_ >= 0)
+      site_.sockets.want(socket_, shared_from_this(), listener_ != nullptr && !paused_,
+                         listener_ != nullptr && blocked_);
+  }
+
+  void on_ready(bool to_write) override {
+    if (to_write && blocked_) flush();
+    if (listener_ != nullptr && !paused_) read();
   }
 
   void flush() {
+    if (socket_ < 0) return;
     if (secure_) secure_->tls.encrypt(writer_.buffer(), secure_->unsent);
     std::string& bytes = secure_ ? secure_->unsent : writer_.buffer();
-    error_code error;
-    while (!bytes.empty() && !error) bytes.erase(0, socket_.write_some(asio::buffer(bytes), error));
-    flush_due_ = error == asio::error::would_block;
-    if (flush_due_)
-      return socket_.async_wait(tcp::socket::wait_write, [self = shared_from_this()](error_code) { self->flush(); });
+    const ssize_t count = bytes.empty() ? 0 : send(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (count < 0 && errno != EAGAIN) {
+      // The close frame may be waiting behind the reset, so only a read ends the connection.
+      bytes.clear();
+      flush_due_ = blocked_ = false;
+      return set_reading(true);
+    }
+    bytes.erase(0, std::max<ssize_t>(count, 0));
+    flush_due_ = !bytes.empty();
     if (http_) bytes.shrink_to_fit();
-    if (!error) return;
-    // The close frame may be waiting behind the reset, so only a read ends the connection.
-    bytes.clear();
-    set_reading(true);
+    if (std::exchange(blocked_, flush_due_) != flush_due_ || http_) watch();
   }
 
-  void await_input() {
-    if (paused_ || listener_ == nullptr || std::exchange(awaiting_, true)) return;
-    socket_.async_wait(tcp::socket::wait_read, [self = shared_from_this()](error_code) {
-      self->awaiting_ = false;
-      if (self->listener_ != nullptr && !self->paused_) self->read();
-    });
-  }
-
-  // Whatever the listener says in return is written before this returns, with no turn of the event loop between.
   void read() {
-    error_code error;
-    const std::size_t count = socket_.read_some(asio::buffer(site_.scratch), error);
-    if (error == asio::error::would_block) return await_input();
+    const ssize_t count = recv(socket_, site_.scratch.data(), site_.scratch.size(), MSG_DONTWAIT);
+    const int error = count < 0 ? errno : 0;
+    if (error == EAGAIN) return;
     site_.event_time = live_time();
-    const bool flush_was_due = std::exchange(flush_due_, true);
     try {
-      if (!take({site_.scratch.data(), count}, error.failed()))
-        end(error ? error.message() : "the server ended the TLS session");
+      if (!take({site_.scratch.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))}, count <= 0))
+        end(error != 0 ? std::generic_category().message(error) : "the server ended the connection");
     } catch (const std::runtime_error& fault) {
       if (listener_ != nullptr && !http_) listener_->on_fault(fault.what());
       end(fault.what());
     }
+    // TLS may have something to say in return.
+    if (secure_) writer();
     wake();
-    if (!flush_was_due && listener_ != nullptr) flush();
-    await_input();
   }
 
   // Returns whether more may follow.
@@ -193,7 +203,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       } else if (item->opcode == Opcode::close) {
         on_close_frame(item->payload);
       } else if (unsent_bytes() < most_unsent_for_a_pong) {
-        writer_.control(Opcode::pong, item->payload);
+        writer().control(Opcode::pong, item->payload);
       }
     }
   }
@@ -226,7 +236,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Site& site_;
   Listener* listener_;
   std::weak_ptr<Sleeper> sleeper_;
-  asio::basic_stream_socket<tcp, asio::io_context::executor_type> socket_;
+  std::unique_ptr<tcp::socket> dialling_;
+  int socket_ = -1;
   std::unique_ptr<Secure> secure_;
   std::optional<ResponseReader> http_{std::in_place};
   FrameWriter writer_;
@@ -234,7 +245,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string partial_;
   LinkOptions options_;
   bool flush_due_ = true;
-  bool awaiting_ = false;
+  bool blocked_ = false;  // Until the socket has room.
   bool paused_ = false;
   bool ended_ = false;
 };

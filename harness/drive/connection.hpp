@@ -8,6 +8,7 @@
 #include "harness/drive/address.hpp"
 #include "harness/drive/live_time.hpp"
 #include "harness/drive/network.hpp"
+#include "harness/drive/socket_watch.hpp"
 #include "harness/wire/tls.hpp"
 
 namespace foulplay {
@@ -21,6 +22,8 @@ struct Site {
 
   Address address;
   boost::asio::io_context io{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE};
+  SocketWatch sockets{io};
+  std::vector<std::shared_ptr<SocketWatch::Watcher>> unflushed;  // Connections.
   std::map<std::string, Lookup> lookups;
   TlsContext tls;
   std::size_t connections_made = 0;

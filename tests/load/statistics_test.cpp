@@ -5,6 +5,7 @@
 #include "load/capacity.hpp"
 #include "load/crew.hpp"
 #include "load/figures.hpp"
+#include "load/usual_answer.hpp"
 
 namespace {
 
@@ -26,6 +27,18 @@ TEST(Latencies, PercentilesAreWithinOnePercentAndMergeExactly) {
     const auto exact = static_cast<double>(samples.at(static_cast<std::size_t>(std::ceil(percent * 200)) - 1));
     EXPECT_NEAR(parts[0].percentile_ms(percent) * 1000, exact, exact / 100) << percent;
   }
+}
+
+TEST(UsualAnswer, IsRecognisedOnlyIfNothingButItsNumberDiffers) {
+  UsualAnswer usual;
+  usual.learn(R"({"re":4,"code":404})", {.answers = {{4, false}}});
+  EXPECT_EQ(usual.recognise(R"({"re":5,"code":404})"), nullptr);
+  usual.learn(R"({"re":7,"ok":true})", {.answers = {{7, true}}});
+  ASSERT_NE(usual.recognise(R"({"re":120,"ok":true})"), nullptr);
+  EXPECT_EQ(usual.recognise(R"({"re":121,"ok":true})")->seq, 121);
+  for (const char* other :
+       {R"({"re":8,"ok":false})", R"({"re":08,"ok":true})", R"({"re":8.5,"ok":true})", R"({"re":,"ok":true})"})
+    EXPECT_EQ(usual.recognise(other), nullptr) << other;
 }
 
 TEST(Stages, ASpikeReturnsToWhereTheRampEnded) {
