@@ -11,8 +11,6 @@ constexpr int waves_to_a_barrier = 10;
 // Past this, the server has stopped reading, and more would only fill our own memory.
 constexpr std::size_t most_outstanding = 20'000;
 
-bool floods(Cohort cohort) { return cohort <= Cohort::ping_frame_flood; }
-
 }  // namespace
 
 Task RefereedMatch::attack(Player& player) {
@@ -52,12 +50,19 @@ Task RefereedMatch::strike(Player& player, std::int64_t turn) {
   const Time now = table_->now();
   if (floods(player.cohort)) {
     const double wave = crew_.plan.attack_rate * to_seconds(between_waves);
-    const Step filler = foulplay::send(script_.filler());
+    std::optional<Parcel> model;
     for (auto left =
              std::llround(wave * static_cast<double>(turn + 1)) - std::llround(wave * static_cast<double>(turn));
          left > 0; --left) {
       if (player.cohort == Cohort::flood) {
-        send(player, filler, now);
+        if (auto again = model ? seat.pack_again(*model) : std::nullopt) {
+          send(player, std::move(*again), now);
+        } else {
+          for (Parcel& parcel : seat.pack(foulplay::send(script_.filler()), 0, false)) {
+            model = parcel;
+            send(player, std::move(parcel), now);
+          }
+        }
       } else {
         send(player,
              player.cohort == Cohort::ping_flood ? seat.pack_ping(0) : seat.pack_control(Opcode::ping, 0, false), now);

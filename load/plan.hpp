@@ -20,6 +20,8 @@ inline constexpr auto cohort_names =
     std::to_array<std::string_view>({"honest", "flood", "ping-flood", "ping-frame-flood", "cheat", "malformed",
                                      "oversize", "slow-reader", "reconnect-storm"});
 
+constexpr bool floods(Cohort cohort) { return cohort >= Cohort::flood && cohort <= Cohort::ping_frame_flood; }
+
 // The number of honest bots goes evenly from one figure to the other.
 struct LoadStage {
   std::string name;

@@ -75,8 +75,10 @@ bool Threshold::missed_by_lag(const Tally& tally, double seconds) const {
   // Less than this is the ordinary jitter of timers, which any client has.
   constexpr double usual_ms = 5;
   const double value = measure(tally, seconds);
-  const double lag = percentile_ ? tally.lag.percentile_ms(*percentile_) : 0;
-  return !admits(value) && lag > usual_ms && admits(value - lag);
+  const bool slowdown = metric_ == "slowdown";
+  const double lag = percentile_ || slowdown ? tally.lag.percentile_ms(percentile_.value_or(99)) : 0;
+  return !admits(value) && lag > usual_ms &&
+         admits(value - lag / (slowdown ? std::max(tally.quiet.percentile_ms(99), 0.001) : 1));
 }
 
 }  // namespace foulplay

@@ -67,8 +67,7 @@ class Subcommand {
     option("--quiet", "TIME", load.quiet, "Before the attack (default: a third of the run)");
     option("--refereed", "N", load.refereed, "Matches, beside those with attackers, that have every oracle on")
         ->check(within(0, 1'000'000));
-    option("--threads", "N", load.threads, "Default: one for each 500 bots, up to half the cores")
-        ->check(within(1, 256));
+    option("--threads", "N", load.threads, "Default: by the bots, the floods and the cores")->check(within(1, 256));
     option("--source", "ADDRESS", load.sources, "Connect from these local addresses in turn")->delimiter(',');
     return *this;
   }

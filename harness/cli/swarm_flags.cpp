@@ -8,13 +8,18 @@
 namespace foulplay {
 namespace {
 
-// Half of the cores, as the server is often on this machine too.
-int default_threads(int bots) {
+// For honest bots, half of the cores at most, as the server is often on this machine too.
+int default_threads(const SwarmPlan& plan) {
   constexpr int bots_to_a_thread = 500;
+  constexpr double flood_to_a_thread = 20'000;
   cpu_set_t cores;
   CPU_ZERO(&cores);
   sched_getaffinity(0, sizeof cores, &cores);
-  return std::clamp(bots / bots_to_a_thread, 1, std::max(CPU_COUNT(&cores) / 2, 1));
+  double flood = 0;
+  for (std::size_t cohort = 0; cohort < plan.mix.size(); ++cohort)
+    flood += floods(static_cast<Cohort>(cohort)) ? plan.mix.at(cohort) * plan.attack_rate : 0;
+  return std::max({1, std::min(plan.most_bots() / bots_to_a_thread, CPU_COUNT(&cores) / 2),
+                   static_cast<int>(std::min<double>(std::ceil(flood / flood_to_a_thread), CPU_COUNT(&cores)))});
 }
 
 }  // namespace
@@ -37,7 +42,7 @@ SwarmPlan plan_from(const LoadFlags& flags, int bots, std::int64_t seed) {
                  : flags.quiet == "0s" ? 0
                                        : from_ms(duration_flag_ms("--quiet", flags.quiet));
   if (plan.quiet >= plan.duration()) throw UsageError("--quiet: it leaves no time for the attack");
-  plan.threads = flags.threads > 0 ? flags.threads : default_threads(plan.most_bots());
+  plan.threads = flags.threads > 0 ? flags.threads : default_threads(plan);
   return plan;
 }
 

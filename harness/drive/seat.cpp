@@ -120,6 +120,24 @@ std::vector<Parcel> Seat::pack(const Step& step, std::size_t step_index, bool ch
   return parcels;
 }
 
+std::optional<Parcel> Seat::pack_again(const Parcel& model) {
+  const Order& order = model.orders.front();
+  const std::string& payload = model.message->payload;
+  if (model.orders.size() != 1 || !order.seq || profile_.dialect.binary() ||
+      static_cast<double>(next_seq_) >= profile_.seq.high)
+    return std::nullopt;
+  const std::string used = std::to_string(*order.seq);
+  const std::string next = std::to_string(next_seq_);
+  const std::size_t at = payload.find(used);
+  if (at == std::string::npos || at != payload.rfind(used) || used.size() != next.size()) return std::nullopt;
+  auto message = std::make_shared<Message>(*model.message);
+  message->payload.replace(at, next.size(), next);
+  Parcel parcel{message, model.orders};
+  parcel.orders.front().message = message;
+  parcel.orders.front().seq = highest_sent_ = next_seq_++;
+  return parcel;
+}
+
 Parcel Seat::pack_payload(Message message) {
   message.seat = index_;
   Parcel parcel{.orders = read_outgoing(message, table_.situation(index_))};

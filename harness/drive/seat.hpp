@@ -28,6 +28,9 @@ class Seat final : public Listener {
   Task leave();
 
   std::vector<Parcel> pack(const Step& step, std::size_t step_index, bool chore);
+  // The same command under the next sequence number, which spares a flood its writing and reading. Nothing if the
+  // place of the number is not plain.
+  std::optional<Parcel> pack_again(const Parcel& model);
   Parcel pack_payload(Message message);
   Parcel pack_ping(std::size_t step_index);
   // Something that the server answers only after it has dealt with all that came before.

@@ -27,19 +27,20 @@ void FloodOracle::on_settled(const Order& order) {
   const bool ping = order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame;
   history.sent.push_back(
       {order.sent_at, order.settled_at, order.limits.front(), offends, ping, !order.lost && order.foul != Foul::stale});
+  history.ping_lead += history.sent.back().ping_lead();
+  ++history.since_close;
   if (offends && !order.message->chore) {
     history.last_offence = order.message;
     history.flooded_limit = order.limits.front();
     ++history.new_offences;
   }
   const Time horizon = order.sent_at - (abuse_.windows + 4) * abuse_.window;
-  while (history.sent.size() > max_history || history.sent.front().latest < horizon) history.sent.pop_front();
+  for (; history.sent.size() > max_history || history.sent.front().latest < horizon; history.sent.pop_front())
+    history.ping_lead -= history.sent.front().ping_lead();
 }
 
 bool FloodOracle::is_ours(const History& history) const {
-  std::int64_t lead = 0;
-  for (const Sent& sent : history.sent) lead += !sent.may_offend ? 0 : sent.ping ? 1 : -1;
-  return history.last_offence && (lead > 0) == for_pings_;
+  return history.last_offence && (history.ping_lead > 0) == for_pings_;
 }
 
 // Is there any place for the windows at which each could have held more than the threshold?
@@ -103,7 +104,9 @@ void FloodOracle::on_closure(const Closure& closure) {
   const bool promised = std::ranges::count(abuse_.close, closure.ending) > 0;
   if (closure.ending != ignored && !closure.faulty && !closure.excused && closure.offended && is_ours(history)) {
     const std::string seen = describe_endings({closure.ending});
-    if (!may_have_crossed(history, closure.at)) {
+    if (closure.at > history.crossed_until && may_have_crossed(history, closure.at))
+      history.crossed_until = closure.at + abuse_.window;
+    if (closure.at > history.crossed_until) {
       violated({history.last_offence.get(), none, "closed early", "no close short of " + threshold(), seen});
     } else if (promised) {
       tested().slots.insert("cut off");
@@ -113,7 +116,8 @@ void FloodOracle::on_closure(const Closure& closure) {
     }
   }
   if (closure.ending == ignored) return;
-  for (Sent& sent : history.sent) sent.read = false;
+  const auto newest = static_cast<std::ptrdiff_t>(std::min(std::exchange(history.since_close, 0), history.sent.size()));
+  std::for_each_n(history.sent.rbegin(), newest, [](Sent& sent) { sent.read = false; });
   history.new_offences = 0;
 }
 

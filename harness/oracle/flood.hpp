@@ -22,12 +22,17 @@ class FloodOracle : public Oracle {
     bool may_offend = false;
     bool ping = false;
     bool read = false;  // For certain, and on the present connection.
+
+    int ping_lead() const { return !may_offend ? 0 : ping ? 1 : -1; }
   };
   struct History {
     std::deque<Sent> sent;
     std::shared_ptr<const Message> last_offence;
     int flooded_limit = none;
     std::int64_t new_offences = 0;
+    std::int64_t ping_lead = 0;  // In `sent`: the pings that may offend, less the other messages that may.
+    std::size_t since_close = 0;
+    Time crossed_until = -1;  // A seat that rejoins is cut off again for the same crossing.
   };
 
   bool is_ours(const History& history) const;

@@ -56,8 +56,9 @@ void Referee::settled(Order order) {
 void Referee::closed(const Closure& closure) {
   Closure judged = closure;
   // A server may throw out a cheat, and whether a command was one shows only against the census.
-  for (Order order : orders_) {
-    if (order.seat() != closure.seat) continue;
+  for (const Order& sent : orders_) {
+    if (sent.seat() != closure.seat || judged.fouled) continue;
+    Order order = sent;
     appraise(order, court_.profile, census_, court_.views, Round{.before = &before_});
     judged.fouled |= order.foul != Foul::fair || order.doubtful || order.claims_rival ||
                      order.outcome == Outcome::refused ||
