@@ -8,7 +8,7 @@ namespace foulplay {
 namespace {
 
 constexpr double left = 52;
-constexpr double right = 545;
+constexpr double right = 538;
 constexpr double top = 12;
 constexpr double bottom = 196;
 

@@ -78,7 +78,8 @@ data finding_data(const Finding& finding, const RunResult& run) {
 }  // namespace
 
 std::string html_report(const RunResult& run) {
-  const Rows grid = command_rule_rows(run);
+  // Under load, few rules are judged by command.
+  const Rows grid = run.series.contains("plan") ? Rows() : command_rule_rows(run);
   const std::vector<Chart> charts = charts_of(run);
   const Members page{
       {"job", words(run.job)},
@@ -113,7 +114,7 @@ std::string html_report(const RunResult& run) {
       {"figures", list(figure_groups(run.figures),
                        [](const FigureGroup& group) {
                          return Members{{"caption", group.title.empty() ? "the run" : group.title},
-                                        {"wide", group.headed && group.rows.front().size() > 4},
+                                        {"wide", group.headed},
                                         {"table", table(group.rows, group.headed)}};
                        })},
       {"has_rules", !run.rules.empty()},

@@ -14,7 +14,10 @@ std::string label_of(std::string_view name) {
   // A server's own names, such as its metrics and reasons, stay as they are.
   const bool ours = !name.starts_with("foulplay_") &&
                     std::ranges::none_of(name, [](unsigned char letter) { return std::isupper(letter) != 0; });
-  return printable(ours ? boost::replace_all_copy(std::string(name), "_", " ") : name);
+  if (!ours) return printable(name);
+  std::string label = boost::replace_all_copy(std::string(name), "_", " ");
+  if (label.ends_with(" mib")) boost::replace_last(label, "mib", "MiB");
+  return printable(label);
 }
 
 std::string figure_text(const json::value& value) {

@@ -35,7 +35,8 @@ Arena& Arena::instance() {
 
 Arena::Arena()
     : subject_(fuzz_subject()),
-      runner_(subject_.make_core, {.transcript_lines = replaying() ? TableOptions().transcript_lines : 0}),
+      runner_(without_the_pool(subject_.make_core),
+              {.transcript_lines = replaying() ? TableOptions().transcript_lines : 0}),
       folder_(path_from("FOULPLAY_JOURNALS")) {
   if (folder_) std::atexit([] { instance().save_journal(); });
 }
@@ -51,6 +52,7 @@ std::string Arena::first_message(const Scenario& scenario) const {
 }
 
 std::set<std::uint32_t> Arena::play(const Scenario& scenario) {
+  const PooledMemory pooled;
   PlayResult result = runner_.play_one(profile(), scenario, [&](const Order& order) {
     if (order.message->chore || order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame) return;
     ++journal_.commands;
@@ -70,7 +72,7 @@ void Arena::record(const Scenario& scenario, Finding finding, const PlayResult& 
   if (!signatures_.insert(finding.signature()).second) return;
   finding.scenario = scenario;
   RunResult shrunk{.findings = {finding}};
-  InProcessRunner transcribing(subject_.make_core, {});
+  InProcessRunner transcribing(without_the_pool(subject_.make_core), {});
   if (!confirm_and_shrink(shrunk.findings, profile(), transcribing, replaying() ? 0 : shrinking_passes).empty())
     shrunk.findings = {finding};
   shrunk.redact(result.secrets);

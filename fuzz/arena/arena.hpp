@@ -3,6 +3,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "fuzz/arena/memory.hpp"
 #include "fuzz/arena/subject.hpp"
 #include "fuzz/campaign/journal.hpp"
 

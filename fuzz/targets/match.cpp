@@ -34,6 +34,7 @@ ScenarioMutator& mutator() {
 }
 
 std::optional<Scenario> read(const std::uint8_t* data, std::size_t size) {
+  const PooledMemory pooled;
   try {
     Scenario scenario = parse_scenario(text_in(data, size), "input", &Arena::instance().profile()).scenario;
     scenario.title = "a fuzzed match";
@@ -65,6 +66,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
                                                unsigned seed) {
   if (blind()) return LLVMFuzzerMutate(data, size, max_size);
+  const PooledMemory pooled;
   static int mutations = 0;
   Dice dice(seed);
   if (mutations++ % mutations_per_mix == 0) mutator().reshuffle(dice);

@@ -30,7 +30,8 @@ bool may_hold_private_copies(const Profile& profile, std::string_view text,
     return true;
   for (const Group& group : state.groups) {
     for (const std::string& pointer : group.private_fields) {
-      const std::string key = '"' + top_field(pointer) + "\":";
+      // Without its opening quote, at which a search through JSON would stop all the time.
+      const std::string key = top_field(pointer) + "\":";
       auto declared =
           std::ranges::count_if(shown, [&](const auto& entity) { return find_at(entity->body, pointer) != nullptr; });
       for (std::size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) --declared;

@@ -92,6 +92,15 @@ Steps ScenarioMutator::flood(const Step& step, Dice& dice) const {
 Steps ScenarioMutator::sweep(const Command& command, int seat, Dice& dice) const {
   Steps steps;
   const int slot = dice.below(command.slots.size());
+  // The answers to ids of different standing can be compared only within one match.
+  if (!command.slots.empty() && command.slots[slot].names_entity() && dice.one_in(3)) {
+    const Slot& ids = command.slots[slot];
+    for (const std::string_view whose : {"invented", "hidden", "rival", "gone"}) {
+      const json::string id(entity_symbol(profile_, ids, whose, dice.below(3)));
+      steps = std::move(steps) + Steps{send(with(command, ids, holding(profile_, command, ids, id)), seat), check()};
+    }
+    return steps;
+  }
   for (int turns = 2 + dice.below(3); turns > 0; --turns) {
     Call call{command.name};
     if (!command.slots.empty()) tweak_slot(call, command.slots[slot], dice);
@@ -171,6 +180,19 @@ Steps ScenarioMutator::contest(int seat, Dice& dice) const {
   return steps;
 }
 
+// Three forgeries of one credential.
+Steps ScenarioMutator::intrusions(const Command& command, Dice& dice) const {
+  Step intrude{.action = Action::intrude,
+               .calls = {{command.name}},
+               .name = *std::next(profile_.credentials.begin(), dice.below(profile_.credentials.size()))};
+  Steps steps{check()};
+  for (int turn = 0, first = dice.below(forgery_names.size()); turn < 3; ++turn) {
+    intrude.forgery = static_cast<Forgery>((first + turn) % forgery_names.size());
+    steps = std::move(steps) + Steps{intrude, check()};
+  }
+  return steps;
+}
+
 // The deaf seat's view has to keep changing, or nothing piles up for it.
 Steps ScenarioMutator::deafness(int seat, Dice& dice) const {
   const int within_ms = profile_.promises.slow_reader.value_or(Promises::SlowReader{0, 5000}).within_ms;
@@ -193,8 +215,10 @@ Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
   step.out_of_turn = profile_.turns && dice.one_in(6);
   switch (kind) {
     case Kind::corruption:
-      if (dice.one_in(4)) step.calls.push_back(some_call(some_command(dice), dice));
+      if (dice.one_in(3)) step.calls.push_back(some_call(some_command(dice), dice));
       corrupt(step, dice);
+      // A limit is tried from both sides.
+      if (Step longer = step; longer.pad_to++ > 0) return {step, check(), longer};
       return {step};
     case Kind::sweep:
       return sweep(command, seat, dice);
@@ -230,12 +254,7 @@ Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
       return contest(seat, dice);
     case Kind::guest:
       if (profile_.credentials.empty() || dice.one_in(3)) return {check(), act(Action::take_over, seat % 2), check()};
-      return {check(),
-              {.action = Action::intrude,
-               .calls = {{command.name}},
-               .name = *std::next(profile_.credentials.begin(), dice.below(profile_.credentials.size())),
-               .forgery = static_cast<Forgery>(dice.below(forgery_names.size()))},
-              check()};
+      return intrusions(command, dice);
     case Kind::deafness:
       return deafness(seat, dice);
     default:

@@ -63,6 +63,7 @@ class ScenarioMutator {
   Steps trespass(int seat, Dice& dice) const;
   Steps undoing(int seat, Dice& dice) const;
   Steps contest(int seat, Dice& dice) const;
+  Steps intrusions(const Command& command, Dice& dice) const;
   Steps deafness(int seat, Dice& dice) const;
   Step burst(Step step, Dice& dice) const;
   Limit limit_of(const Step& step) const;

@@ -78,8 +78,15 @@ void ScenarioMutator::claim(Step& step, Dice& dice) const {
 
 void ScenarioMutator::corrupt(Step& step, Dice& dice) const {
   std::vector<std::pair<std::string, json::value>> nodes;
-  walk(script_.symbolic_message(step.calls.front()), "",
-       [&](const std::string& pointer, const json::value& node) { nodes.emplace_back(pointer, node); });
+  // In a batch, the last command: then there are sound ones before the fault.
+  const std::size_t nth = profile_.envelope ? step.calls.size() - 1 : 0;
+  const std::string first = profile_.first_command_pointer();
+  walk(script_.symbolic_message(step.calls[nth]), "", [&](const std::string& pointer, const json::value& node) {
+    nodes.emplace_back(nth > 0 && pointer.starts_with(first)
+                           ? fmt::format("{}/{}{}", profile_.batch_pointer, nth, pointer.substr(first.size()))
+                           : pointer,
+                       node);
+  });
   const auto& [pointer, legal] = dice.pick(nodes);
   const std::size_t size_limit = profile_.promises.size_bytes;
   const auto odd_value = [&] {

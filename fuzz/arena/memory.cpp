@@ -1,0 +1,104 @@
+#include "fuzz/arena/memory.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <new>
+#include <utility>
+
+namespace foulplay {
+namespace {
+
+thread_local bool pool_is_on = false;
+
+// Each page holds blocks of one size, and a free block holds the address of the next.
+class Pool {
+ public:
+  // Null if it is too large, or the pool is used up.
+  void* take(std::size_t bytes) {
+    const std::size_t size = bytes / grain + 1;
+    if (size >= free_.size() || (free_[size] == nullptr && !cut_a_page(size))) return nullptr;
+    return std::exchange(free_[size], *static_cast<void**>(free_[size]));
+  }
+
+  bool take_back(void* block) {
+    const std::size_t page =
+        (reinterpret_cast<std::uintptr_t>(block) - reinterpret_cast<std::uintptr_t>(pages_.data())) / sizeof(Page);
+    if (page >= pages_.size()) return false;
+    *static_cast<void**>(block) = std::exchange(free_[sizes_[page]], block);
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t grain = 32;
+  static constexpr std::size_t page_count = 256;
+  using Page = std::array<std::byte, std::size_t{32} * 1024>;
+
+  bool cut_a_page(std::size_t size) {
+    if (used_ == page_count) return false;
+    sizes_[used_] = size;
+    for (std::size_t end = size * grain; end <= sizeof(Page); end += size * grain)
+      take_back(&pages_[used_][end - size * grain]);
+    ++used_;
+    return true;
+  }
+
+  alignas(grain) std::array<Page, page_count> pages_{};
+  std::array<std::size_t, page_count> sizes_{};  // In grains.
+  std::array<void*, 64> free_{};
+  std::size_t used_ = 0;
+};
+
+constinit Pool pool;
+
+class UnpooledCore final : public Core {
+ public:
+  explicit UnpooledCore(const CoreFactory& make) : core_((PooledMemory(false), make())) {}
+  ~UnpooledCore() override { PooledMemory(false), core_.reset(); }
+
+  Response serve(const Request& request) override { return PooledMemory(false), core_->serve(request); }
+  int connect(Client& client, const Request& request) override {
+    return PooledMemory(false), core_->connect(client, request);
+  }
+  void receive_ping_or_pong(Client& client, std::size_t bytes) override {
+    PooledMemory(false), core_->receive_ping_or_pong(client, bytes);
+  }
+  void disconnect(Client& client) override { PooledMemory(false), core_->disconnect(client); }
+  std::int64_t advance(std::int64_t now_us) override { return PooledMemory(false), core_->advance(now_us); }
+  std::optional<std::string> replay_difference() override { return PooledMemory(false), core_->replay_difference(); }
+
+  // In a block of its own size, so that a read past its end shows.
+  void receive(Client& client, std::string_view payload, bool binary) override {
+    const PooledMemory off(false);
+    const std::vector<char> exact(payload.begin(), payload.end());
+    core_->receive(client, {exact.data(), exact.size()}, binary);
+  }
+
+ private:
+  std::unique_ptr<Core> core_;
+};
+
+}  // namespace
+
+PooledMemory::PooledMemory(bool pooled) : was_pooled_(std::exchange(pool_is_on, pooled)) {}
+PooledMemory::~PooledMemory() { pool_is_on = was_pooled_; }
+
+CoreFactory without_the_pool(CoreFactory make_core) {
+  return [make = std::move(make_core)] { return std::make_unique<UnpooledCore>(make); };
+}
+
+}  // namespace foulplay
+
+// The forms for arrays and for wide alignments stay with ASan.
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
+  void* block = foulplay::pool_is_on ? foulplay::pool.take(bytes) : nullptr;
+  return block != nullptr ? block : std::malloc(bytes);
+}
+void* operator new(std::size_t bytes) {
+  void* block = operator new(bytes, std::nothrow);
+  return block != nullptr ? block : throw std::bad_alloc();
+}
+void operator delete(void* block) noexcept {
+  if (!foulplay::pool.take_back(block)) std::free(block);
+}
+void operator delete(void* block, std::size_t /*bytes*/) noexcept { operator delete(block); }
+void operator delete(void* block, const std::nothrow_t& /*tag*/) noexcept { operator delete(block); }
