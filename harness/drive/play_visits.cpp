@@ -48,8 +48,8 @@ Task Play::overfill() {
 
 Task Play::take_over(Seat& seat) {
   co_await settle(table_, seat);
-  // It may have been cut off for what it sent before.
-  if (!seat.seated()) co_return;
+  // It may have been cut off for what it sent before. Spectators have no seat to take.
+  if (!seat.seated() || seat.index() == spectator_seat) co_return;
   Guest second(table_, Action::take_over, "a seat's second connection");
   seat.excuse();
   json::object variables = table_.variables.at(seat.index());

@@ -31,7 +31,7 @@ const Command& ScenarioMutator::command_that(const std::function<bool(const Comm
 
 Steps ScenarioMutator::fresh_steps(Dice& dice) const {
   // By Kind. What takes hundreds of messages or seconds of play is rare.
-  constexpr std::array<int, index_of(Kind::count)> weights{20, 8, 8, 4, 4, 6, 6, 5, 3, 2, 3, 2, 3, 6, 3, 1};
+  constexpr std::array<int, index_of(Kind::count)> weights{20, 8, 8, 4, 4, 6, 6, 5, 4, 2, 3, 2, 3, 10, 3, 1};
   std::size_t kind = 0;
   for (int left = dice.below(std::reduce(weights.begin(), weights.end())); (left -= weights.at(kind)) >= 0;) ++kind;
   const int seat = profile_.spectator_captures && dice.one_in(16) ? spectator_seat : dice.below(2);
@@ -67,7 +67,7 @@ Step ScenarioMutator::burst(Step step, Dice& dice) const {
 // Heavy in bytes or in items, across a reconnect, or beside the rival's play.
 Steps ScenarioMutator::bursts(Step step, Dice& dice) const {
   if (!step.calls.empty() && dice.one_in(3)) step.calls.front() = with_longest_lists(profile_, some_command(dice));
-  if (dice.one_in(4)) step.pad_to = static_cast<int>(profile_.promises.size_bytes);
+  if (dice.one_in(3)) step.pad_to = static_cast<int>(profile_.promises.size_bytes);
   const Step first = burst(step, dice);
   if (dice.one_in(4)) return {first, act(Action::settle, step.seat), act(Action::reconnect, step.seat), first};
   if (dice.one_in(2)) return {first};
@@ -157,6 +157,16 @@ Steps ScenarioMutator::undoing(int seat, Dice& dice) const {
     steps = std::move(steps) + Steps{send(call, seat), check()};
   }
   return steps + Steps{wait(takes_ms)};
+}
+
+// Two commands of which one pays for the other, several times over in one tick.
+Steps ScenarioMutator::exchange(int seat, Dice& dice) const {
+  const Command& first = command_that([](const Command& each) { return !each.gains.empty(); }, dice);
+  const Command& second = command_that([&](const Command& each) { return feeds(first, each); }, dice);
+  Steps steps;
+  for (int turns = 3 + dice.below(3); turns > 0; --turns)
+    steps.push_back(send({(dice.one_in(2) ? first : second).name}, seat));
+  return steps;
 }
 
 // Commands that move one balance, in one tick, often with that balance at the edge of a price.
@@ -251,7 +261,7 @@ Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
       if (dice.one_in(2)) return {step, check(), act(Action::reconnect, seat), act(Action::resend, seat)};
       return {step, act(dice.one_in(2) ? Action::settle : Action::check, seat), act(Action::resend, seat)};
     case Kind::contest:
-      return contest(seat, dice);
+      return dice.one_in(3) ? exchange(seat, dice) : contest(seat, dice);
     case Kind::guest:
       if (profile_.credentials.empty() || dice.one_in(3)) return {check(), act(Action::take_over, seat % 2), check()};
       return intrusions(command, dice);
@@ -260,6 +270,8 @@ Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
     default:
       break;
   }
+  if (!command.later.empty() && dice.one_in(8))
+    return {send(to_an_edge(profile_, command, dice.one_in(2)), seat), wait(long_wait_ms)};
   Steps steps = (dice.one_in(2) ? set_up(command) : Steps()) + Steps{step};
   // What one seat does, the other often does back.
   if (dice.one_in(6)) steps.push_back(send(step.calls.front(), rival_of(seat)));

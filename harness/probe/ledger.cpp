@@ -23,6 +23,10 @@ void probe_books(Script& script, const Command& command) {
     add("cancelled and redone, three times over", again + again + again);
   }
   if (command.costs.empty() && command.gains.empty()) return;
+  for (const Command& other : profile.commands) {
+    if (feeds(command, other) && other.setup.empty())
+      add("back and forth with " + other.name, {together({plain, {other.name}, plain, {other.name}})});
+  }
   add("twice, back to back", {together({plain, plain})});
   add("with repeated ids", {send(with_several(profile, command, {0, 0, 1, 0}))});
   add("with several ids", {send(with_several(profile, command, {2, 1, 0}))});

@@ -62,6 +62,7 @@ class ScenarioMutator {
   Steps confusion(const Command& command, int seat, Dice& dice) const;
   Steps trespass(int seat, Dice& dice) const;
   Steps undoing(int seat, Dice& dice) const;
+  Steps exchange(int seat, Dice& dice) const;
   Steps contest(int seat, Dice& dice) const;
   Steps intrusions(const Command& command, Dice& dice) const;
   Steps deafness(int seat, Dice& dice) const;

@@ -78,6 +78,12 @@ Call with_longest_lists(const Profile& profile, const Command& command) {
   return call;
 }
 
+bool feeds(const Command& first, const Command& second) {
+  return &first != &second && std::ranges::any_of(first.gains, [&](const Amount& gain) {
+    return !gain.later && std::ranges::count(second.costs, gain.balance, &Amount::balance) > 0;
+  });
+}
+
 Steps operator+(Steps first, const Steps& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;

@@ -54,6 +54,8 @@ Call to_an_edge(const Profile& profile, const Command& command, bool far);
 // With each list as long as its slot allows, if that is within reason.
 Call with_longest_lists(const Profile& profile, const Command& command);
 
+// Whether the second costs what the first gains at once, as a sale does after a purchase.
+bool feeds(const Command& first, const Command& second);
 Steps operator+(Steps first, const Steps& second);
 
 // The command's setup, for both seats, so that the victim has something to lose.

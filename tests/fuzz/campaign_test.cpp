@@ -72,6 +72,14 @@ TEST(Fuzz, EverySeedPlaysWholeAndCleanly) {
   }
 }
 
+TEST(Fuzz, ASecondSpectatorIsNoTakeOver) {
+  const ScratchFolder folder;
+  write_file(folder / "s.toml",
+             write_scenario({{.steps = {act(Action::take_over, spectator_seat), act(Action::take_over)}}}));
+  const auto ran = Ran::foulplay({"replay", folder / "s.toml", "--in-process"}, BIN_DIR);
+  EXPECT_THAT(ran->rules_with("held"), Contains("seat.takeover")) << ran->output;
+}
+
 TEST(Fuzz, LiveFindsAFlawOverSockets) {
   const auto ran = Ran::foulplay(
       {"fuzz", "--live", "--fresh", "--time", "5m", "--until", "view.hidden", "--flaw", "orders-leak"}, BIN_DIR);
