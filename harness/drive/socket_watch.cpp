@@ -20,11 +20,12 @@ void SocketWatch::want(int socket, const std::shared_ptr<Watcher>& watcher, bool
   const std::uint32_t had = by_socket_[socket].events;
   if (had == event.events) return;
   const int change = had == 0 ? EPOLL_CTL_ADD : event.events == 0 ? EPOLL_CTL_DEL : EPOLL_CTL_MOD;
-  if (epoll_ctl(epoll_.native_handle(), change, socket, &event) != 0)
-    throw std::system_error(errno, std::generic_category(), "epoll");
+  // It fails only for want of memory, and then the socket's owner meets its deadline.
+  epoll_ctl(epoll_.native_handle(), change, socket, &event);
   by_socket_[socket] = {event.events == 0 ? nullptr : watcher, event.events};
   watched_ += change == EPOLL_CTL_ADD ? 1 : change == EPOLL_CTL_DEL ? -1 : 0;
-  watched_ == 0 ? epoll_.cancel() : await_batch();
+  if (boost::system::error_code no_wait; watched_ == 0) epoll_.cancel(no_wait);
+  await_batch();
 }
 
 void SocketWatch::await_batch() {

@@ -12,6 +12,10 @@ bool moves(const Command& command, int balance) {
          0;
 }
 
+bool is_gift(const Command& command) {
+  return std::ranges::any_of(command.costs, [](const Amount& cost) { return !cost.to.empty(); });
+}
+
 // Long enough for a unit to cross a map, or for a short job to end.
 constexpr int long_wait_ms = 4000;
 
@@ -31,7 +35,7 @@ const Command& ScenarioMutator::command_that(const std::function<bool(const Comm
 
 Steps ScenarioMutator::fresh_steps(Dice& dice) const {
   // By Kind. What takes hundreds of messages or seconds of play is rare.
-  constexpr std::array<int, index_of(Kind::count)> weights{20, 8, 8, 4, 4, 6, 6, 5, 4, 2, 3, 2, 3, 10, 3, 1};
+  constexpr std::array<int, index_of(Kind::count)> weights{18, 8, 8, 4, 4, 6, 6, 6, 5, 2, 3, 2, 3, 10, 3, 1};
   std::size_t kind = 0;
   for (int left = dice.below(std::reduce(weights.begin(), weights.end())); (left -= weights.at(kind)) >= 0;) ++kind;
   const int seat = profile_.spectator_captures && dice.one_in(16) ? spectator_seat : dice.below(2);
@@ -71,7 +75,10 @@ Steps ScenarioMutator::bursts(Step step, Dice& dice) const {
   const Step first = burst(step, dice);
   if (dice.one_in(4)) return {first, act(Action::settle, step.seat), act(Action::reconnect, step.seat), first};
   if (dice.one_in(2)) return {first};
-  return {first, send(some_call(some_command(dice), dice), rival_of(step.seat))};
+  // One command that needs a refusal, as a server may answer no others.
+  const int rival = rival_of(step.seat);
+  return {first, send(some_call(some_command(dice), dice), rival),
+          send(as_the_rival(profile_, script_.carrier()), rival)};
 }
 
 // Around the abuse threshold, or well past it, for about as long as the rule takes.
@@ -150,7 +157,7 @@ Steps ScenarioMutator::undoing(int seat, Dice& dice) const {
   const Command& command = command_that([](const Command& each) { return !each.setup.empty(); }, dice);
   Steps steps;
   int takes_ms = command.takes_ms;
-  for (int turn = 0, turns = 2 + dice.below(4); turn < turns; ++turn) {
+  for (int turn = 0, turns = 3 + dice.below(4); turn < turns; ++turn) {
     const bool undoes = command.setup.empty() || (turn % 2 == 1) != dice.one_in(6);
     const Call call = undoes ? Call{command.name} : dice.pick(command.setup);
     takes_ms = std::max(takes_ms, script_.command_of(call).takes_ms);
@@ -175,17 +182,19 @@ Steps ScenarioMutator::contest(int seat, Dice& dice) const {
   if (purchase.costs.empty()) return {send({purchase.name}, seat)};
   const int balance = dice.pick(purchase.costs).balance;
   Steps steps;
-  if (dice.one_in(2)) {
-    steps.push_back(spend_until({purchase.name}, profile_.state.balances[balance].name, -dice.below(2)));
+  if (!dice.one_in(3)) {
+    steps.push_back(spend_until({purchase.name}, profile_.state.balances[balance].name, dice.one_in(3) ? 0 : -1));
     steps.back().seat = seat;
   }
   const auto first = std::ssize(steps);
   steps.push_back(send({purchase.name}, seat));
   for (int more = dice.one_in(5) ? 0 : 1 + dice.below(4); more > 0; --more) {
-    const Command& other = command_that([&](const Command& each) { return moves(each, balance); }, dice);
-    const bool gift = std::ranges::any_of(other.costs, [](const Amount& cost) { return !cost.to.empty(); });
+    // Two seats contest a tick only through a gift.
+    const bool wants_gift = dice.one_in(2);
+    const Command& other =
+        command_that([&](const Command& each) { return moves(each, balance) && is_gift(each) == wants_gift; }, dice);
     steps.insert(steps.begin() + first + dice.below(steps.size() - first + 1),
-                 send({other.name}, gift ? rival_of(seat) : seat));
+                 send({other.name}, is_gift(other) ? rival_of(seat) : seat));
   }
   return steps;
 }

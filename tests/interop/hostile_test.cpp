@@ -27,7 +27,7 @@ struct HostileServer : testing::TestWithParam<Misbehaviour> {};
 TEST_P(HostileServer, GetsAVerdictWithinACapOnMemoryAndTime) {
   const ServerProcess server({"node", SOURCE_DIR "/tests/interop/peers/hostile.js", GetParam().first});
   const ScratchFolder out;
-  const Ran ran({"prlimit", "--as=500000000", "timeout", "120", BIN_DIR "/foulplay", "review", "--only", "ack.answered",
+  const Ran ran({"prlimit", "--as=500000000", "timeout", "120", optimised_foulplay, "review", "--only", "ack.answered",
                  "--profile", SOURCE_DIR "/tests/interop/peers/hostile.toml", "--url", server.url(), "--out",
                  out / "out"});
   EXPECT_EQ(ran.exit_code, GetParam().first == "stray-acks" ? 1 : 3) << ran.output;

@@ -9,6 +9,7 @@ using namespace std::chrono_literals;
 using testing::HasSubstr;
 
 const std::string reference_target = BIN_DIR "/foulplay-target";
+const std::string echo_program = BIN_DIR "/foulplay-echo";
 
 double figure(const Ran& ran, const std::string& pointer) {
   return ran.report().at_pointer("/figures/" + pointer).to_number<double>();
@@ -26,8 +27,8 @@ TEST(Load, EveryCommandOfEveryBotSettles) {
 }
 
 TEST(Load, TheClosedLoopIsLimitedByAnswersAlone) {
-  const auto ran = Ran::foulplay({"load", "--profile", "echo", "--spawn", BIN_DIR "/foulplay-echo", "--bots", "4",
-                                  "--in-flight", "8", "--duration", "1s", "--threshold", "errors>0"});
+  const auto ran = Ran::foulplay({"load", "--profile", "echo", "--spawn", echo_program, "--bots", "4", "--in-flight",
+                                  "8", "--duration", "1s", "--threshold", "errors>0"});
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_GT(figure(*ran, "commands_settled"), 100);
   EXPECT_EQ(figure(*ran, "commands_sent"), figure(*ran, "commands_settled"));
@@ -41,9 +42,9 @@ TEST(Load, StagesAndChurnLoseNoCommand) {
 }
 
 TEST(Load, AStallCannotHideAndAnInterruptionStillReports) {
-  ServerProcess server({BIN_DIR "/foulplay-echo"});
+  ServerProcess server({echo_program});
   const ScratchFolder folder;
-  Child load({BIN_DIR "/foulplay", "load", "--profile", "echo", "--url", server.url(), "--bots", "4", "--rate", "50",
+  Child load({optimised_foulplay, "load", "--profile", "echo", "--url", server.url(), "--bots", "4", "--rate", "50",
               "--duration", "30s", "--out", folder / ""},
              folder / "output");
   while (end_of_file(folder / "output", 4096).find("commands/s") == std::string::npos) ASSERT_FALSE(load.wait(10ms));
@@ -85,9 +86,9 @@ TEST(Load, FlawsShowAsFindings) {
 }
 
 TEST(Load, RunningOutOfDescriptorsIsNotTheServersFault) {
-  const ServerProcess server({BIN_DIR "/foulplay-echo"});
+  const ServerProcess server({echo_program});
   const ScratchFolder out;
-  const Ran ran({"prlimit", "--nofile=40", BIN_DIR "/foulplay", "load", "--profile", "echo", "--url", server.url(),
+  const Ran ran({"prlimit", "--nofile=40", optimised_foulplay, "load", "--profile", "echo", "--url", server.url(),
                  "--bots", "100", "--duration", "1s", "--threshold", "errors<1", "--out", out / ""});
   EXPECT_EQ(ran.exit_code, 3);
   EXPECT_THAT(ran.output, HasSubstr("ran out of file descriptors"));
@@ -97,7 +98,7 @@ TEST(Shards, UnderMpiTheyMergeToWhatTheServerCounted) {
   const ServerProcess server({reference_target, "--port", "0"});
   const ScratchFolder out;
   const Ran ran({"mpiexec.mpich", "-hosts", "127.0.0.1",  "-launcher", "fork",
-                 "-iface",        "lo",     "-n",         "2",         BIN_DIR "/foulplay",
+                 "-iface",        "lo",     "-n",         "2",         optimised_foulplay,
                  "load",          "--url",  server.url(), "--bots",    "14",
                  "--refereed",    "1",      "--duration", "2s",        "--out",
                  out / ""});

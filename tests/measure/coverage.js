@@ -39,7 +39,7 @@ function flawLines(source) {
   return found;
 }
 
-const totals = { lines: [0, 0], branches: [0, 0] };
+const totals = { lines: [0, 0], branches: [0, 0], "lines outside the declarations": [0, 0] };
 for (const [name, counts] of files) {
   const source = fs.readFileSync(name, "utf8").split("\n");
   const flawed = flawLines(source);
@@ -47,8 +47,12 @@ for (const [name, counts] of files) {
     for (const [place, hits] of counts[unit]) {
       const line = parseInt(place, 10);
       if (flawed.has(line)) continue;
-      totals[unit][0] += hits > 0 ? 1 : 0;
-      totals[unit][1] += 1;
+      // The commands' declarations are evaluated by the compiler, where nothing is counted.
+      const runs = unit === "lines" && !/\/commands\/(commands|declaration)\.hpp$/.test(name);
+      for (const total of runs ? [totals.lines, totals["lines outside the declarations"]] : [totals[unit]]) {
+        total[0] += hits > 0 ? 1 : 0;
+        total[1] += 1;
+      }
       if (hits === 0) console.log(`${name.replace(/.*\/target\//, "")}:${place} ${source[line - 1].trim()}`);
     }
   }

@@ -68,11 +68,11 @@ TEST(Output, AFolderThatCannotTakeTheReportsIsFoundFirstAndHarmsNoEarlierOne) {
   const ScratchFolder folder;
   write_file(folder / "report.json", "earlier");
   // A limit on the size of files stands in for a full disk.
-  const Ran full({"sh", "-c", "trap '' XFSZ; ulimit -f 16; exec \"$@\"", "sh", BIN_DIR "/foulplay", "fuzz", "--time",
+  const Ran full({"sh", "-c", "trap '' XFSZ; ulimit -f 16; exec \"$@\"", "sh", optimised_foulplay, "fuzz", "--time",
                   "1h", "--out", folder / ""});
   EXPECT_EQ(full.exit_code, 2);
   EXPECT_THAT(full.output, HasSubstr("cannot be written: File too large"));
-  EXPECT_THAT(Ran({BIN_DIR "/foulplay", "load", "--duration", "1h", "--out", folder / "report.json/below"}).output,
+  EXPECT_THAT(Ran({optimised_foulplay, "load", "--duration", "1h", "--out", folder / "report.json/below"}).output,
               HasSubstr("cannot be written: Not a directory"));
 
   const std::vector<std::pair<std::filesystem::path, std::string>> files{{folder / "report.json", "later"},
@@ -101,7 +101,7 @@ TEST(Package, AnInstalledCopyRunsAndBuildsASeparateProjectsFuzzer) {
 TEST(Package, TheManualAndTheCompletionKnowEverySubcommand) {
   const Ran offered({"bash", "-c",
                      R"(. "$0"; COMP_WORDS=(foulplay ""); COMP_CWORD=1; _foulplay "$1"; echo "${COMPREPLY[@]}")",
-                     SOURCE_DIR "/harness/cli/completion.bash", BIN_DIR "/foulplay"});
+                     SOURCE_DIR "/harness/cli/completion.bash", optimised_foulplay});
   const std::string manual = read_file(SOURCE_DIR "/docs/foulplay.1", 1U << 20U);
   std::istringstream words(offered.output);
   int subcommands = 0;
@@ -109,7 +109,7 @@ TEST(Package, TheManualAndTheCompletionKnowEverySubcommand) {
     if (word.starts_with('-')) continue;
     ++subcommands;
     EXPECT_THAT(manual, HasSubstr(".B " + word));
-    EXPECT_THAT(Ran({BIN_DIR "/foulplay", word, "--help"}).output, HasSubstr("Examples:\n  foulplay " + word));
+    EXPECT_THAT(Ran({optimised_foulplay, word, "--help"}).output, HasSubstr("Examples:\n  foulplay " + word));
   }
   EXPECT_EQ(subcommands, 10);
 }

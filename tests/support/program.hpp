@@ -11,6 +11,8 @@
 
 using Words = std::vector<std::string>;
 
+inline const std::string optimised_foulplay = BIN_DIR "/foulplay";
+
 inline Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
