@@ -57,7 +57,7 @@ JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, b
                 .method = std::string(methods.at(verb - verbs.begin()))};
   const std::string path = target.text();
   if (path.find_first_of(" \r\n") != std::string::npos ||
-      !(path.starts_with('/') || path.starts_with("${") || path.find("://") != std::string::npos))
+      (!path.starts_with('/') && !path.starts_with("${") && path.find("://") == std::string::npos))
     target.fail("expected a path that starts with /, or a whole URL, with no spaces");
   step.target = read_sent(target, variables, profile, joins);
   for (const auto& [name, value] : table.members_at("headers")) {

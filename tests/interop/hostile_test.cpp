@@ -8,6 +8,7 @@ using testing::HasSubstr;
 
 // A way to misbehave, and what the run must say of it.
 using Misbehaviour = std::pair<std::string, std::string>;
+const std::string hostile_profile = SOURCE_DIR "/tests/interop/peers/hostile.toml";
 const std::vector<Misbehaviour> misbehaviours{{"silent-at-once", "no response"},
                                               {"silent-at-upgrade", "no response to the handshake"},
                                               {"silent-mid-response", "no response to the handshake"},
@@ -28,8 +29,7 @@ TEST_P(HostileServer, GetsAVerdictWithinACapOnMemoryAndTime) {
   const ServerProcess server({"node", SOURCE_DIR "/tests/interop/peers/hostile.js", GetParam().first});
   const ScratchFolder out;
   const Ran ran({"prlimit", "--as=500000000", "timeout", "120", optimised_foulplay, "review", "--only", "ack.answered",
-                 "--profile", SOURCE_DIR "/tests/interop/peers/hostile.toml", "--url", server.url(), "--out",
-                 out / "out"});
+                 "--profile", hostile_profile, "--url", server.url(), "--out", out / "out"});
   EXPECT_EQ(ran.exit_code, GetParam().first == "stray-acks" ? 1 : 3) << ran.output;
   EXPECT_THAT(ran.output, HasSubstr(GetParam().second));
   EXPECT_THAT(ran.output, testing::Not(HasSubstr("hostile-token")));
@@ -40,8 +40,8 @@ INSTANTIATE_TEST_SUITE_P(Each, HostileServer, testing::ValuesIn(misbehaviours),
 
 TEST(HostileText, StaysInertInEveryReportAndCarriesNoToken) {
   const ServerProcess server({"node", SOURCE_DIR "/tests/interop/peers/hostile.js", "nasty-text"});
-  const auto ran = Ran::foulplay({"review", "--only", "ack.answered", "--profile",
-                                  SOURCE_DIR "/tests/interop/peers/hostile.toml", "--url", server.url()});
+  const auto ran =
+      Ran::foulplay({"review", "--only", "ack.answered", "--profile", hostile_profile, "--url", server.url()});
   EXPECT_EXIT_CODE(ran, 1);
   for (const char* bytes : {"hostile-token", "\x1B", "\xC2\x9B", "\xFF", "\n# @someone"})
     EXPECT_THAT(ran->everything(), testing::Not(HasSubstr(bytes)));

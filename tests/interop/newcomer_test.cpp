@@ -11,7 +11,7 @@ using testing::HasSubstr;
 
 TEST(Init, WritesAStarterThatReadsAndReplacesNothing) {
   const ScratchFolder folder;
-  const Words init{ASAN_BIN_DIR "/foulplay", "init", folder / "game.toml"};
+  const Words init{sanitized_foulplay, "init", folder / "game.toml"};
   EXPECT_EQ(Ran(init).exit_code, 0);
   EXPECT_EQ(load_profile(folder / "game.toml").commands.size(), 3);
   EXPECT_THAT(Ran(init).output, HasSubstr("exists already"));
@@ -22,7 +22,7 @@ TEST(Init, AHarFromChromiumBecomesAProfileThatPassesTheCheckUnedited) {
   const ScratchFolder folder;
   const Ran recorded({"node", SOURCE_DIR "/tests/browser/record.js", server.url(), folder / "play.har"});
   ASSERT_EQ(recorded.exit_code, 0) << recorded.output;
-  const Ran drafted({ASAN_BIN_DIR "/foulplay", "init", folder / "game.toml", "--from-har", folder / "play.har"});
+  const Ran drafted({sanitized_foulplay, "init", folder / "game.toml", "--from-har", folder / "play.har"});
   ASSERT_EQ(drafted.exit_code, 0) << drafted.output;
 
   const std::string draft = read_file(folder / "game.toml", 1U << 20U);

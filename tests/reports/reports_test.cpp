@@ -46,7 +46,7 @@ TEST(Baseline, FailsOnlyOnNewFindingsAndListsTheMended) {
   const auto untested = Ran::foulplay(Words{"review", "--only", "close.binary"} + against, BIN_DIR);
   EXPECT_THAT(untested->output, testing::Not(HasSubstr("Mended")));
 
-  const Ran compared({ASAN_BIN_DIR "/foulplay", "compare", first->out(), other->out()});
+  const Ran compared({sanitized_foulplay, "compare", first->out(), other->out()});
   EXPECT_EQ(compared.exit_code, 1);
   EXPECT_THAT(compared.output,
               testing::AllOf(testing::ContainsRegex("close.binary +held +violated"), HasSubstr("New: close.binary")));
@@ -84,7 +84,8 @@ TEST(Output, AFolderThatCannotTakeTheReportsIsFoundFirstAndHarmsNoEarlierOne) {
 
 TEST(Package, AnInstalledCopyRunsAndBuildsASeparateProjectsFuzzer) {
   const ScratchFolder folder;
-  ASSERT_EQ(Ran({"cmake", "--install", BIN_DIR "/../release", "--prefix", folder / "usr"}).exit_code, 0);
+  const std::string release = BIN_DIR "/../release";
+  ASSERT_EQ(Ran({"cmake", "--install", release, "--prefix", folder / "usr"}).exit_code, 0);
   std::filesystem::copy(SOURCE_DIR "/fuzz/example", folder / "orchard");
   const Ran built(
       {"sh", "-c",
@@ -99,9 +100,10 @@ TEST(Package, AnInstalledCopyRunsAndBuildsASeparateProjectsFuzzer) {
 }
 
 TEST(Package, TheManualAndTheCompletionKnowEverySubcommand) {
+  const std::string script = SOURCE_DIR "/harness/cli/completion.bash";
   const Ran offered({"bash", "-c",
                      R"(. "$0"; COMP_WORDS=(foulplay ""); COMP_CWORD=1; _foulplay "$1"; echo "${COMPREPLY[@]}")",
-                     SOURCE_DIR "/harness/cli/completion.bash", optimised_foulplay});
+                     script, optimised_foulplay});
   const std::string manual = read_file(SOURCE_DIR "/docs/foulplay.1", 1U << 20U);
   std::istringstream words(offered.output);
   int subcommands = 0;

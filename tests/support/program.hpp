@@ -11,6 +11,7 @@
 
 using Words = std::vector<std::string>;
 
+inline const std::string sanitized_foulplay = ASAN_BIN_DIR "/foulplay";
 inline const std::string optimised_foulplay = BIN_DIR "/foulplay";
 
 inline Words operator+(Words first, const Words& second) {
