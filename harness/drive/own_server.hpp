@@ -16,9 +16,7 @@ class OwnServer {
   // It is ready once its port accepts. Without a host in `address`, that is the first URL that it prints.
   // Throws UsageError.
   OwnServer(std::vector<std::string> command, Address address);
-  ~OwnServer() {
-    stop();
-  }  // NOLINT(bugprone-exception-escape): waiting fails only for a process that is not our child.
+  ~OwnServer() { stop(); }
 
   void restart();
   const Address& address() const { return address_; }
