@@ -41,6 +41,19 @@ bool foul_moved_money(const Change& change, const Round& round, const Profile& p
   });
 }
 
+// It names the entity that changed, or has a price in the balance that did.
+bool bears_on(const Order& order, const Change& change, const Profile& profile) {
+  if (order.command == none) return false;
+  const Command& command = profile.commands[order.command];
+  if (change.entity)
+    return std::ranges::any_of(command.slots, [&](const Slot& slot) {
+      return std::ranges::count(keys_named(order.args, slot), *change.entity) > 0;
+    });
+  return order.seat() == change.seat && std::ranges::any_of(command.costs, [&](const Amount& cost) {
+           return profile.state.balances[cost.balance].name == change.field;
+         });
+}
+
 int suspicion(const Order& order) {
   if (order.foul != Foul::fair) return order.turned_down() ? 5 : 6;
   if (order.message->fault != Fault::sound) return 4;
@@ -59,6 +72,15 @@ void assign_blame(Round& round, std::vector<Change> changes, const Profile& prof
     return on_the_books(change, round, profile) || std::ranges::any_of(round.orders, accounts_for);
   });
   round.unexplained = std::move(changes);
+  // A foul that was refused is no likelier a cause than another refusal which bears on what changed.
+  const auto implicated = [&](const Order& order) {
+    return order.turned_down() && std::ranges::any_of(round.unexplained, [&](const Change& change) {
+             return bears_on(order, change, profile);
+           });
+  };
+  const auto likelier = std::ranges::find_if(round.orders, implicated);
+  if (likelier != round.orders.end() && round.suspect->turned_down() && !implicated(*round.suspect))
+    round.suspect = &*likelier;
 }
 
 }  // namespace foulplay

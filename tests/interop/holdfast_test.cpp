@@ -30,6 +30,17 @@ TEST(Holdfast, AServerThatRefusesEverythingDoesNotPass) {
   EXPECT_THAT(ran->rules_with("held"), testing::IsEmpty());
 }
 
+TEST(Holdfast, ARefusedFoulIsNotBlamedForWhatAnotherRefusalChanged) {
+  const ScratchFolder folder;
+  write_file(folder / "s.toml", R"(version = 1
+    steps = [{ do = "send", calls = ["fortify"] }, { do = "check" },
+             { do = "send", calls = [{ command = "march", args = { troops = ["@rival/troop/0"] } }, "fortify"] }])");
+  const ServerProcess server(
+      {"env", "PORT=0", "node", holdfast + "flawed.js", "fortify-builds-before-paying", holdfast + "more_flaws.js"});
+  const auto ran = Ran::foulplay({"replay", folder / "s.toml", "--profile", "holdfast", "--url", server.url()});
+  EXPECT_THAT(ran->rules_with("violated"), testing::ElementsAre("refusal.inert")) << ran->output;
+}
+
 TEST(Holdfast, ADeathNamesTheInput) {
   const auto ran = review({holdfast + "flawed.js", "null-message-crashes"});
   EXPECT_EXIT_CODE(ran, 1);
