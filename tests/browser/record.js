@@ -12,7 +12,9 @@ async function join(browser, url, options) {
   await context.grantPermissions(["local-network-access"]);
   await page.goto(`${url}/`);
   const ticket = await page.evaluate(async () => (await (await fetch("/login", { method: "POST" })).json()).auth.ticket);
-  await page.setExtraHTTPHeaders({ Authorization: `Bearer ${ticket}` });
+  const devtools = await context.newCDPSession(page);
+  await devtools.send("Network.enable");
+  await devtools.send("Network.setExtraHTTPHeaders", { headers: { Authorization: `Bearer ${ticket}` } });
   await page.evaluate(async () => {
     const socket = new WebSocket(`ws://${location.host}/play?room=friday`);
     const next = () => new Promise((resolve, reject) => Object.assign(socket, { onerror: reject, onmessage: ({ data }) => data.includes('"state"') || resolve() }));

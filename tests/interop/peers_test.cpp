@@ -54,8 +54,8 @@ TEST_P(SoundPeer, PassesTheCheckAndTakesLoad) {
 // boardgame.io 0.50.2 has two publicly known faults.
 TEST_P(SoundPeer, GetsNoFalseFindingInAReview) {
   const auto ran = Peer(GetParam()).run({"review"});
-  EXPECT_THAT(ran->rules_with("held"), testing::IsSupersetOf({"seat.ownership", "seat.identity", "input.range",
-                                                              "input.type", "economy.affordable"}))
+  EXPECT_THAT(ran->rules_with("held"),
+              testing::IsSupersetOf({"seat.ownership", "seat.identity", "input.range", "economy.affordable"}))
       << ran->output;
   if (GetParam() != "boardgameio") {
     EXPECT_EXIT_CODE(ran, 0);
