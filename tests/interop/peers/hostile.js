@@ -15,11 +15,11 @@ function frame(payload, first = 0x81) {
 }
 const message = (value) => frame(JSON.stringify(value));
 
-// As fast as the client reads.
+// As fast as the client reads, with a turn of the event loop between writes for the other connections.
 function pour(socket, next) {
   const write = () => {
     if (socket.destroyed) return;
-    socket.write(next()) ? setImmediate(write) : socket.once("drain", write);
+    socket.write(next()) ? setImmediate(write) : socket.once("drain", () => setImmediate(write));
   };
   write();
 }
