@@ -2,19 +2,32 @@
 // usage: node record.js URL FILE
 /* global WebSocket, fetch, location */
 "use strict";
+const net = require("node:net");
 const { launch } = require("./chromium.js");
 
-// A page cannot set a WebSocket's headers, so the browser is told to.
-async function join(browser, url, options) {
+// A page cannot set a WebSocket's headers, so a relay adds the one with the ticket. Returns the relay's URL.
+async function relay(server, ticket) {
+  const listener = net.createServer((client) => {
+    const upstream = net.connect(Number(server.split(":")[2]), "127.0.0.1");
+    for (const socket of [client, upstream]) socket.on("error", () => {}).unref();
+    client.once("data", (request) => {
+      upstream.write(request.toString().replace("\r\nUpgrade:", `\r\nAuthorization: Bearer ${ticket()}$&`));
+      client.pipe(upstream).pipe(client);
+    });
+  });
+  await new Promise((listening) => listener.listen(0, "127.0.0.1", listening).unref());
+  return `http://127.0.0.1:${listener.address().port}`;
+}
+
+async function join(browser, server, options) {
+  let ticket = "";
+  const url = await relay(server, () => ticket);
   const context = await browser.newContext(options);
   const page = await context.newPage();
   await page.route(`${url}/`, (route) => route.fulfill({ contentType: "text/html", body: "" }));
   await context.grantPermissions(["local-network-access"]);
   await page.goto(`${url}/`);
-  const ticket = await page.evaluate(async () => (await (await fetch("/login", { method: "POST" })).json()).auth.ticket);
-  const devtools = await context.newCDPSession(page);
-  await devtools.send("Network.enable");
-  await devtools.send("Network.setExtraHTTPHeaders", { headers: { Authorization: `Bearer ${ticket}` } });
+  ticket = await page.evaluate(async () => (await (await fetch("/login", { method: "POST" })).json()).auth.ticket);
   await page.evaluate(async () => {
     const socket = new WebSocket(`ws://${location.host}/play?room=friday`);
     const next = () => new Promise((resolve, reject) => Object.assign(socket, { onerror: reject, onmessage: ({ data }) => data.includes('"state"') || resolve() }));
