@@ -10,13 +10,17 @@ install(FILES docs/foulplay.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES harness/cli/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME foulplay)
 
 # What foulplay_add_fuzzer needs. 
-set(fuzzer_libraries fuzz_match_target fuzz_arena fuzz_campaign harness_drive harness_probe harness_profile harness_wire harness_oracle harness_model)
+set(fuzzer_libraries fuzz_match_target fuzz_arena fuzz_campaign harness_campaign harness_codec harness_generate
+                     harness_model harness_oracle harness_play harness_process harness_profile harness_rules harness_session
+                     harness_state harness_transport)
 set_property(TARGET fuzz_match_target PROPERTY EXPORT_NAME match_fuzzer)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foulplay)
 install(TARGETS ${fuzzer_libraries} EXPORT foulplay-targets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/foulplay
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/foulplay)
-install(FILES harness/drive/core.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/foulplay/harness/drive)
-install(FILES harness/wire/http.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/foulplay/harness/wire)
+set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/foulplay/harness)
+install(FILES harness/transport/core.hpp harness/transport/http.hpp DESTINATION ${header_folder}/transport)
+install(FILES harness/drive/core.hpp DESTINATION ${header_folder}/drive)
+install(FILES harness/wire/http.hpp DESTINATION ${header_folder}/wire)
 install(EXPORT foulplay-targets NAMESPACE foulplay:: DESTINATION ${package_folder})
 write_basic_package_version_file(foulplay-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/foulplay-config.cmake cmake/add_fuzzer.cmake cmake/own_profile.cpp.in ${PROJECT_BINARY_DIR}/foulplay-config-version.cmake
@@ -31,5 +35,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-19")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "clang-19, libclang-rt-19-dev, libboost-json1.81-dev, libboost-url1.81-dev, libfmt-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, nlohmann-json3-dev")
+    "clang-19, libclang-rt-19-dev, libboost-json1.81-dev, libboost-url1.81-dev, libfmt-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, libmpack-dev")
 include(CPack)

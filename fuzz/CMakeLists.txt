@@ -1,10 +1,10 @@
-foulplay_harness_module(fuzz_campaign campaign harness_drive harness_probe harness_profile)
+foulplay_harness_module(fuzz_campaign campaign harness_campaign harness_profile)
 # Whoever links this also links a build of the target's core.
 add_library(fuzz_reference STATIC reference/target_core.cpp)
-target_link_libraries(fuzz_reference PUBLIC harness_drive harness_profile)
+target_link_libraries(fuzz_reference PUBLIC harness_campaign harness_profile)
 
 # The fuzz programs sanitize what they test, and take the harness from the optimised build.
-if(FOULPLAY_SANITIZE)
+if(FOULPLAY_TESTING)
   return()
 endif()
 
@@ -28,7 +28,7 @@ foulplay_instrument_core(fuzzed_core)
 foulplay_fuzz_program(match fuzz_match_target fuzz_reference fuzzed_core)
 foulplay_fuzz_program(envelope fuzz_arena fuzz_reference fuzzed_core)
 foulplay_fuzz_program(frames fuzzed_core)
-foulplay_fuzz_program(readers harness_profile harness_wire fuzzed_core)
+foulplay_fuzz_program(readers harness_profile harness_session harness_transport fuzzed_core)
 foulplay_fuzz_program(decoder fuzzed_core)
 target_sources(foulplay-fuzz-match PRIVATE reference/subject.cpp)
 target_sources(foulplay-fuzz-envelope PRIVATE reference/subject.cpp)
@@ -38,7 +38,8 @@ endforeach()
 
 # The readers get an instrumented copy of their own.
 file(GLOB profile_readers CONFIGURE_DEPENDS ../harness/profile/*.cpp)
-set(other_readers ../harness/model/template.cpp ../harness/wire/msgpack.cpp ../harness/wire/frames.cpp ../harness/wire/updates.cpp)
+set(other_readers ../harness/model/template.cpp ../harness/codec/msgpack.cpp ../harness/transport/frames.cpp
+                  ../harness/state/updates.cpp)
 target_sources(foulplay-fuzz-readers PRIVATE ${profile_readers} ${other_readers})
 set_source_files_properties(${other_readers} DIRECTORY ../harness PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 foreach(name frames readers)

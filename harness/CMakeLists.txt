@@ -5,15 +5,21 @@ function(foulplay_harness_module name folder)
 endfunction()
 
 foulplay_harness_module(harness_profile profile tomlplusplus::tomlplusplus)
-foulplay_harness_module(harness_wire wire simdjson::simdjson nlohmann_json::nlohmann_json OpenSSL::SSL)
+foulplay_harness_module(harness_process process)
+foulplay_harness_module(harness_transport transport OpenSSL::SSL)
+foulplay_harness_module(harness_codec codec mpack)
+foulplay_harness_module(harness_state state)
+foulplay_harness_module(harness_session session harness_codec harness_state)
+foulplay_harness_module(harness_generate generate)
+foulplay_harness_module(harness_play play harness_session harness_transport)
 foulplay_harness_module(harness_oracle oracle)
-foulplay_harness_module(harness_probe probe)
-foulplay_harness_module(harness_drive drive harness_wire harness_oracle Threads::Threads)
-
-foulplay_harness_module(harness_bare bare harness_drive harness_probe)
+# Nothing refers to a rule's file, which registers itself, so the linker has to be told to keep it.
+add_library(harness_rules INTERFACE)
+target_link_libraries(harness_rules INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<TARGET_NAME:harness_oracle>>")
+foulplay_harness_module(harness_campaign campaign harness_generate harness_play harness_process harness_rules)
 foulplay_harness_module(harness_draft draft)
 
-foulplay_harness_module(harness_cli cli harness_bare harness_draft harness_drive harness_probe harness_profile fuzz_campaign load reports)
+foulplay_harness_module(harness_cli cli harness_campaign harness_draft harness_profile fuzz_campaign load reports)
 
 add_executable(foulplay cli/main.cpp)
 target_link_libraries(foulplay PRIVATE harness_cli CLI11::CLI11)

@@ -1,2 +1,2 @@
-foulplay_harness_module(load . harness_drive harness_probe harness_profile)
+foulplay_harness_module(load . harness_campaign harness_profile)
 add_subdirectory(bench)

@@ -1,5 +1,5 @@
 // What each hostile cohort does in its match.
-#include "harness/drive/sync.hpp"
+#include "harness/play/sync.hpp"
 #include "load/refereed_match.hpp"
 
 namespace foulplay {
@@ -16,25 +16,25 @@ constexpr std::size_t most_outstanding = 20'000;
 Task RefereedMatch::attack(Player& player) {
   Seat& seat = player.seat;
   // An idle seat would be closed for its silence.
-  for (Time spoke_at = table_->now(); going() && !broken_ && table_->now() - crew_.plan.quiet < crew_.start();) {
+  for (Time spoke_at = match_->now(); going() && !broken_ && match_->now() - worker_.plan.quiet < worker_.start();) {
     co_await rest_until(
-        std::min(table_->now() + from_ms(50), crew_.start() == never ? never : crew_.start() + crew_.plan.quiet));
-    if (!seat.seated() || table_->now() - spoke_at < crew_.profile.promises.idle / 2) continue;
+        std::min(match_->now() + from_ms(50), worker_.start() == never ? never : worker_.start() + worker_.plan.quiet));
+    if (!seat.seated() || match_->now() - spoke_at < worker_.profile.promises.idle / 2) continue;
     seat.send(seat.pack_barrier());
-    spoke_at = table_->now();
+    spoke_at = match_->now();
   }
   const Time pause = floods(player.cohort)                      ? between_waves
                      : player.cohort == Cohort::reconnect_storm ? from_ms(20)
-                                                                : std::max(crew_.period(), from_ms(50));
+                                                                : std::max(worker_.period(), from_ms(50));
   // Out of step with the others, or they would all be cut off in the same instant.
-  Time due = table_->now() + crew_.dice.below(pause);
+  Time due = match_->now() + worker_.dice.below(pause);
   for (std::int64_t turn = 0; going() && !broken_; ++turn) {
     co_await rest_until(due);
-    due = std::max(due + pause, table_->now() - 10 * pause);
+    due = std::max(due + pause, match_->now() - 10 * pause);
     if (!going()) break;
     co_await seat_again(player);
     if (!seat.seated() || seat.outstanding().size() > most_outstanding) continue;
-    player.hostile_since = std::min(player.hostile_since, table_->now());
+    player.hostile_since = std::min(player.hostile_since, match_->now());
     try {
       co_await strike(player, turn);
     } catch (const BrokeOff&) {
@@ -45,11 +45,11 @@ Task RefereedMatch::attack(Player& player) {
 }
 
 Task RefereedMatch::strike(Player& player, std::int64_t turn) {
-  const Profile& profile = crew_.profile;
+  const Profile& profile = worker_.profile;
   Seat& seat = player.seat;
-  const Time now = table_->now();
+  const Time now = match_->now();
   if (floods(player.cohort)) {
-    const double wave = crew_.plan.attack_rate * to_seconds(between_waves);
+    const double wave = worker_.plan.attack_rate * to_seconds(between_waves);
     std::optional<Parcel> model;
     for (auto left =
              std::llround(wave * static_cast<double>(turn + 1)) - std::llround(wave * static_cast<double>(turn));
@@ -73,7 +73,7 @@ Task RefereedMatch::strike(Player& player, std::int64_t turn) {
   } else if (player.cohort == Cohort::cheat) {
     const Command* command = nullptr;
     while (command == nullptr || std::ranges::count(command->slots, Slot::Type::own, &Slot::type) == 0)
-      command = &crew_.dice.pick(profile.commands);
+      command = &worker_.dice.pick(profile.commands);
     send(player, foulplay::send(as_the_rival(profile, *command)), now);
     if (profile.reply.style == ReplyFormat::Style::silent) seat.send(seat.pack_barrier());
   } else if (player.cohort == Cohort::slow_reader) {
@@ -88,7 +88,7 @@ Task RefereedMatch::strike(Player& player, std::int64_t turn) {
     for (Parcel& parcel : seat.pack(step, 0, false)) {
       const std::shared_ptr<const Message> message = parcel.message;
       send(player, std::move(parcel), now);
-      if (message->fault != Fault::sound) co_await await_ending(*table_, seat, *message);
+      if (message->fault != Fault::sound) co_await await_ending(*match_, seat, *message);
     }
   }
 }
@@ -97,17 +97,17 @@ Task RefereedMatch::strike(Player& player, std::int64_t turn) {
 Task RefereedMatch::stay_deaf(Player& player) {
   Seat& seat = player.seat;
   const Command& command = script_.carrier();
-  const Time until = table_->now() + from_ms(crew_.profile.promises.slow_reader->within_ms);
+  const Time until = match_->now() + from_ms(worker_.profile.promises.slow_reader->within_ms);
   const auto pause =
       static_cast<Time>(std::max(2e6 / script_.limit_of(command).value_or(Limit{20, 20}).per_second, 5e4));
   seat.set_reading(false);
-  for (bool far = true; table_->now() < until && going() && seat.seated(); far = !far) {
-    send(player, foulplay::send(to_an_edge(crew_.profile, command, far)), table_->now());
-    co_await rest_until(table_->now() + pause);
+  for (bool far = true; match_->now() < until && going() && seat.seated(); far = !far) {
+    send(player, foulplay::send(to_an_edge(worker_.profile, command, far)), match_->now());
+    co_await rest_until(match_->now() + pause);
   }
   const std::int64_t before = seat.bytes_heard();
-  co_await settle(*table_, seat);
-  table_->referee.backlog({seat.index(), seat.bytes_heard() - before, !seat.seated()});
+  co_await settle(*match_, seat);
+  match_->referee.backlog({seat.index(), seat.bytes_heard() - before, !seat.seated()});
   if (seat.seated()) co_await part(player);
 }
 

@@ -2,11 +2,11 @@
 
 #include <boost/circular_buffer.hpp>
 
-#include "harness/drive/greeter.hpp"
-#include "harness/wire/dialect.hpp"
-#include "load/crew.hpp"
+#include "harness/codec/dialect.hpp"
+#include "harness/play/greeter.hpp"
 #include "load/repertoire.hpp"
 #include "load/usual_answer.hpp"
+#include "load/worker.hpp"
 
 namespace foulplay {
 
@@ -15,7 +15,7 @@ namespace foulplay {
 class Bot final : public Listener {
  public:
   struct Shared {
-    Crew& crew;
+    Worker& worker;
     Network& network;
     Repertoire repertoire;
     std::function<void(Bot&)> on_lost;
@@ -26,7 +26,7 @@ class Bot final : public Listener {
   explicit Bot(Shared& shared) : shared_(shared) {}
 
   // With the variables that it has now. Throws BrokeOff.
-  Task join(Desk& desk);
+  Task join(TaskContext& context);
   // Gives up on whatever is unanswered.
   void leave(Time now);
   // One command, that was due then.

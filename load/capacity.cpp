@@ -42,7 +42,7 @@ class Search {
     const json::value& honest = trial.figures.at("cohorts").at("honest");
     if (honest.at("failed_joins") != 0) misses.push_back(text_of(honest.at("failed_joins")) + " joins failed");
     if (!honest.at("closes").as_object().empty()) misses.emplace_back("honest bots were closed");
-    if (std::ranges::count(trial.findings, Rule::server_alive, &Finding::rule) > 0)
+    if (std::ranges::count(trial.findings, Rule("server.alive"), &Finding::rule) > 0)
       misses.emplace_back("the server stopped serving");
     if (!trial.problem.empty()) problem_ = fmt::format("at {} players, {}", bots, trial.problem);
     if (std::ranges::count(trial.notes, "the run was interrupted") > 0) problem_ = "the search was interrupted";

@@ -11,9 +11,9 @@ constexpr Time timer_grain = 200;
 
 }  // namespace
 
-Crowd::Crowd(Crew& crew, Network& network, std::vector<Lineup> lineups, const int& others_joining)
-    : crew_(crew),
-      shared_{crew, network, Repertoire(crew.profile), [this](const Bot& bot) { queue(bot.match); }},
+Crowd::Crowd(Worker& worker, Network& network, std::vector<Lineup> lineups, const int& others_joining)
+    : worker_(worker),
+      shared_{worker, network, Repertoire(worker.profile), [this](const Bot& bot) { queue(bot.match); }},
       others_joining_(others_joining) {
   int count = 0;
   matches_.reserve(lineups.size());
@@ -22,7 +22,7 @@ Crowd::Crowd(Crew& crew, Network& network, std::vector<Lineup> lineups, const in
     matches_.push_back({std::move(lineup), first});
   }
   bots_.reserve(count);
-  for (int index = 0; const Match& match : matches_) {
+  for (int index = 0; const Party& match : matches_) {
     for (int seat = 0; seat < match.lineup.honest; ++seat) {
       Bot& bot = bots_.emplace_back(shared_);
       bot.match = index;
@@ -32,38 +32,38 @@ Crowd::Crowd(Crew& crew, Network& network, std::vector<Lineup> lineups, const in
   }
 }
 
-Task Crowd::fill(Desk& desk, Match& match) {
-  const Profile& profile = crew_.profile;
+Task Crowd::fill(TaskContext& context, Party& match) {
+  const Profile& profile = worker_.profile;
   const std::span<Bot> bots = bots_of(match);
   try {
     if (std::ranges::any_of(bots, [&](const Bot& bot) { return bot.variables.empty() || !profile.reconnects; })) {
-      for (Bot& bot : bots) bot.leave(desk.now());
+      for (Bot& bot : bots) bot.leave(context.now());
       match.ticket = std::make_unique<MatchTicket>();
-      co_await match.ticket->open(desk, std::max(match.lineup.honest, 2), crew_.plan.seed);
+      co_await match.ticket->open(context, std::max(match.lineup.honest, 2), worker_.plan.seed);
       for (Bot& bot : bots) {
-        co_await match.ticket->enrol(desk, static_cast<int>(&bot - bots.data()), false, bot.variables);
-        co_await bot.join(desk);
+        co_await match.ticket->enrol(context, static_cast<int>(&bot - bots.data()), false, bot.variables);
+        co_await bot.join(context);
       }
       if (profile.given_secrets.empty()) match.ticket.reset();
     }
     for (Bot& bot : bots) {
       if (bot.seated()) continue;
-      co_await log_in_again(desk, bot.variables);
-      co_await bot.join(desk);
+      co_await log_in_again(context, bot.variables);
+      co_await bot.join(context);
     }
   } catch (const BrokeOff& cause) {
-    crew_.failed_to_join(Cohort::honest, cause, desk.secrets);
+    worker_.failed_to_join(Cohort::honest, cause, context.secrets);
     for (Bot& bot : bots) {
       if (!bot.seated()) bot.variables.clear();
     }
   }
-  if (!std::ranges::all_of(bots, &Bot::seated) && started_) co_await desk.sleep_until(desk.now() + from_ms(500));
+  if (!std::ranges::all_of(bots, &Bot::seated) && started_) co_await context.sleep_until(context.now() + from_ms(500));
   for (Bot& bot : bots) {
-    if (!match.wanted) bot.leave(desk.now());
-    if (started_ && bot.session_ends <= desk.now()) bot.session_ends = crew_.end_of_session(desk.now());
+    if (!match.wanted) bot.leave(context.now());
+    if (started_ && bot.session_ends <= context.now()) bot.session_ends = worker_.end_of_session(context.now());
   }
   match.busy = false;
-  crew_.keep(desk.secrets);
+  worker_.keep(context.secrets);
 }
 
 void Crowd::queue(int match) {
@@ -72,15 +72,15 @@ void Crowd::queue(int match) {
 
 void Crowd::run_errands() {
   const auto finished = [](Errand& errand) {
-    errand.desk.advance(errand.lane);
+    errand.context.advance(errand.lane);
     return errand.lane.task.done();
   };
   errands_.remove_if(finished);
   // If the first matches all failed, so would the rest, each after its own wait.
-  const bool hopeless = !started_ && crew_.of(Cohort::honest).failed_joins >=
-                                         std::max<std::int64_t>(crew_.of(Cohort::honest).joins, most_errands);
+  const bool hopeless = !started_ && worker_.of(Cohort::honest).failed_joins >=
+                                         std::max<std::int64_t>(worker_.of(Cohort::honest).joins, most_errands);
   for (; !queued_.empty() && errands_.size() < most_errands; queued_.pop()) {
-    Match& match = matches_[queued_.front()];
+    Party& match = matches_[queued_.front()];
     match.busy = match.wanted && !hopeless;
     if (match.busy && finished(errands_.emplace_back(*this, match))) errands_.pop_back();
   }
@@ -88,27 +88,27 @@ void Crowd::run_errands() {
 
 void Crowd::follow_the_plan(Time now) {
   next_look_ = now + between_looks;
-  crew_.publish(now);
-  for (; wanted_matches_ < matches_.size() && crew_.wants(matches_[wanted_matches_].lineup, now); ++wanted_matches_) {
+  worker_.publish(now);
+  for (; wanted_matches_ < matches_.size() && worker_.wants(matches_[wanted_matches_].lineup, now); ++wanted_matches_) {
     matches_[wanted_matches_].wanted = true;
     queue(static_cast<int>(wanted_matches_));
   }
-  while (wanted_matches_ > 0 && !crew_.wants(matches_[wanted_matches_ - 1].lineup, now))
+  while (wanted_matches_ > 0 && !worker_.wants(matches_[wanted_matches_ - 1].lineup, now))
     matches_[--wanted_matches_].wanted = false;
 
   if (!ready_ && queued_.empty() && errands_.empty() && others_joining_ == 0) {
     ready_ = true;
-    --crew_.signals.threads_joining;
+    --worker_.signals.threads_joining;
   }
-  if (!started_ && crew_.start() != never) {
+  if (!started_ && worker_.start() != never) {
     started_ = true;
     for (int index = 0; Bot & bot : bots_) {
-      bot.session_ends = crew_.end_of_session(crew_.start());
-      turns_.emplace(crew_.plan.in_flight > 0 ? crew_.start() : crew_.first_turn(crew_.start()), index++);
+      bot.session_ends = worker_.end_of_session(worker_.start());
+      turns_.emplace(worker_.plan.in_flight > 0 ? worker_.start() : worker_.first_turn(worker_.start()), index++);
     }
   }
-  if (now < crew_.stop() || !turns_.empty() || !errands_.empty() ||
-      (shared_.waiting > 0 && now < crew_.stop() + patience))
+  if (now < worker_.stop() || !turns_.empty() || !errands_.empty() ||
+      (shared_.waiting > 0 && now < worker_.stop() + patience))
     return;
   for (Bot& bot : bots_) bot.leave(now);
   done_ = true;
@@ -116,16 +116,16 @@ void Crowd::follow_the_plan(Time now) {
 
 // In the closed loop, a turn only looks after the bot: its answers are what make it send.
 void Crowd::take_turn(int index, Time due, Time now) {
-  if (due >= crew_.stop()) return;
-  const bool closed_loop = crew_.plan.in_flight > 0;
-  turns_.emplace(due + (closed_loop ? from_ms(100) : crew_.period()), index);
+  if (due >= worker_.stop()) return;
+  const bool closed_loop = worker_.plan.in_flight > 0;
+  turns_.emplace(due + (closed_loop ? from_ms(100) : worker_.period()), index);
   Bot& bot = bots_[index];
-  const Match& match = matches_[bot.match];
-  const bool wanted = match.lineup.first_bot < crew_.plan.bots_at(due - crew_.start());
+  const Party& match = matches_[bot.match];
+  const bool wanted = match.lineup.first_bot < worker_.plan.bots_at(due - worker_.start());
   // A bot that is to leave first waits for its answers.
   if (!wanted || now >= bot.session_ends) {
     if (!match.busy && bot.idle()) bot.leave(now);
-    if (!wanted) bot.session_ends = crew_.plan.churn == 0 ? never : now;
+    if (!wanted) bot.session_ends = worker_.plan.churn == 0 ? never : now;
     if (!wanted && !match.busy && !bot.seated()) bot.variables.clear();
   } else if (closed_loop) {
     bot.top_up(now);
@@ -140,10 +140,10 @@ void Crowd::poll() {
   const Time now = shared_.network.event_time();
   if (now >= next_look_) follow_the_plan(now);
   // Only so many at once, so that a backlog of sends does not keep the answers waiting.
-  for (int taken = 0; taken < 1024 && !turns_.empty() && std::min(turns_.top().first, crew_.stop()) <= now; ++taken) {
+  for (int taken = 0; taken < 1024 && !turns_.empty() && std::min(turns_.top().first, worker_.stop()) <= now; ++taken) {
     const auto [due, index] = turns_.top();
     turns_.pop();
-    if (now < crew_.stop_by()) take_turn(index, due, now);
+    if (now < worker_.stop_by()) take_turn(index, due, now);
   }
   if (!queued_.empty()) run_errands();
 }

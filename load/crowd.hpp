@@ -11,14 +11,14 @@ namespace foulplay {
 class Crowd final : public Actor {
  public:
   // `others_joining` counts the thread's refereed matches that are still taking their first seats.
-  Crowd(Crew& crew, Network& network, std::vector<Lineup> lineups, const int& others_joining);
+  Crowd(Worker& worker, Network& network, std::vector<Lineup> lineups, const int& others_joining);
 
   void poll() override;
   Time deadline() const override;
   bool done() const override { return done_; }
 
  private:
-  struct Match {
+  struct Party {
     Lineup lineup;
     int first = 0;  // In `bots_`.
     bool wanted = false;
@@ -26,24 +26,24 @@ class Crowd final : public Actor {
     std::unique_ptr<MatchTicket> ticket;  // Kept only if it holds secrets from a file.
   };
   struct Errand {
-    Errand(Crowd& crowd, Match& match)
-        : desk(crowd.crew_.profile, crowd.shared_.network), lane{crowd.fill(desk, match)} {}
-    Desk desk;
+    Errand(Crowd& crowd, Party& match)
+        : context(crowd.worker_.profile, crowd.shared_.network), lane{crowd.fill(context, match)} {}
+    TaskContext context;
     Lane lane;
   };
   using Turn = std::pair<Time, int>;
 
-  std::span<Bot> bots_of(const Match& match) { return std::span(bots_).subspan(match.first, match.lineup.honest); }
-  Task fill(Desk& desk, Match& match);
+  std::span<Bot> bots_of(const Party& match) { return std::span(bots_).subspan(match.first, match.lineup.honest); }
+  Task fill(TaskContext& context, Party& match);
   void queue(int match);
   void run_errands();
   void follow_the_plan(Time now);
   void take_turn(int index, Time due, Time now);
 
-  Crew& crew_;
+  Worker& worker_;
   Bot::Shared shared_;
   const int& others_joining_;
-  std::vector<Match> matches_;
+  std::vector<Party> matches_;
   std::vector<Bot> bots_;
   std::queue<int> queued_;
   std::list<Errand> errands_;

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "harness/campaign/verdicts.hpp"
 #include "harness/model/files.hpp"
-#include "harness/probe/verdicts.hpp"
 #include "load/figures.hpp"
 
 namespace foulplay {

@@ -2,8 +2,8 @@
 
 #include <sstream>
 
-#include "harness/drive/handshake.hpp"
-#include "harness/drive/live.hpp"
+#include "harness/play/handshake.hpp"
+#include "harness/transport/live.hpp"
 
 namespace foulplay {
 namespace {
@@ -27,37 +27,38 @@ class Monitor {
   Monitor(const SwarmPlan& plan, Signals& signals, const SwarmWatch& watch)
       : plan_(plan), signals_(signals), watch_(watch) {}
 
-  Task run(Desk& desk) {
-    for (Time shown_at = desk.now(); signals_.threads_joining > 0 && signals_.stop == never && !interrupted(desk);) {
-      co_await desk.sleep_until(desk.now() + from_ms(5));
-      if (desk.now() - shown_at > from_ms(1000)) show(-1), shown_at = desk.now();
+  Task run(TaskContext& context) {
+    for (Time shown_at = context.now();
+         signals_.threads_joining > 0 && signals_.stop == never && !interrupted(context);) {
+      co_await context.sleep_until(context.now() + from_ms(5));
+      if (context.now() - shown_at > from_ms(1000)) show(-1), shown_at = context.now();
     }
     if (signals_.stop != never || signals_.bots + (plan_.bots_at(0) == 0 || plan_.shards > 1 ? 1 : 0) == 0) {
-      signals_.stop = desk.now();
+      signals_.stop = context.now();
       co_return;
     }
-    co_await sample(desk, 0);
+    co_await sample(context, 0);
     // A little ahead, so that every thread has seen it by then.
-    const Time start = std::max(desk.now() + from_ms(60), plan_.start_at);
+    const Time start = std::max(context.now() + from_ms(60), plan_.start_at);
     signals_.stop = start + plan_.duration();
     signals_.start = start;
-    for (Time due = start + plan_.interval(); desk.now() < signals_.stop; due += plan_.interval()) {
+    for (Time due = start + plan_.interval(); context.now() < signals_.stop; due += plan_.interval()) {
       // The threads hand over a second just after it has ended.
       const Time look = std::min<Time>(due, signals_.stop) + from_ms(50);
-      while (desk.now() < look && !interrupted(desk))
-        co_await desk.sleep_until(std::min(look, desk.now() + from_ms(50)));
+      while (context.now() < look && !interrupted(context))
+        co_await context.sleep_until(std::min(look, context.now() + from_ms(50)));
       const Time offset = std::max<Time>(std::min<Time>(due, signals_.stop) - start, 0);
       show(offset);
-      co_await sample(desk, offset);
+      co_await sample(context, offset);
     }
   }
 
   json::array samples;
 
  private:
-  bool interrupted(const Desk& desk) {
+  bool interrupted(const TaskContext& context) {
     if (!watch_.interrupted || !watch_.interrupted()) return false;
-    signals_.stop = std::min<Time>(signals_.stop, desk.now());
+    signals_.stop = std::min<Time>(signals_.stop, context.now());
     return true;
   }
 
@@ -68,21 +69,21 @@ class Monitor {
     if (watch_.show) watch_.show(offset, signals_.bots, recent);
   }
 
-  Task sample(Desk& desk, Time offset) {
+  Task sample(TaskContext& context, Time offset) {
     json::object row{{"second", to_seconds(offset)}};
     if (watch_.server != nullptr) {
       const ResourceUse use = watch_.server->resource_use();
       if (offset > 0)
-        row["cpu_cores"] = std::max(use.cpu_seconds - cpu_seconds_, 0.0) / to_seconds(desk.now() - sampled_at_);
+        row["cpu_cores"] = std::max(use.cpu_seconds - cpu_seconds_, 0.0) / to_seconds(context.now() - sampled_at_);
       row["memory_mib"] = use.resident_mib;
       cpu_seconds_ = use.cpu_seconds;
-      sampled_at_ = desk.now();
+      sampled_at_ = context.now();
     }
-    if (const auto& metrics = desk.profile.metrics) {
+    if (const auto& metrics = context.profile.metrics) {
       const JoinStep step{.method = "GET", .target = Template(metrics->path)};
       Document page;
       try {
-        co_await fetch(desk, step, {}, page, from_ms(500));
+        co_await fetch(context, step, {}, page, from_ms(500));
         read_metrics(text_of(page.body), *metrics, row);
       } catch (const BrokeOff&) {
         row["failed_scrapes"] = 1;
@@ -103,9 +104,9 @@ class Monitor {
 json::array monitor_swarm(const Profile& profile, const Address& address, const SwarmPlan& plan, Signals& signals,
                           const SwarmWatch& watch, const std::function<void()>& launch) {
   Monitor monitor(plan, signals, watch);
-  run_errand(address, profile, [&](Desk& desk) {
+  run_errand(address, profile, [&](TaskContext& context) {
     launch();
-    return monitor.run(desk);
+    return monitor.run(context);
   });
   return std::move(monitor.samples);
 }

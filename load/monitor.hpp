@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/drive/own_server.hpp"
-#include "load/crew.hpp"
+#include "harness/process/own_server.hpp"
+#include "load/worker.hpp"
 
 namespace foulplay {
 

@@ -1,25 +1,25 @@
 #include "load/refereed_match.hpp"
 
-#include "harness/drive/sync.hpp"
-#include "harness/probe/verdicts.hpp"
+#include "harness/campaign/verdicts.hpp"
+#include "harness/play/sync.hpp"
 
 namespace foulplay {
 
-RefereedMatch::RefereedMatch(Crew& crew, Network& network, Lineup lineup, int& joining)
-    : crew_(crew),
+RefereedMatch::RefereedMatch(Worker& worker, Network& network, Lineup lineup, int& joining)
+    : worker_(worker),
       network_(network),
       lineup_(std::move(lineup)),
       joining_(joining),
-      script_(crew.profile),
-      desk_(crew.profile, network) {
+      script_(worker.profile),
+      context_(worker.profile, network) {
   ++joining_;
   lanes_.push_back({direct()});
 }
 
 void RefereedMatch::poll() {
-  for (auto lane = std::next(lanes_.begin()); lane != lanes_.end(); ++lane) table_->advance(*lane);
+  for (auto lane = std::next(lanes_.begin()); lane != lanes_.end(); ++lane) match_->advance(*lane);
   const std::size_t known = lanes_.size();
-  desk_.advance(lanes_.front());
+  context_.advance(lanes_.front());
   if (lanes_.size() > known) poll();
 }
 
@@ -35,33 +35,33 @@ Task RefereedMatch::direct() {
   };
   bool first = true;
   const auto have_joined = [&] { joining_ -= std::exchange(first, false) ? 1 : 0; };
-  while (desk_.now() < crew_.stop()) {
-    table_ = std::make_unique<Table>(crew_.profile, network_, TableOptions{.transcript_lines = 0});
-    table_->on_settled = [this](const Order& order) { count(order); };
+  while (context_.now() < worker_.stop()) {
+    match_ = std::make_unique<Match>(worker_.profile, network_, MatchOptions{.transcript_lines = 0});
+    match_->on_settled = [this](const Order& order) { count(order); };
     broken_ = false;
     if (going()) {
       lanes_.push_back({seat_everyone()});
-      while (!co_await desk_.until(players_done, patience)) continue;
+      while (!co_await context_.until(players_done, patience)) continue;
       for (Player& player : players_) {
         if (!broken_) lanes_.push_back({player.cohort == Cohort::honest ? play_fair(player) : attack(player)});
       }
     }
     have_joined();
-    while (!co_await desk_.until(players_done, from_ms(250))) table_->referee.judge_answers();
-    table_->referee.judge_answers();
-    for (Player& player : players_) crew_.seated(player.cohort, player.counted_as_seated ? -1 : 0, desk_.now());
+    while (!co_await context_.until(players_done, from_ms(250))) match_->referee.judge_answers();
+    match_->referee.judge_answers();
+    for (Player& player : players_) worker_.seated(player.cohort, player.counted_as_seated ? -1 : 0, context_.now());
 
-    const PlayResult result = table_->finish();
+    const PlayResult result = match_->finish();
     RunResult found;
     gather(found, result, {});
     found.redact(result.secrets);
-    gather(crew_.run, {.findings = found.findings, .evidence = found.evidence}, {});
-    crew_.any_succeeded |= !result.succeeded.empty();
-    crew_.keep(result.secrets);
+    gather(worker_.run, {.findings = found.findings, .evidence = found.evidence}, {});
+    worker_.any_succeeded |= !result.succeeded.empty();
+    worker_.keep(result.secrets);
     lanes_.erase(std::next(lanes_.begin()), lanes_.end());
     players_.clear();
     due_.clear();
-    if (desk_.now() < crew_.stop()) co_await desk_.sleep_until(desk_.now() + from_ms(100));
+    if (context_.now() < worker_.stop()) co_await context_.sleep_until(context_.now() + from_ms(100));
   }
   have_joined();
 }
@@ -71,16 +71,16 @@ Task RefereedMatch::seat_everyone() {
   const int seats = lineup_.honest + static_cast<int>(lineup_.hostile.size());
   try {
     ticket_ = std::make_unique<MatchTicket>();
-    co_await ticket_->open(*table_, std::max(seats, 2), crew_.plan.seed);
+    co_await ticket_->open(*match_, std::max(seats, 2), worker_.plan.seed);
     for (int index = 0; index < seats; ++index) {
       Player& player = players_.emplace_back(
-          index, *table_, index < lineup_.honest ? Cohort::honest : lineup_.hostile[index - lineup_.honest]);
-      co_await ticket_->enrol(*table_, index, false, table_->variables.at(index));
+          index, *match_, index < lineup_.honest ? Cohort::honest : lineup_.hostile[index - lineup_.honest]);
+      co_await ticket_->enrol(*match_, index, false, match_->variables.at(index));
       co_await seat_again(player);
       if (broken_) co_return;
     }
   } catch (const BrokeOff& cause) {
-    crew_.failed_to_join(Cohort::honest, cause, table_->secrets);
+    worker_.failed_to_join(Cohort::honest, cause, match_->secrets);
     broken_ = true;
   }
 }
@@ -92,87 +92,87 @@ Task RefereedMatch::seat_again(Player& player) {
   try {
     co_await seat.join(player.cohort == Cohort::slow_reader);
     player.counted_as_seated = true;
-    crew_.seated(player.cohort, 1, table_->now());
+    worker_.seated(player.cohort, 1, match_->now());
     const auto shown = [&] {
-      return !crew_.profile.state.when || table_->views.at(seat.index()).current || !seat.seated();
+      return !worker_.profile.state.when || match_->views.at(seat.index()).current || !seat.seated();
     };
-    if (!co_await table_->until(shown, from_ms(300))) seat.send(seat.pack_barrier());
+    if (!co_await match_->until(shown, from_ms(300))) seat.send(seat.pack_barrier());
     co_return;
   } catch (const BrokeOff& cause) {
-    crew_.failed_to_join(player.cohort, cause, table_->secrets);
+    worker_.failed_to_join(player.cohort, cause, match_->secrets);
     // A server may well keep an attacker out.
     broken_ |= player.cohort == Cohort::honest;
   } catch (const SeatLost&) {
     broken_ = true;
   }
-  co_await rest_until(table_->now() + from_ms(500));
+  co_await rest_until(match_->now() + from_ms(500));
 }
 
 void RefereedMatch::note_departure(Player& player, bool by_choice) {
   if (!std::exchange(player.counted_as_seated, false)) return;
-  crew_.seated(player.cohort, -1, table_->now());
+  worker_.seated(player.cohort, -1, match_->now());
   const Time since = std::exchange(player.hostile_since, never);
   if (by_choice) return;
-  crew_.closed(player.cohort, player.seat.ending().value_or(dropped), table_->now());
-  if (since != never) crew_.of(player.cohort).cut_off.add(table_->now() - since);
+  worker_.closed(player.cohort, player.seat.ending().value_or(dropped), match_->now());
+  if (since != never) worker_.of(player.cohort).cut_off.add(match_->now() - since);
 }
 
 Task RefereedMatch::part(Player& player) {
   Seat& seat = player.seat;
   seat.set_reading(true);
   if (!seat.outstanding().all_expect_answers() && seat.seated()) seat.send(seat.pack_barrier());
-  if (!co_await table_->until([&] { return seat.outstanding().empty(); }, patience)) seat.give_up(true);
+  if (!co_await match_->until([&] { return seat.outstanding().empty(); }, patience)) seat.give_up(true);
   note_departure(player, seat.seated());
   co_await seat.leave();
 }
 
 Task RefereedMatch::rest_until(Time time) {
-  while (table_->now() < std::min(time, crew_.stop()))
-    co_await table_->sleep_until(std::min({time, crew_.stop(), table_->now() + from_ms(100)}));
+  while (match_->now() < std::min(time, worker_.stop()))
+    co_await match_->sleep_until(std::min({time, worker_.stop(), match_->now() + from_ms(100)}));
 }
 
 Task RefereedMatch::play_fair(Player& player) {
   // A command may need an entity that the bot does not have just now.
   constexpr int tries = 8;
-  const Profile& profile = crew_.profile;
-  const auto in_flight = static_cast<std::size_t>(crew_.plan.in_flight);
+  const Profile& profile = worker_.profile;
+  const auto in_flight = static_cast<std::size_t>(worker_.plan.in_flight);
   Seat& seat = player.seat;
-  const View& view = table_->views.at(seat.index());
-  const bool from_the_start = table_->now() < crew_.start();
-  while (crew_.start() == never && going()) co_await table_->sleep_until(table_->now() + from_ms(10));
-  const Time begins = from_the_start ? crew_.start() : table_->now();
-  Time session_ends = crew_.end_of_session(begins);
-  Time due = begins == never || in_flight > 0 ? begins : crew_.first_turn(begins);
-  for (; due < crew_.stop() && !broken_; due += crew_.period()) {
+  const View& view = match_->views.at(seat.index());
+  const bool from_the_start = match_->now() < worker_.start();
+  while (worker_.start() == never && going()) co_await match_->sleep_until(match_->now() + from_ms(10));
+  const Time begins = from_the_start ? worker_.start() : match_->now();
+  Time session_ends = worker_.end_of_session(begins);
+  Time due = begins == never || in_flight > 0 ? begins : worker_.first_turn(begins);
+  for (; due < worker_.stop() && !broken_; due += worker_.period()) {
     co_await rest_until(in_flight > 0 ? begins : due);
-    if (in_flight > 0 && !co_await table_->until([&] { return seat.outstanding().size() < in_flight; }, from_ms(100))) {
-      due = table_->now() - crew_.period();
+    if (in_flight > 0 && !co_await match_->until([&] { return seat.outstanding().size() < in_flight; }, from_ms(100))) {
+      due = match_->now() - worker_.period();
       continue;
     }
-    if (in_flight > 0) due = table_->now();
-    if (due >= crew_.stop() || table_->now() > crew_.stop_by() ||
-        lineup_.first_bot >= crew_.plan.bots_at(due - crew_.start()))
+    if (in_flight > 0) due = match_->now();
+    if (due >= worker_.stop() || match_->now() > worker_.stop_by() ||
+        lineup_.first_bot >= worker_.plan.bots_at(due - worker_.start()))
       break;
-    const bool churns = table_->now() >= session_ends;
+    const bool churns = match_->now() >= session_ends;
     if (churns) co_await part(player);
     if (!seat.seated()) {
       co_await seat_again(player);
-      session_ends = crew_.end_of_session(table_->now());
-      for (; due + crew_.period() < table_->now(); due += crew_.period())
-        crew_.of(Cohort::honest).unsent += churns ? 0 : 1;
+      session_ends = worker_.end_of_session(match_->now());
+      for (; due + worker_.period() < match_->now(); due += worker_.period())
+        worker_.of(Cohort::honest).unsent += churns ? 0 : 1;
       continue;
     }
     bool sent = false;
     for (int attempt = 0; attempt < tries && !sent; ++attempt) {
-      const Command& command = profile.commands[crew_.pick_command()];
+      const Command& command = profile.commands[worker_.pick_command()];
       if (view.turn && view.turn != view.me && !command.any_turn) continue;
-      sent = send(player, foulplay::send(random_legal_call(profile, command, crew_.dice)), due);
+      sent = send(player, foulplay::send(random_legal_call(profile, command, worker_.dice)), due);
     }
     if (profile.reply.style == ReplyFormat::Style::silent) seat.send(seat.pack_barrier());
-    if (in_flight > 0) due -= crew_.period();
-    if (in_flight > 0 && !sent) co_await table_->sleep_until(table_->now() + from_ms(10));
+    if (in_flight > 0) due -= worker_.period();
+    if (in_flight > 0 && !sent) co_await match_->sleep_until(match_->now() + from_ms(10));
   }
-  if (!broken_ && due >= crew_.stop()) co_await rest_until(crew_.stop());
+  if (!broken_ && due >= worker_.stop()) co_await rest_until(worker_.stop());
   co_await part(player);
 }
 
@@ -186,7 +186,7 @@ void RefereedMatch::send(Player& player, Parcel parcel, Time due) {
   const Order& order = parcel.orders.front();
   const bool is_command = order.kind == Order::Kind::command;
   if (is_command) due_[parcel.message.get()] = due;
-  crew_.sent(player.cohort, is_command ? order.command : none, due, table_->now());
+  worker_.sent(player.cohort, is_command ? order.command : none, due, match_->now());
   player.seat.send(std::move(parcel));
 }
 
@@ -195,11 +195,11 @@ void RefereedMatch::count(const Order& order) {
   if (due.empty()) return;
   const Cohort cohort = players_[order.seat()].cohort;
   if (order.lost || (order.expects_answer && !order.answered))
-    return crew_.unanswered(cohort, order.command, due.mapped(), order.settled_at);
-  crew_.settled(cohort, order.command, due.mapped(), order.settled_at);
-  crew_.any_succeeded |= crew_.profile.reply.style == ReplyFormat::Style::silent;
+    return worker_.unanswered(cohort, order.command, due.mapped(), order.settled_at);
+  worker_.settled(cohort, order.command, due.mapped(), order.settled_at);
+  worker_.any_succeeded |= worker_.profile.reply.style == ReplyFormat::Style::silent;
   if (order.turned_down())
-    crew_.refused(cohort, order.command, order.reason, table_->variables.at(order.seat()), order.settled_at);
+    worker_.refused(cohort, order.command, order.reason, match_->variables.at(order.seat()), order.settled_at);
 }
 
 }  // namespace foulplay

@@ -2,16 +2,16 @@
 
 #include <list>
 
-#include "harness/drive/seat.hpp"
-#include "harness/probe/script.hpp"
-#include "load/crew.hpp"
+#include "harness/generate/script.hpp"
+#include "harness/play/seat.hpp"
+#include "load/worker.hpp"
 
 namespace foulplay {
 
 // A match of full seats, with every oracle on that needs no checkpoint. All attackers play in these.
 class RefereedMatch final : public Actor {
  public:
-  RefereedMatch(Crew& crew, Network& network, Lineup lineup, int& joining);
+  RefereedMatch(Worker& worker, Network& network, Lineup lineup, int& joining);
 
   void poll() override;
   Time deadline() const override;
@@ -19,7 +19,7 @@ class RefereedMatch final : public Actor {
 
  private:
   struct Player {
-    Player(int index, Table& table, Cohort kind) : seat(index, table), cohort(kind) {}
+    Player(int index, Match& match, Cohort kind) : seat(index, match), cohort(kind) {}
     Seat seat;
     Cohort cohort;
     bool counted_as_seated = false;
@@ -37,20 +37,20 @@ class RefereedMatch final : public Actor {
   Task stay_deaf(Player& player);
 
   bool going() const {
-    return crew_.wants(lineup_, table_->now()) || (lineup_.honest == 0 && table_->now() < crew_.stop());
+    return worker_.wants(lineup_, match_->now()) || (lineup_.honest == 0 && match_->now() < worker_.stop());
   }
   Task rest_until(Time time);
   bool send(Player& player, const Step& step, Time due);
   void send(Player& player, Parcel parcel, Time due);
   void count(const Order& order);
 
-  Crew& crew_;
+  Worker& worker_;
   Network& network_;
   Lineup lineup_;
   int& joining_;
   Script script_;
-  Desk desk_;  // The director's. The table lasts only as long as its match.
-  std::unique_ptr<Table> table_;
+  TaskContext context_;  // The director's. The match lasts only as long as its match.
+  std::unique_ptr<Match> match_;
   std::unique_ptr<MatchTicket> ticket_;
   std::deque<Player> players_;
   std::map<const Message*, Time> due_;

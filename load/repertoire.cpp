@@ -5,7 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>
 
-#include "harness/wire/dialect.hpp"
+#include "harness/codec/dialect.hpp"
 
 namespace foulplay {
 namespace {

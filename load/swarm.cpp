@@ -5,9 +5,10 @@
 
 #include <thread>
 
-#include "harness/drive/live.hpp"
-#include "harness/drive/live_runner.hpp"
-#include "harness/probe/verdicts.hpp"
+#include "harness/campaign/live_runner.hpp"
+#include "harness/campaign/verdicts.hpp"
+#include "harness/transport/host_guard.hpp"
+#include "harness/transport/live.hpp"
 #include "load/crowd.hpp"
 #include "load/figures.hpp"
 #include "load/refereed_match.hpp"
@@ -15,23 +16,23 @@
 namespace foulplay {
 namespace {
 
-void run_crew(Crew& crew, const Address& address, std::vector<Lineup> lineups) try {
+void run_crew(Worker& worker, const Address& address, std::vector<Lineup> lineups) try {
   LiveDriver driver(address);
   int joining = 0;
   for (const Lineup& lineup : lineups) {
-    crew.of(Cohort::honest).bots += lineup.honest;
-    for (const Cohort cohort : lineup.hostile) ++crew.of(cohort).bots;
+    worker.of(Cohort::honest).bots += lineup.honest;
+    for (const Cohort cohort : lineup.hostile) ++worker.of(cohort).bots;
     if (lineup.refereed)
-      driver.add([&](Network& network) { return std::make_unique<RefereedMatch>(crew, network, lineup, joining); },
+      driver.add([&](Network& network) { return std::make_unique<RefereedMatch>(worker, network, lineup, joining); },
                  [](Actor&) {});
   }
   std::erase_if(lineups, std::mem_fn(&Lineup::refereed));
-  driver.add([&](Network& network) { return std::make_unique<Crowd>(crew, network, std::move(lineups), joining); },
+  driver.add([&](Network& network) { return std::make_unique<Crowd>(worker, network, std::move(lineups), joining); },
              [](Actor&) {});
   driver.run();
 } catch (const std::exception& error) {
-  crew.run.problem = error.what();
-  crew.signals.stop = live_time();
+  worker.run.problem = error.what();
+  worker.signals.stop = live_time();
 }
 
 // Linux has about 28,000 ports for each pair of addresses, and all of 127.0.0.0/8 is ours.
@@ -73,7 +74,7 @@ void look_for_a_death(const Profile& profile, const Address& address, const OwnS
                       std::span<const std::string> secrets, RunResult& run) {
   const PlayResult joined = LiveRunner(address, nullptr, {}).play(profile, std::array{Scenario{}}, {}).front();
   if (!joined.lost_server) return;
-  RunResult death{.findings = {{.rule = Rule::server_alive,
+  RunResult death{.findings = {{.rule = "server.alive",
                                 .detail = "under load",
                                 .expected = "the server goes on serving",
                                 .seen = "it stopped serving under load: " + joined.broke_off,
@@ -94,7 +95,7 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
     shares[index++ % shares.size()].push_back(std::move(lineup));
 
   Signals signals{.threads_joining = plan.threads};
-  std::deque<Crew> crews;
+  std::deque<Worker> crews;
   json::array samples;
   {
     std::vector<std::jthread> threads;
@@ -110,22 +111,22 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
   Tally tally;
   std::string join_failure;
   std::vector<std::string> secrets;
-  for (Crew& crew : crews) {
-    tally.add(std::exchange(crew.tally, {}));
-    gather(run, {.findings = crew.run.findings, .evidence = crew.run.evidence}, {});
-    if (run.problem.empty()) run.problem = shortage_in(crew.run.problem + crew.join_failure);
-    if (run.problem.empty()) run.problem = crew.run.problem;
-    if (join_failure.empty()) join_failure = crew.join_failure;
-    secrets.insert(secrets.end(), crew.secrets.begin(), crew.secrets.end());
+  for (Worker& worker : crews) {
+    tally.add(std::exchange(worker.tally, {}));
+    gather(run, {.findings = worker.run.findings, .evidence = worker.run.evidence}, {});
+    if (run.problem.empty()) run.problem = shortage_in(worker.run.problem + worker.join_failure);
+    if (run.problem.empty()) run.problem = worker.run.problem;
+    if (join_failure.empty()) join_failure = worker.join_failure;
+    secrets.insert(secrets.end(), worker.secrets.begin(), worker.secrets.end());
   }
   const CohortTally& honest = tally.cohorts.front();
   if (profile.reply.style != ReplyFormat::Style::silent && honest.total().latency.count() > 0) {
-    std::erase_if(run.evidence, [](const auto& entry) { return entry.first.rule == Rule::ack_answered; });
-    run.evidence[{Rule::ack_answered}].tests = honest.total().latency.count();
+    std::erase_if(run.evidence, [](const auto& entry) { return entry.first.rule == "ack.answered"; });
+    run.evidence[{"ack.answered"}].tests = honest.total().latency.count();
   }
   const bool began = signals.start != never;
   if (run.problem.empty() && honest.joins == 0 && !join_failure.empty()) run.problem = join_failure;
-  if (run.problem.empty() && honest.bots > 0 && std::ranges::none_of(crews, &Crew::any_succeeded))
+  if (run.problem.empty() && honest.bots > 0 && std::ranges::none_of(crews, &Worker::any_succeeded))
     run.problem = "no command succeeded";
   if (honest.joins > 0 && !join_failure.empty())
     run.notes.push_back(fmt::format("{} joins failed; the first: {}", honest.failed_joins, join_failure));
@@ -146,7 +147,7 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
   if (!samples.empty()) run.figures["server"] = server_figures(samples);
   // A full server rightly turns players away, and one that we fell behind on rightly drops us.
   std::erase_if(run.findings, [&](const Finding& finding) {
-    return finding.rule == Rule::close_spurious &&
+    return finding.rule == "close.spurious" &&
            (!run.problem.empty() || finding.seen == "close 1013" || finding.seen == describe_endings({dropped}));
   });
   run.commands.clear();

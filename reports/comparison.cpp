@@ -59,8 +59,8 @@ void apply_baseline(const RunResult& baseline, RunResult& run) {
 std::string comparison(const RunResult& first, const RunResult& second, bool& worse) {
   Rows verdicts;
   for (const RuleInfo& rule : all_rules()) {
-    const std::string_view was = verdict_on(first, rule.rule);
-    const std::string_view is = verdict_on(second, rule.rule);
+    const std::string_view was = verdict_on(first, rule.id);
+    const std::string_view is = verdict_on(second, rule.id);
     if (was != is) verdicts.push_back({std::string(rule.id), std::string(was), std::string(is)});
   }
   if (!verdicts.empty()) verdicts.insert(verdicts.begin(), {"RULE", "A", "B"});

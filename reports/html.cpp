@@ -122,7 +122,7 @@ std::string html_report(const RunResult& run) {
                      [](const RuleResult& rule) {
                        const std::string_view verdict = verdict_names.at(index_of(rule.verdict));
                        return Members{
-                           {"id", words(info(rule.rule).id)},
+                           {"id", words(rule.rule)},
                            {"result", words(verdict)},
                            {"mood", words(verdict.substr(0, verdict.find(' ')))},
                            {"tests", std::to_string(rule.tests)},

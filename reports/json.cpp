@@ -45,7 +45,7 @@ json::object finding_json(const Finding& finding) {
 json::object cell_json(const Cell& cell, const Evidence& evidence) {
   json::object margins;
   for (const auto& [edge, margin] : evidence.margins) margins[edge] = margin;
-  return {{"rule", info(cell.rule).id},
+  return {{"rule", cell.rule},
           {"command", cell.command},
           {"tests", evidence.tests},
           {"slots", json::array(evidence.slots.begin(), evidence.slots.end())},
@@ -60,7 +60,7 @@ std::string json_report(const RunResult& run) {
   json::array coverage;
   json::array thresholds;
   for (const RuleResult& rule : run.rules) {
-    rules.push_back(json::object{{"id", info(rule.rule).id},
+    rules.push_back(json::object{{"id", rule.rule},
                                  {"verdict", verdict_names.at(index_of(rule.verdict))},
                                  {"tests", rule.tests},
                                  {"reason", printable(rule.reason)}});

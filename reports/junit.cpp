@@ -33,7 +33,7 @@ std::string junit_report(const RunResult& run) {
       if (finding.rule == rule.rule && !finding.in_baseline)
         details += title_of(finding) + '\n' + facts_as_text(finding, run);
     }
-    const std::string_view id = info(rule.rule).id;
+    const std::string_view id = rule.rule;
     if (!details.empty()) {
       add_case(id, "failure", fmt::format("Violated: {}", info(rule.rule).holds_when), details);
     } else if (rule.verdict == Verdict::violated) {

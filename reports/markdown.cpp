@@ -34,8 +34,7 @@ std::string markdown_report(const RunResult& run) {
   if (!figures.empty()) text += "\n### Figures\n" + block(figures);
   if (!run.rules.empty()) text += "\n### Rules\n\n| Rule | Verdict | Tests |\n|---|---|--:|\n";
   for (const RuleResult& rule : run.rules)
-    text +=
-        fmt::format("| `{}` | {} | {} |\n", info(rule.rule).id, verdict_names.at(index_of(rule.verdict)), rule.tests);
+    text += fmt::format("| `{}` | {} | {} |\n", rule.rule, verdict_names.at(index_of(rule.verdict)), rule.tests);
   return text;
 }
 

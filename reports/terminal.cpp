@@ -18,8 +18,8 @@ std::string rule_table(const RunResult& run) {
   if (run.rules.empty()) return "";
   std::string text = fmt::format("\n{:<21}{:<15}{:>7}\n", "RULE", "VERDICT", "TESTS");
   for (const RuleResult& rule : run.rules) {
-    text += fmt::format("{:<21}{:<15}{:>7}{}{}\n", info(rule.rule).id, verdict_names.at(index_of(rule.verdict)),
-                        rule.tests, rule.reason.empty() ? "" : "  ", printable(rule.reason));
+    text += fmt::format("{:<21}{:<15}{:>7}{}{}\n", rule.rule, verdict_names.at(index_of(rule.verdict)), rule.tests,
+                        rule.reason.empty() ? "" : "  ", printable(rule.reason));
   }
   return text;
 }

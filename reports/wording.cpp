@@ -102,7 +102,7 @@ std::string remarks_of(const RunResult& run) {
 }
 
 std::string title_of(const Finding& finding) {
-  return std::string(info(finding.rule).id) + (finding.command.empty() ? "" : " in " + printable(finding.command));
+  return std::string(finding.rule) + (finding.command.empty() ? "" : " in " + printable(finding.command));
 }
 
 std::vector<std::pair<std::string_view, std::string>> facts_of(const Finding& finding, const RunResult& run) {
@@ -165,7 +165,7 @@ Rows command_rule_rows(const RunResult& run) {
       return entry.first.rule == each.rule && !entry.first.command.empty();
     };
     if (std::ranges::none_of(run.evidence, in_column)) continue;
-    rows.front().emplace_back(info(each.rule).id);
+    rows.front().emplace_back(each.rule);
     for (std::size_t row = 1; const std::string& command : run.commands) {
       const auto cell = run.evidence.find({each.rule, command});
       const std::int64_t tests = cell == run.evidence.end() ? 0 : cell->second.tests;

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "harness/campaign/confirm.hpp"
+#include "harness/campaign/verdicts.hpp"
 #include "harness/model/files.hpp"
-#include "harness/probe/shrink.hpp"
-#include "harness/probe/verdicts.hpp"
 #include "harness/profile/scenario_file.hpp"
 
 namespace foulplay {
@@ -36,7 +36,7 @@ Arena& Arena::instance() {
 Arena::Arena()
     : subject_(fuzz_subject()),
       runner_(without_the_pool(subject_.make_core),
-              {.transcript_lines = replaying() ? TableOptions().transcript_lines : 0}),
+              {.transcript_lines = replaying() ? MatchOptions().transcript_lines : 0}),
       folder_(path_from("FOULPLAY_JOURNALS")) {
   if (folder_) std::atexit([] { instance().save_journal(); });
 }
@@ -78,7 +78,7 @@ void Arena::record(const Scenario& scenario, Finding finding, const PlayResult& 
   shrunk.redact(result.secrets);
   const Finding& kept = journal_.run.findings.emplace_back(std::move(shrunk.findings.front()));
   if (folder_) return save_journal();
-  fmt::print(stderr, "{} is violated. Expected: {}. Seen: {}\n{}", info(kept.rule).id, kept.expected, kept.seen,
+  fmt::print(stderr, "{} is violated. Expected: {}. Seen: {}\n{}", kept.rule, kept.expected, kept.seen,
              write_scenario({kept.scenario}));
   std::abort();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/probe/random_play.hpp"
+#include "harness/generate/random_play.hpp"
 
 namespace foulplay {
 

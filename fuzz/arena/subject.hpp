@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/drive/in_process.hpp"
+#include "harness/campaign/in_process_runner.hpp"
 
 namespace foulplay {
 

@@ -7,9 +7,9 @@
 #include "fuzz/campaign/coverage.hpp"
 #include "fuzz/campaign/inputs.hpp"
 #include "fuzz/campaign/program.hpp"
+#include "harness/campaign/confirm.hpp"
+#include "harness/campaign/verdicts.hpp"
 #include "harness/model/files.hpp"
-#include "harness/probe/shrink.hpp"
-#include "harness/probe/verdicts.hpp"
 #include "harness/profile/scenario_file.hpp"
 
 namespace foulplay {
@@ -181,7 +181,7 @@ class Campaign {
       run.figures["share_that_reached_the_world"] =
           static_cast<double>(total.reached_world) / static_cast<double>(std::max<std::int64_t>(total.commands, 1));
     } else if (executions > 0) {
-      run.evidence[{Rule::server_alive}].tests = executions;
+      run.evidence[{"server.alive"}].tests = executions;
     }
     if (plays_scenarios() ? total.reached_world == 0 : executions == 0) run.problem = "no input got as far as the game";
     pass_verdicts(run, profile_, rules_touched(run), Mode::in_process, {}, Verdict::inconclusive);

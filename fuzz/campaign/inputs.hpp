@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/probe/script.hpp"
+#include "harness/generate/script.hpp"
 
 namespace foulplay {
 

@@ -3,8 +3,8 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "harness/campaign/verdicts.hpp"
 #include "harness/model/examples.hpp"
-#include "harness/probe/verdicts.hpp"
 #include "harness/profile/scenario_file.hpp"
 
 namespace foulplay {
@@ -16,7 +16,7 @@ constexpr std::array texts{&Finding::command, &Finding::detail, &Finding::sent, 
 // Percent-encoded, because what a fuzzer sends need not be UTF-8.
 std::string decoded(const json::value& text) { return percent_decoded(text.as_string()); }
 
-Rule rule_at(const json::value& index) { return static_cast<Rule>(index.to_number<int>()); }
+Rule rule_at(const json::value& id) { return rule_named(id.as_string()).value(); }
 
 }  // namespace
 
@@ -28,14 +28,14 @@ std::string write_journal(const Journal& journal) {
     json::array transcript;
     for (const TranscriptLine& line : finding.transcript)
       transcript.push_back(json::array{line.seat, line.sent, percent_encoded(line.text)});
-    findings.push_back(json::object{{"rule", index_of(finding.rule)},
+    findings.push_back(json::object{{"rule", finding.rule},
                                     {"texts", words},
                                     {"transcript", transcript},
                                     {"scenario", write_scenario({finding.scenario})}});
   }
   json::array evidence;
   for (const auto& [cell, each] : journal.run.evidence)
-    evidence.push_back(json::array{index_of(cell.rule), cell.command, each.tests});
+    evidence.push_back(json::array{cell.rule, cell.command, each.tests});
   return json::serialize(json::object{{"executions", journal.executions},
                                       {"commands", journal.commands},
                                       {"reached_world", journal.reached_world},

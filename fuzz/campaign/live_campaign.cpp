@@ -1,13 +1,19 @@
 #include <fmt/core.h>
 
 #include "fuzz/campaign/campaign.hpp"
+#include "harness/campaign/live_corpus.hpp"
+#include "harness/campaign/review.hpp"
 #include "harness/model/files.hpp"
-#include "harness/probe/breeder.hpp"
-#include "harness/probe/review.hpp"
 #include "harness/profile/scenario_file.hpp"
 
 namespace foulplay {
 namespace {
+
+RuleSet quick_rules() {
+  RuleSet rules = every_rule();
+  rules.erase("flow.slow-reader");
+  return rules;
+}
 
 namespace fs = std::filesystem;
 
@@ -27,10 +33,8 @@ std::vector<Scenario> starting_corpus(const Profile& profile, const CampaignPlan
 RunResult run_live_campaign(const Profile& profile, Runner& runner, const CampaignPlan& plan) {
   const auto started = std::chrono::steady_clock::now();
   const auto elapsed_ms = [&] { return (std::chrono::steady_clock::now() - started) / std::chrono::milliseconds(1); };
-  Breeder breeder(profile, plan.seed, starting_corpus(profile, plan));
-  std::vector<Probe> probes =
-      plan.fresh ? std::vector<Probe>()
-                 : derive_probes(profile, RuleSet().set().reset(index_of(Rule::flow_slow_reader)), Mode::live);
+  LiveCorpus live_corpus(profile, plan.seed, starting_corpus(profile, plan));
+  std::vector<Probe> probes = plan.fresh ? std::vector<Probe>() : derive_probes(profile, quick_rules(), Mode::live);
   std::ranges::reverse(probes);
   std::int64_t executions = 0;
   json::array growth;
@@ -38,18 +42,18 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
   const auto next = [&](RunResult& so_far, std::span<const Scenario> played, std::span<const PlayResult> results) {
     executions += std::ssize(played);
     for (std::size_t index = 0; index < played.size(); ++index) {
-      if (!breeder.learn(played[index], results[index]) || plan.corpus.empty()) continue;
+      if (!live_corpus.learn(played[index], results[index]) || plan.corpus.empty()) continue;
       const std::string text = write_scenario({played[index], profile.name});
       write_file(plan.corpus / fmt::format("{:016x}.toml", std::hash<std::string>()(text)), text);
     }
     growth.push_back(
-        json::object{{"second", static_cast<double>(elapsed_ms()) / 1000}, {"corpus", breeder.corpus_size()}});
+        json::object{{"second", static_cast<double>(elapsed_ms()) / 1000}, {"corpus", live_corpus.corpus_size()}});
     const bool found = plan.until && std::ranges::count(so_far.findings, *plan.until, &Finding::rule) > 0;
     if (!plan.watch(so_far, elapsed_ms()) || found || (executions > 0 && elapsed_ms() >= plan.time_ms))
       return std::vector<Scenario>();
     // Each scenario has a match of its own, so many at once stay within every seat's rate.
     const auto size = static_cast<std::size_t>(profile.parallel) * 4;
-    std::vector<Scenario> batch = breeder.next_batch(size);
+    std::vector<Scenario> batch = live_corpus.next_batch(size);
     // Unless the run is fresh, the probes join in a batch at a time.
     const bool deadly_next = std::ranges::all_of(probes, &Probe::deadly);
     for (auto probe = probes.rbegin(); probe != probes.rend() && batch.size() < 2 * size; ++probe) {
@@ -65,7 +69,7 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
                  {"seconds_of_fuzzing", seconds},
                  {"executions", executions},
                  {"executions_a_second", static_cast<double>(executions) / seconds},
-                 {"corpus_entries", breeder.corpus_size()}};
+                 {"corpus_entries", live_corpus.corpus_size()}};
   run.series["growth"] = std::move(growth);
   return run;
 }

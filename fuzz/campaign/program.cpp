@@ -70,7 +70,7 @@ std::optional<Finding> crash_in(const fs::path& output) {
     throw UsageError(text.substr(usage_error_mark.size(), text.find('\n') - usage_error_mark.size()));
   const auto signature = crash_signature(text);
   if (!signature) return std::nullopt;
-  return Finding{.rule = Rule::server_alive, .detail = *signature, .expected = "no crash", .seen = *signature};
+  return Finding{.rule = "server.alive", .detail = *signature, .expected = "no crash", .seen = *signature};
 }
 
 Journal read_journals(const fs::path& folder) {

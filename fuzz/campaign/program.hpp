@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fuzz/campaign/journal.hpp"
-#include "harness/drive/child.hpp"
+#include "harness/process/child.hpp"
 
 namespace foulplay {
 

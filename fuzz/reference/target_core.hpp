@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/drive/core.hpp"
+#include "harness/transport/core.hpp"
 #include "target/match/gateway.hpp"
 #include "target/match/ticker.hpp"
 

@@ -6,8 +6,8 @@
 #include "fuzz/arena/json_mutator.hpp"
 #include "fuzz/arena/libfuzzer.hpp"
 #include "fuzz/campaign/inputs.hpp"
+#include "harness/generate/script.hpp"
 #include "harness/model/files.hpp"
-#include "harness/probe/script.hpp"
 
 using namespace foulplay;
 

@@ -2,8 +2,8 @@
 // commands or kinds of step are added.
 #include "fuzz/arena/arena.hpp"
 #include "fuzz/arena/libfuzzer.hpp"
+#include "harness/generate/scenario_mutator.hpp"
 #include "harness/model/files.hpp"
-#include "harness/probe/scenario_mutator.hpp"
 #include "harness/profile/scenario_file.hpp"
 
 using namespace foulplay;
@@ -53,8 +53,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   std::vector<Scenario> seeds = legal_seeds(profile);
   // The first probe for each command and rule; all of them would take minutes to load.
   std::set<Cell> covered;
-  for (Probe& probe :
-       Arena::fresh() ? std::vector<Probe>() : derive_probes(profile, RuleSet().set(), Mode::in_process)) {
+  for (Probe& probe : Arena::fresh() ? std::vector<Probe>() : derive_probes(profile, every_rule(), Mode::in_process)) {
     if (work_limit.admits(probe.scenario) && covered.insert({probe.rule, probe.command}).second)
       seeds.push_back(std::move(probe.scenario));
   }

@@ -1,13 +1,13 @@
 // Everything of ours that reads what someone else wrote. Each input goes to all of them: it means something to one at
 // most, and a file of any kind is a seed as it stands.
 #include "fuzz/arena/libfuzzer.hpp"
+#include "harness/codec/msgpack.hpp"
 #include "harness/model/files.hpp"
 #include "harness/profile/load.hpp"
 #include "harness/profile/scenario_file.hpp"
-#include "harness/wire/frames.hpp"
-#include "harness/wire/http.hpp"
-#include "harness/wire/msgpack.hpp"
-#include "harness/wire/updates.hpp"
+#include "harness/state/updates.hpp"
+#include "harness/transport/frames.hpp"
+#include "harness/transport/http.hpp"
 #include "target/match/recording.hpp"
 
 using namespace foulplay;

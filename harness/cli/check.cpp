@@ -1,4 +1,4 @@
-#include "harness/probe/check.hpp"
+#include "harness/campaign/check.hpp"
 
 #include <fmt/core.h>
 

@@ -2,8 +2,8 @@
 
 #include "fuzz/campaign/campaign.hpp"
 #include "harness/cli/job.hpp"
-#include "harness/drive/live_time.hpp"
 #include "harness/model/files.hpp"
+#include "harness/transport/live_time.hpp"
 #include "reports/wording.hpp"
 
 namespace foulplay {

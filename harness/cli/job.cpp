@@ -9,7 +9,9 @@
 #include "harness/model/files.hpp"
 #include "harness/profile/duration.hpp"
 #include "harness/profile/load.hpp"
-#include "harness/wire/tls.hpp"
+#include "harness/transport/host_guard.hpp"
+#include "harness/transport/live.hpp"
+#include "harness/transport/tls.hpp"
 #include "reports/report.hpp"
 #include "reports/wording.hpp"
 
@@ -85,13 +87,13 @@ void Job::read_headers() {
 
 Address Job::address() {
   if (!server_ && !flags_.spawn.empty())
-    server_ = std::make_unique<OwnServer>(std::vector<std::string>{"sh", "-c", flags_.spawn}, address_);
+    server_ = std::make_unique<OwnServer>(std::vector<std::string>{"sh", "-c", flags_.spawn}, address_, accepts);
   if (!server_ && flags_.url.empty()) {
     if (profile_.name != "reference")
       throw UsageError("--profile needs --url or --spawn, for the server that it describes");
     std::vector<std::string> command{sibling_program("foulplay-target"), "--port", "0"};
     if (!flags_.flaw.empty()) command.push_back("--flaw=" + flags_.flaw);
-    server_ = std::make_unique<OwnServer>(std::move(command), address_);
+    server_ = std::make_unique<OwnServer>(std::move(command), address_, accepts);
   }
   return server_ ? server_->address() : address_;
 }

@@ -2,10 +2,10 @@
 
 #include <chrono>
 
-#include "harness/bare/bare_review.hpp"
+#include "harness/campaign/bare/bare_review.hpp"
+#include "harness/campaign/live_runner.hpp"
 #include "harness/cli/output.hpp"
 #include "harness/cli/subcommands.hpp"
-#include "harness/drive/live_runner.hpp"
 
 namespace foulplay {
 
@@ -19,7 +19,7 @@ class Job {
   // Starts the server, if it is ours to start.
   Address address();
   OwnServer* own_server() { return address(), server_.get(); }
-  LiveRunner live_runner(TableOptions options) { return {address(), own_server(), options}; }
+  LiveRunner live_runner(MatchOptions options) { return {address(), own_server(), options}; }
   BareTarget bare_target() { return {address(), headers_, own_server()}; }
 
   static void show_progress(std::string_view stage, std::size_t done, std::size_t total);

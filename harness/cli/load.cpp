@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "harness/cli/swarm_flags.hpp"
-#include "harness/drive/live_time.hpp"
 #include "harness/model/files.hpp"
+#include "harness/transport/live_time.hpp"
 
 namespace foulplay {
 namespace {

@@ -43,7 +43,7 @@ void Output::save_findings(RunResult& run, const std::string& profile_name) {
     // What a swarm finds has no scenario, and a replay's has its file already.
     if (!finding.file.empty() || run.job == "load" || run.job == "capacity") continue;
     finding.file = folder_ / "findings" / (finding.fingerprint() + ".toml");
-    const std::string text = write_scenario({finding.scenario, profile_name, std::string(info(finding.rule).id)});
+    const std::string text = write_scenario({finding.scenario, profile_name, std::string(finding.rule)});
     if (std::exchange(saved_[finding.file], text) != text) write_file(finding.file, text);
   }
 }

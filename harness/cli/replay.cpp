@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "fuzz/campaign/program.hpp"
+#include "harness/campaign/review.hpp"
 #include "harness/cli/job.hpp"
 #include "harness/model/files.hpp"
-#include "harness/probe/review.hpp"
 #include "harness/profile/scenario_file.hpp"
 #include "reports/wording.hpp"
 
@@ -17,7 +17,7 @@ ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags) {
     throw UsageError(flags.file + " was found with a bare URL; give it with --url");
   Job job(job_flags, bare);
   if (bare) {
-    RunResult run = bare_review(job.bare_target(), {RuleSet().set()}, saved.scenario.steps.front().name);
+    RunResult run = bare_review(job.bare_target(), {every_rule()}, saved.scenario.steps.front().name);
     run.job = "replay";
     for (Finding& finding : run.findings) finding.file = flags.file;
     return job.finish(std::move(run));

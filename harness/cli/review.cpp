@@ -1,8 +1,8 @@
-#include "harness/probe/review.hpp"
+#include "harness/campaign/review.hpp"
 
 #include "harness/cli/job.hpp"
-#include "harness/drive/live_time.hpp"
 #include "harness/model/files.hpp"
+#include "harness/transport/live_time.hpp"
 
 namespace foulplay {
 namespace {
@@ -12,11 +12,12 @@ RuleSet rules_named(const std::vector<std::string>& names, std::string_view flag
   RuleSet rules;
   for (const std::string& name : names) {
     RuleSet matched;
-    for (const RuleInfo& each : all_rules())
-      matched[index_of(each.rule)] = each.id == name || each.id.starts_with(name + '.');
-    if (matched.none())
+    for (const RuleInfo& each : all_rules()) {
+      if (each.id == name || each.id.starts_with(name + '.')) matched.insert(each.id);
+    }
+    if (matched.empty())
       throw UsageError(std::string(flag) + ": no rule is called " + name + "; `foulplay rules` lists them");
-    rules |= matched;
+    rules.merge(matched);
   }
   return rules;
 }
@@ -24,9 +25,9 @@ RuleSet rules_named(const std::vector<std::string>& names, std::string_view flag
 }  // namespace
 
 ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
-  RuleSet rules =
-      (flags.only.empty() ? RuleSet().set() : rules_named(flags.only, "--only")) & ~rules_named(flags.skip, "--skip");
-  if (rules.none()) throw UsageError("--only and --skip leave no rule");
+  RuleSet rules = flags.only.empty() ? every_rule() : rules_named(flags.only, "--only");
+  for (const Rule skipped : rules_named(flags.skip, "--skip")) rules.erase(skipped);
+  if (rules.empty()) throw UsageError("--only and --skip leave no rule");
   const Time deadline = live_time() + from_ms(duration_flag_ms("--time", flags.time));
   const bool bare = job_flags.profile.empty() && job_flags.names_a_server();
   Job job(job_flags, bare);
@@ -37,9 +38,9 @@ ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
   }
   // Filling megabytes of backlog would take longer than all the rest of a review.
   const auto& slow_reader = job.profile().promises.slow_reader;
-  const bool too_slow = flags.only.empty() && rules[index_of(Rule::flow_slow_reader)] && slow_reader &&
-                        slow_reader->backlog_bytes > 1'000'000;
-  if (too_slow) rules.reset(index_of(Rule::flow_slow_reader));
+  const bool too_slow =
+      flags.only.empty() && rules.contains("flow.slow-reader") && slow_reader && slow_reader->backlog_bytes > 1'000'000;
+  if (too_slow) rules.erase("flow.slow-reader");
   LiveRunner runner = job.live_runner({.rules = rules, .deadline = deadline});
   RunResult run = review(job.profile(), runner, {rules, job_flags.seed, Job::show_progress});
   if (too_slow)

@@ -25,19 +25,6 @@ std::string name_at(std::string_view pointer) {
   return name.empty() ? "value" : name;
 }
 
-std::string toml_key(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, is_word_letter) ? std::string(name)
-                                                                    : json::serialize(json::string_view(name));
-}
-
-std::string toml_value(const json::value& value) {
-  const std::string text = text_of(value);
-  const auto needs_escape = [](unsigned char letter) { return letter < ' ' || letter == '\'' || letter == 0x7F; };
-  if (value.is_string() && text.find('"') != std::string::npos && std::ranges::none_of(text, needs_escape))
-    return '\'' + text + '\'';
-  return boost::replace_all_copy(json::serialize(value), "\x7F", "\\u007F");
-}
-
 std::string json_template(
     const json::value& root,
     const std::function<std::optional<std::string>(const std::string&, const json::value&)>& hole) {

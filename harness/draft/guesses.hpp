@@ -5,6 +5,7 @@
 #include <set>
 
 #include "harness/draft/recording.hpp"
+#include "harness/model/toml_text.hpp"
 
 // What a recording suggests about its server, for each part of a profile to draw on.
 namespace foulplay {
@@ -22,8 +23,7 @@ void for_each_leaf(const json::value& root, const Visit& visit) {
 }
 
 // TOML for a key, and for a string or any other value.
-std::string toml_key(std::string_view name);
-std::string toml_value(const json::value& value);
+
 // JSON text in which `hole` may put something else in any node's place.
 std::string json_template(
     const json::value& root,

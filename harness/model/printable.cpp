@@ -11,7 +11,7 @@ namespace foulplay {
 std::string printable(std::string_view bytes) {
   // A terminal also obeys the C1 controls, which begin with this byte.
   const bool keep_wide =
-      simdjson::validate_utf8(bytes.data(), bytes.size()) && bytes.find('\xC2') == std::string_view::npos &&
+      is_utf8(bytes) && bytes.find('\xC2') == std::string_view::npos &&
       // XML has no room for U+FFFE and U+FFFF, and the rest turn the direction of what follows them.
       std::ranges::none_of(std::array{"\xEF\xBF\xBE", "\xEF\xBF\xBF", "\xE2\x80\xAD", "\xE2\x80\xAE"},
                            [&](const char* letter) { return bytes.find(letter) != std::string_view::npos; });
@@ -25,5 +25,7 @@ std::string printable(std::string_view bytes) {
   }
   return text;
 }
+
+bool is_utf8(std::string_view bytes) { return simdjson::validate_utf8(bytes.data(), bytes.size()); }
 
 }  // namespace foulplay

@@ -57,6 +57,8 @@ struct StateFormat {
   Fields drifts;
   Refresh refresh = Refresh::pushed;
   bool exact = false;
+
+  bool declared() const { return when.has_value(); }
 };
 
 enum class Count : std::uint8_t { applied, refused, capped, dropped, superseded, stale };
@@ -83,6 +85,9 @@ struct ReplyFormat {
   Fields overloaded;
   Fields unaffordable;
   std::map<Foul, Fields> reasons;
+
+  bool numbered() const { return style != Style::silent; }
+  bool numbers_refusals() const { return style == Style::watermark || (style == Style::each && accepted); }
 };
 
 struct Slot {
@@ -104,6 +109,7 @@ struct Slot {
 
   bool names_entity() const { return type <= Type::entity; }
   bool numeric() const { return type == Type::integer || type == Type::number; }
+  bool has_range() const { return numeric() || list || type == Type::one_of || type == Type::text; }
 };
 
 // So much of one balance: a fixed or looked-up price, times a slot.

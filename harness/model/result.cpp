@@ -10,14 +10,14 @@
 
 namespace foulplay {
 
-std::string Finding::signature() const { return std::string(info(rule).id) + ' ' + command + ' ' + detail; }
+std::string Finding::signature() const { return std::string(rule) + ' ' + command + ' ' + detail; }
 
 std::string Finding::fingerprint() const {
   boost::crc_32_type crc;
   // As a report has it, so that a finding read back from one is still the same.
   const std::string text = printable(signature());
   crc.process_bytes(text.data(), text.size());
-  return fmt::format("{}-{:08x}", info(rule).id, crc.checksum());
+  return fmt::format("{}-{:08x}", rule, crc.checksum());
 }
 
 void Evidence::add(const Evidence& other) {

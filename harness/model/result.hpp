@@ -20,7 +20,7 @@ struct TranscriptLine {
 };
 
 struct Finding {
-  Rule rule = Rule::server_alive;
+  Rule rule = "server.alive";
   std::string command;
   std::string detail;  // The slot or the kind of input. With the rule and the command, it tells findings apart.
   std::string sent;
@@ -42,7 +42,7 @@ struct Finding {
 
 // A place in the command × rule table. `command` is empty for what concerns no one command.
 struct Cell {
-  Rule rule = Rule::server_alive;
+  Rule rule = "server.alive";
   std::string command;
   auto operator<=>(const Cell&) const = default;
 };
@@ -102,7 +102,7 @@ inline constexpr auto verdict_names =
     std::to_array<std::string_view>({"held", "violated", "inconclusive", "not applicable"});
 
 struct RuleResult {
-  Rule rule = Rule::server_alive;
+  Rule rule = "server.alive";
   Verdict verdict = Verdict::inconclusive;
   std::int64_t tests = 0;
   std::string reason;

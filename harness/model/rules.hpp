@@ -1,74 +1,41 @@
 #pragma once
 
-#include <bitset>
+#include <set>
 #include <span>
 
 #include "harness/model/profile.hpp"
 
 namespace foulplay {
 
-enum class Rule : std::uint8_t {
-  seat_ownership,
-  seat_identity,
-  economy_affordable,
-  input_range,
-  close_framing,
-  close_binary,
-  close_malformed,
-  message_atomic,
-  close_size,
-  close_abuse,
-  flood_ping,
-  ack_answered,
-  ack_cap,
-  ack_fairness,
-  seat_auth,
-  seat_takeover,
-  seat_role,
-  seat_turn,
-  seat_friendly_fire,
-  view_hidden,
-  view_existence,
-  input_type,
-  input_relay,
-  economy_ledger,
-  economy_race,
-  refusal_inert,
-  refusal_reason,
-  command_effect,
-  state_unexplained,
-  seq_replay,
-  rate_limit,
-  order_selection,
-  order_tick,
-  order_coalesce,
-  flow_slow_reader,
-  close_spurious,
-  core_deterministic,
-  server_alive,
-  // Those of a bare URL, which need no match and so have no oracle.
-  ws_handshake,
-  ws_close,
-  ws_ping,
-};
-inline constexpr std::size_t oracle_count = index_of(Rule::server_alive) + 1;
-inline constexpr std::size_t rule_count = index_of(Rule::ws_ping) + 1;
-using RuleSet = std::bitset<rule_count>;
+// The rules, each of which registers itself from its own file in oracle/rules.
 
-inline constexpr RuleSet match_rules{(1ULL << oracle_count) - 1};
+// A rule's id, such as "seat.ownership". It points into the registry or at a literal, so it is never left dangling.
+using Rule = std::string_view;
+using RuleSet = std::set<Rule>;
 
 enum class Mode : std::uint8_t { live, in_process };
 
+// In `borrows`: every rule but those whose probes take minutes.
+inline constexpr Rule every_quick_rule = "*";
+
 struct RuleInfo {
-  Rule rule;
-  std::string_view id;
-  std::string_view severity;
-  int cwe;
+  Rule id;
+  std::string_view severity;  // critical, high, medium or low.
+  int cwe = 0;
   std::string_view holds_when;
   std::string_view remedy;
+  std::string_view needs;  // Shown when it does not apply, so it names the keys that would bring it in.
+  bool (*applies)(const Profile&, Mode) = nullptr;  // Always, without one.
+  std::vector<Rule> borrows;                        // The rules whose probes also put this one to the test.
+  bool bare = false;                                // It is judged only on a bare URL.
 };
 
+// Before main() only.
+void register_rule(const RuleInfo& rule);
+
+// By id.
 std::span<const RuleInfo> all_rules();
+RuleSet every_rule();
 const RuleInfo& info(Rule rule);
 std::optional<Rule> rule_named(std::string_view id);
 

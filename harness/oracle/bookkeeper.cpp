@@ -32,7 +32,7 @@ std::vector<Account> Bookkeeper::balance(const Round& round) {
     for (int index = 0; index < std::ssize(profile_.state.balances); ++index) {
       const auto before = round.before->at(seat).balance(index);
       const auto after = round.after->at(seat).balance(index);
-      if (!before || !after || unrest_.stirs(seat, profile_.state.balances[index].name)) continue;
+      if (!before || !after || mask_.covers(seat, profile_.state.balances[index].name)) continue;
       accounts.push_back({.seat = seat, .balance = index, .before = *before, .after = *after, .funds = *before});
     }
   }
@@ -118,9 +118,9 @@ Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& r
       if (spent.contains(key)) continue;
       const bool known = view.entities.contains(key);
       // Made or changed since the view was taken, it may be worth anything on the price list.
-      const bool unsure = known ? unrest_.stirs(key, field) || unrest_.stirs(key, vanishes)
-                                : round.lone() == nullptr || unrest_.stirs(order.seat(), appears);
-      if (known && (!unsure || (amount.later && !unrest_.stirs(key, field)))) {
+      const bool unsure = known ? mask_.covers(key, field) || mask_.covers(key, vanishes)
+                                : round.lone() == nullptr || mask_.covers(order.seat(), appears);
+      if (known && (!unsure || (amount.later && !mask_.covers(key, field)))) {
         settled.emplace_back(key.id);
       } else if (unsure) {
         sum.high += amount.times.empty() ? dearest : unbounded;

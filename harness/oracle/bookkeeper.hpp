@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/oracle/unrest.hpp"
+#include "harness/oracle/mask.hpp"
 
 namespace foulplay {
 
@@ -8,7 +8,7 @@ namespace foulplay {
 // declares. Whatever is uncertain widens the range.
 class Bookkeeper {
  public:
-  Bookkeeper(const Profile& profile, const Unrest& unrest) : profile_(profile), unrest_(unrest) {}
+  Bookkeeper(const Profile& profile, const Mask& mask) : profile_(profile), mask_(mask) {}
 
   std::vector<Account> balance(const Round& round);
 
@@ -19,7 +19,7 @@ class Bookkeeper {
   Range worth(const Order& order, const Amount& amount, const Round& round, const std::set<EntityKey>& spent) const;
 
   const Profile& profile_;
-  const Unrest& unrest_;
+  const Mask& mask_;
   std::map<std::pair<int, int>, double> owed_;             // Refunds still to come, by seat and balance.
   std::map<const Amount*, std::set<EntityKey>> promised_;  // An entity is refunded once, however often it is asked.
   std::set<EntityKey> removed_;                            // By earlier commands of this round.

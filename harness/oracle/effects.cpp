@@ -43,10 +43,10 @@ void EffectOracle::on_round(const Round& round) {
     const bool contested = order.coalesced && std::ranges::count(round.orders, order.command, &Order::command) > 1;
     for (const Effect& effect : command_of(order).effects) {
       const json::value* exception = order.args.if_contains(effect.unless);
-      const Rule concerned = effect.positional ? Rule::order_selection
-                             : contested       ? Rule::order_coalesce
-                                               : Rule::command_effect;
-      if (concerned != rule_ || (exception != nullptr && *exception != false)) continue;
+      const Concern concerned = effect.positional ? Concern::positional
+                                : contested       ? Concern::contested
+                                                  : Concern::plain;
+      if (concerned != concern_ || (exception != nullptr && *exception != false)) continue;
       if (effect.value != none) {
         judge_value(round, order, effect);
       } else if (effect.adds != none) {
@@ -129,9 +129,5 @@ void EffectOracle::judge_entities(const Round& round, const Order& order, const 
     }
   }
 }
-
-FOULPLAY_ORACLE(command_effect, EffectOracle)
-FOULPLAY_ORACLE(order_selection, EffectOracle)
-FOULPLAY_ORACLE(order_coalesce, EffectOracle)
 
 }  // namespace foulplay

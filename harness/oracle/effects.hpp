@@ -9,7 +9,10 @@ namespace foulplay {
 // command.effect's.
 class EffectOracle : public Oracle {
  public:
-  EffectOracle(Rule rule, const Court& court) : Oracle(rule, court), rule_(rule) {}
+  enum class Concern : std::uint8_t { plain, positional, contested };
+
+  EffectOracle(const RuleInfo& rule, const OracleContext& context, Concern concern)
+      : Oracle(rule, context), concern_(concern) {}
 
   void on_round(const Round& round) override;
 
@@ -21,7 +24,7 @@ class EffectOracle : public Oracle {
                 const json::value& seen) const;
   bool may_move_by_itself(std::string_view field) const;
 
-  Rule rule_;
+  Concern concern_;
   Fields set_going_;  // By the commands of this match so far.
 };
 

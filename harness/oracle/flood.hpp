@@ -8,7 +8,9 @@ namespace foulplay {
 // when it read a message, so this reports only what holds for every alignment and every timing.
 class FloodOracle : public Oracle {
  public:
-  FloodOracle(Rule rule, const Court& court);
+  enum class Flood : std::uint8_t { commands, pings };
+
+  FloodOracle(const RuleInfo& rule, const OracleContext& context, Flood flood);
 
   void on_settled(const Order& order) override;
   void on_closure(const Closure& closure) override;
@@ -25,7 +27,7 @@ class FloodOracle : public Oracle {
 
     int ping_lead() const { return !may_offend ? 0 : ping ? 1 : -1; }
   };
-  struct History {
+  struct Record {
     std::deque<Sent> sent;
     std::shared_ptr<const Message> last_offence;
     int flooded_limit = none;
@@ -35,14 +37,14 @@ class FloodOracle : public Oracle {
     Time crossed_until = -1;  // A seat that rejoins is cut off again for the same crossing.
   };
 
-  bool is_ours(const History& history) const;
-  bool may_have_crossed(const History& history, Time closed_at) const;
-  bool must_have_crossed(const History& history) const;
+  bool is_ours(const Record& record) const;
+  bool may_have_crossed(const Record& record, Time closed_at) const;
+  bool must_have_crossed(const Record& record) const;
   std::string threshold() const;
 
   Promises::Abuse abuse_;
   bool for_pings_;
-  std::map<int, History> seats_;
+  std::map<int, Record> seats_;
 };
 
 }  // namespace foulplay

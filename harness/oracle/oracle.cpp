@@ -36,4 +36,9 @@ void Oracle::judge_ending(const Closure& closure, Fault fault) const {
   }
 }
 
+std::map<Rule, MakeOracle>& oracle_makers() {
+  static std::map<Rule, MakeOracle> makers;
+  return makers;
+}
+
 }  // namespace foulplay

@@ -1,21 +1,22 @@
 #pragma once
 
-#include "harness/oracle/casebook.hpp"
+#include "harness/oracle/needs.hpp"
+#include "harness/oracle/verdict_log.hpp"
 
 namespace foulplay {
 
 // What the oracles of one match may consult.
-struct Court {
+struct OracleContext {
   const Profile& profile;
   const Views& views;
   const std::array<json::object, seat_count>& variables;
-  Casebook& casebook;
+  VerdictLog& log;
 };
 
 // One rule, as a small state machine over the events of one match.
 class Oracle {
  public:
-  Oracle(Rule rule, const Court& court) : rule_(rule), court_(court) {}
+  Oracle(const RuleInfo& rule, const OracleContext& context) : rule_(rule), context_(context) {}
   virtual ~Oracle() = default;
 
   virtual void on_heard(const Heard& /*heard*/) {}
@@ -26,20 +27,20 @@ class Oracle {
   virtual void on_replayed(std::string_view /*difference*/) {}
 
  protected:
-  const Court& court() const { return court_; }
-  const Profile& profile() const { return court_.profile; }
-  const Promises& promises() const { return court_.profile.promises; }
+  const OracleContext& context() const { return context_; }
+  const Profile& profile() const { return context_.profile; }
+  const Promises& promises() const { return context_.profile.promises; }
   const Command& command_of(const Order& order) const { return profile().commands[order.command]; }
 
-  Evidence& tested(int command = none) const { return court_.casebook.tested(rule_, command, false); }
+  Evidence& tested(int command = none) const { return context_.log.tested(rule_, command, false); }
   // A foul that was withstood. It counts only once its legal twin has succeeded.
   Evidence& withstood(const Order& order) const {
-    Evidence& evidence = court_.casebook.tested(rule_, order.command, true);
+    Evidence& evidence = context_.log.tested(rule_, order.command, true);
     if (order.slot.size() < 64 && !order.slot.empty()) evidence.slots.insert(order.slot);
     return evidence;
   }
 
-  void violated(Casebook::Violation violation) const { court_.casebook.violated(rule_, std::move(violation)); }
+  void violated(VerdictLog::Violation violation) const { context_.log.violated(rule_, std::move(violation)); }
   void violated(const Order& order, std::string expected, std::string seen) const {
     violated({order.message.get(), order.command, order.slot, std::move(expected), std::move(seen)});
   }
@@ -52,19 +53,22 @@ class Oracle {
   void judge_ending(const Closure& closure, Fault fault) const;
 
  private:
-  Rule rule_;
-  const Court& court_;
+  const RuleInfo& rule_;
+  const OracleContext& context_;
 };
 
-// Each rule's file defines the friend of its own.
-template <Rule>
-struct OracleFor {
-  friend std::unique_ptr<Oracle> make_oracle(OracleFor, const Court& court);
-};
+using MakeOracle = std::unique_ptr<Oracle> (*)(const RuleInfo&, const OracleContext&);
+std::map<Rule, MakeOracle>& oracle_makers();
 
-#define FOULPLAY_ORACLE(rule, Class)                                               \
-  std::unique_ptr<Oracle> make_oracle(OracleFor<Rule::rule>, const Court& court) { \
-    return std::make_unique<Class>(Rule::rule, court);                             \
+// One of these, in the rule's own file, is all that it takes to add a rule.
+template <class Check>
+struct RegisteredRule {
+  explicit RegisteredRule(const RuleInfo& rule) noexcept {
+    register_rule(rule);
+    oracle_makers()[rule.id] = [](const RuleInfo& known, const OracleContext& context) -> std::unique_ptr<Oracle> {
+      return std::make_unique<Check>(known, context);
+    };
   }
+};
 
 }  // namespace foulplay

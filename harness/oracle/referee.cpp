@@ -21,19 +21,13 @@ std::uint32_t feature_of(const Order& order, const Round& round) {
                                    moved_money, order.reason.substr(0, reason_letters))));
 }
 
-template <std::size_t... Index>
-constexpr auto oracle_makers(std::index_sequence<Index...> /*rules*/) {
-  return std::array{+[](const Court& court) { return make_oracle(OracleFor<static_cast<Rule>(Index)>(), court); }...};
-}
-
 }  // namespace
 
-Referee::Referee(const Court& court, RuleSet rules, Mode mode)
-    : court_(court), unrest_(court.profile), bookkeeper_(court.profile, unrest_) {
-  static constexpr auto makers = oracle_makers(std::make_index_sequence<oracle_count>());
-  for (std::size_t index = 0; index < oracle_count; ++index) {
-    if (rules[index] && why_not_applicable(static_cast<Rule>(index), court.profile, mode).empty())
-      oracles_.push_back(makers.at(index)(court));
+Referee::Referee(const OracleContext& context, const RuleSet& rules, Mode mode)
+    : context_(context), mask_(context.profile), bookkeeper_(context.profile, mask_) {
+  for (const RuleInfo& rule : all_rules()) {
+    if (rules.contains(rule.id) && !rule.bare && (rule.applies == nullptr || rule.applies(context.profile, mode)))
+      oracles_.push_back(oracle_makers().at(rule.id)(rule, context));
   }
 }
 
@@ -59,10 +53,10 @@ void Referee::closed(const Closure& closure) {
   for (const Order& sent : orders_) {
     if (sent.seat() != closure.seat || judged.fouled) continue;
     Order order = sent;
-    appraise(order, court_.profile, census_, court_.views, Round{.before = &before_});
+    appraise(order, context_.profile, census_, context_.views, Round{.before = &before_});
     judged.fouled |= order.foul != Foul::fair || order.doubtful || order.claims_rival ||
                      order.outcome == Outcome::refused ||
-                     (order.lost && order.command != none && !court_.profile.commands[order.command].costs.empty());
+                     (order.lost && order.command != none && !context_.profile.commands[order.command].costs.empty());
   }
   for (const auto& oracle : oracles_) oracle->on_closure(judged);
 }
@@ -77,36 +71,36 @@ void Referee::replayed(std::string_view difference) {
 
 Round Referee::open_round(const Views* before) {
   Round round{.orders = std::exchange(orders_, {}), .before = before, .visit = std::exchange(visit_, std::nullopt)};
-  for (Order& order : round.orders) appraise(order, court_.profile, census_, court_.views, round);
+  for (Order& order : round.orders) appraise(order, context_.profile, census_, context_.views, round);
   return round;
 }
 
 void Referee::checkpoint() {
   Round round = open_round(&before_);
-  round.after = &court_.views;
+  round.after = &context_.views;
   for (const Order& order : round.orders) {
-    if (may_act(order)) unrest_.stir(order);
+    if (may_act(order)) mask_.widen(order);
   }
-  std::vector<Change> changes = find_changes(court_.profile, before_, court_.views, unrest_);
+  std::vector<Change> changes = find_changes(context_.profile, before_, context_.views, mask_);
   // Where no reply says so, a command shows that it was accepted by changing something.
   if (round.lone() != nullptr && round.lone()->plain() && !round.lone()->lost &&
-      (!changes.empty() || before_.front().turn != court_.views.front().turn)) {
+      (!changes.empty() || before_.front().turn != context_.views.front().turn)) {
     Outcome& outcome = round.orders.front().outcome;
     if (outcome == Outcome::unknown) outcome = Outcome::accepted;
   }
   round.accounts = bookkeeper_.balance(round);
-  assign_blame(round, std::move(changes), court_.profile);
+  assign_blame(round, std::move(changes), context_.profile);
   close_round(round);
   // What an obeyed foul set going has been reported, and must not be blamed on the next case too.
   for (const Order& order : round.orders) {
-    if (!may_act(order) && (obeyed(order) || round.blames(order))) unrest_.stir(order);
+    if (!may_act(order) && (obeyed(order) || round.blames(order))) mask_.widen(order);
   }
-  for (std::vector<Finding>& findings = court_.casebook.result().findings; findings_with_state_ < findings.size();
+  for (std::vector<Finding>& findings = context_.log.result().findings; findings_with_state_ < findings.size();
        ++findings_with_state_) {
-    findings[findings_with_state_].before = describe_holdings(before_, court_.profile);
-    findings[findings_with_state_].after = describe_holdings(court_.views, court_.profile);
+    findings[findings_with_state_].before = describe_holdings(before_, context_.profile);
+    findings[findings_with_state_].after = describe_holdings(context_.views, context_.profile);
   }
-  before_ = court_.views;
+  before_ = context_.views;
 }
 
 void Referee::judge_answers() {
@@ -119,7 +113,7 @@ bool Referee::overwhelmed() const { return census_.roster_bytes > max_roster_byt
 // A match under load may run for days.
 void Referee::forget_the_departed() {
   std::erase_if(census_.roster, [&](const auto& entry) {
-    if (std::ranges::any_of(court_.views, [&](const View& view) { return view.entities.contains(entry.first); }))
+    if (std::ranges::any_of(context_.views, [&](const View& view) { return view.entities.contains(entry.first); }))
       return false;
     census_.roster_bytes -= entry.second->bytes;
     census_.changed_hands.erase(entry.first);
@@ -134,14 +128,14 @@ void Referee::close_round(const Round& round) {
 }
 
 void Referee::note_outcomes(const Round& round) {
-  PlayResult& result = court_.casebook.result();
+  PlayResult& result = context_.log.result();
   for (const Order& order : round.orders) {
     result.features.insert(feature_of(order, round));
     if (!order.plain()) continue;
-    const std::string& name = court_.profile.commands[order.command].name;
+    const std::string& name = context_.profile.commands[order.command].name;
     // An echo server can do no more than answer.
-    const bool at_best = order.answered && order.outcome == Outcome::unknown && !court_.profile.state.when &&
-                         court_.profile.reply.style == ReplyFormat::Style::each;
+    const bool at_best = order.answered && order.outcome == Outcome::unknown && !context_.profile.state.when &&
+                         context_.profile.reply.style == ReplyFormat::Style::each;
     if (obeyed(order) || at_best) result.succeeded.insert(last_obeyed_ = name);
     if (order.turned_down()) result.refused[name] = order.reason;
   }

@@ -9,7 +9,7 @@ namespace foulplay {
 // Takes the events of one match, gathers them into rounds, and hands both to the oracles.
 class Referee {
  public:
-  Referee(const Court& court, RuleSet rules, Mode mode);
+  Referee(const OracleContext& context, const RuleSet& rules, Mode mode);
 
   void heard(const Heard& heard);
   void settled(Order order);
@@ -33,10 +33,10 @@ class Referee {
   void close_round(const Round& round);
   void forget_the_departed();
 
-  const Court& court_;
+  const OracleContext& context_;
   std::vector<std::unique_ptr<Oracle>> oracles_;
   Census census_;
-  Unrest unrest_;
+  Mask mask_;
   Bookkeeper bookkeeper_;
   Views before_;
   std::vector<Order> orders_;

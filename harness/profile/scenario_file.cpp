@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/replace.hpp>
 #include <boost/json/serialize.hpp>
 
 #include "harness/model/files.hpp"
+#include "harness/model/toml_text.hpp"
 #include "harness/profile/document.hpp"
 #include "harness/profile/sections.hpp"
 
@@ -14,24 +14,6 @@ namespace {
 
 constexpr int format_version = 1;
 constexpr int max_steps = 10'000;
-
-std::string toml_of(const json::value& value) {
-  if (value.is_null()) return R"("@raw/null")";
-  // JSON's strings, numbers and booleans are TOML's too, but for this one character.
-  if (value.is_primitive()) return boost::replace_all_copy(json::serialize(value), "\x7F", "\\u007F");
-  std::vector<std::string> parts;
-  if (value.is_array()) {
-    for (const json::value& item : value.get_array()) parts.push_back(toml_of(item));
-    return fmt::format("[{}]", fmt::join(parts, ", "));
-  }
-  for (const auto& [key, member] : value.get_object()) {
-    const bool bare = !key.empty() && std::ranges::all_of(key, [](unsigned char letter) {
-      return std::isalpha(letter) != 0 || letter == '_';
-    });
-    parts.push_back((bare ? std::string(key) : toml_of(key)) + " = " + toml_of(member));
-  }
-  return fmt::format("{{ {} }}", fmt::join(parts, ", "));
-}
 
 json::object fields_of(const Step& step) {
   const Step usual;
@@ -126,10 +108,10 @@ std::string write_scenario(const ScenarioFile& file) {
   std::string text = fmt::format("version = {}\n", format_version);
   for (const auto& [key, value] :
        {std::pair("title", &scenario.title), {"profile", &file.profile}, {"rule", &file.rule}}) {
-    if (!value->empty()) text += fmt::format("{} = {}\n", key, toml_of(json::string(*value)));
+    if (!value->empty()) text += fmt::format("{} = {}\n", key, toml_value(json::string(*value)));
   }
   text += fmt::format("players = {}\nseed = {}\nsteps = [\n", scenario.players, scenario.seed);
-  for (const Step& step : scenario.steps) text += fmt::format("  {},\n", toml_of(fields_of(step)));
+  for (const Step& step : scenario.steps) text += fmt::format("  {},\n", toml_value(fields_of(step)));
   return text + "]\n";
 }
 

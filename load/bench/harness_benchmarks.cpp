@@ -2,8 +2,8 @@
 
 #include "harness/oracle/referee.hpp"
 #include "harness/profile/load.hpp"
-#include "harness/wire/frames.hpp"
-#include "harness/wire/updates.hpp"
+#include "harness/state/updates.hpp"
+#include "harness/transport/frames.hpp"
 #include "load/repertoire.hpp"
 
 namespace {
@@ -63,9 +63,9 @@ BENCHMARK(read_a_message);
 void judge_a_round(benchmark::State& state) {
   const Views views;
   const std::array<json::object, seat_count> variables;
-  Casebook casebook(profile, 0);
-  const Court court{profile, views, variables, casebook};
-  Referee referee(court, RuleSet().set(), Mode::live);
+  VerdictLog log(profile, 0);
+  const OracleContext context{profile, views, variables, log};
+  Referee referee(context, every_rule(), Mode::live);
   const Update update = read_update(profile, {server_frame});
   Order order{.message = std::make_shared<const Message>(),
               .command = 0,

@@ -1,4 +1,4 @@
-#include "harness/probe/scenario_mutator.hpp"
+#include "harness/generate/scenario_mutator.hpp"
 #include "harness/profile/load.hpp"
 #include "harness/profile/scenario_file.hpp"
 #include "tests/support/flaws.hpp"

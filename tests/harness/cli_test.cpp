@@ -92,7 +92,7 @@ TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
   for (const RuleInfo& rule : all_rules()) {
     EXPECT_THAT(ran.output, HasSubstr(std::string(rule.id) + " ("));
     // The target has no turns, and Beast does its handshakes. The peers have flaws for those.
-    if (rule.rule == Rule::seat_turn || !match_rules[index_of(rule.rule)]) continue;
+    if (rule.id == "seat.turn" || rule.bare) continue;
     EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;
   }
   EXPECT_GE(reviewable_flaws().size() * 4, target::flaw_catalogue().size() * 3);

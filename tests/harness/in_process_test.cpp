@@ -1,7 +1,6 @@
-#include "harness/drive/in_process.hpp"
-
 #include "fuzz/reference/target_core.hpp"
-#include "harness/probe/review.hpp"
+#include "harness/campaign/in_process_runner.hpp"
+#include "harness/campaign/review.hpp"
 #include "harness/profile/load.hpp"
 #include "reports/report.hpp"
 #include "tests/support/flaws.hpp"
@@ -16,12 +15,12 @@ RunResult review_in_process(RuleSet rules, const Profile& profile = reference_pr
 }
 
 TEST(InProcess, TheSoundCoreHoldsEveryRuleThatCanBeTestedWithoutFrames) {
-  const RunResult run = review_in_process(RuleSet().set());
-  ASSERT_EQ(run.rules.size(), oracle_count);
+  const RunResult run = review_in_process(every_rule());
+  ASSERT_EQ(std::ssize(run.rules), std::ranges::count(all_rules(), false, &RuleInfo::bare));
   for (const RuleResult& rule : run.rules) {
     const bool applies = why_not_applicable(rule.rule, reference_profile(), Mode::in_process).empty();
     EXPECT_TRUE(rule.verdict == (applies ? Verdict::held : Verdict::not_applicable))
-        << info(rule.rule).id << terminal_report(run);
+        << rule.rule << terminal_report(run);
   }
   EXPECT_THAT(run.notes, testing::IsEmpty());
 }
@@ -30,8 +29,7 @@ TEST(InProcess, AWorldThatMovesUndeclaredIsLearntAndNotBlamedOnAFoul) {
   Profile profile = reference_profile();
   profile.state.exact = false;
   for (Command& command : profile.commands) command.later.clear();
-  const RunResult run =
-      review_in_process(RuleSet().set(index_of(Rule::seat_ownership)).set(index_of(Rule::seat_identity)), profile);
+  const RunResult run = review_in_process({"seat.ownership", "seat.identity"}, profile);
   EXPECT_TRUE(run.exit_code() == ExitCode::held) << terminal_report(run);
   EXPECT_THAT(run.notes, testing::Contains(testing::HasSubstr("not compared after a move")));
 }
@@ -42,7 +40,7 @@ TEST_P(FlawInProcess, BreaksItsRule) {
   const target::FlawEntry& entry = flaw_entry(GetParam());
   const Rule rule = rule_named(entry.rule).value();
   const FlawOn flaw(entry.flaw);
-  const RunResult run = review_in_process(RuleSet().set(index_of(rule)));
+  const RunResult run = review_in_process({rule});
   const bool applies = why_not_applicable(rule, reference_profile(), Mode::in_process).empty();
   EXPECT_TRUE(run.rules.at(0).verdict == (applies ? Verdict::violated : Verdict::not_applicable))
       << terminal_report(run);

@@ -1,5 +1,5 @@
-#include "harness/drive/handshake.hpp"
-#include "harness/drive/live.hpp"
+#include "harness/play/handshake.hpp"
+#include "harness/transport/live.hpp"
 #include "tests/support/program.hpp"
 
 namespace {
@@ -108,7 +108,7 @@ TEST(Shards, UnderMpiTheyMergeToWhatTheServerCounted) {
   const JoinStep scrape{.method = "GET", .target = Template("/metrics")};
   const json::object no_variables;
   run_errand(parse_address(server.url()), Profile(),
-             [&](Desk& desk) { return fetch(desk, scrape, no_variables, metrics); });
+             [&](TaskContext& context) { return fetch(context, scrape, no_variables, metrics); });
   EXPECT_THAT(text_of(metrics.body), HasSubstr("\nfoulplay_commands_total 140\n"));
 
   EXPECT_THAT(Ran::foulplay({"merge", out / "shard-0"})->output, HasSubstr("shard 1 of 2 is missing"));

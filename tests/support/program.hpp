@@ -4,9 +4,9 @@
 
 #include <boost/json/parse.hpp>
 
-#include "harness/drive/child.hpp"
 #include "harness/model/files.hpp"
 #include "harness/model/json.hpp"
+#include "harness/process/child.hpp"
 #include "tests/support/server_process.hpp"
 
 using Words = std::vector<std::string>;

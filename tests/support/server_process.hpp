@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "harness/drive/child.hpp"
 #include "harness/model/files.hpp"
+#include "harness/process/child.hpp"
 
 // A server that prints "listening on URL" when it is ready. Unlike --spawn's, it is a child that a test can signal.
 class ServerProcess {

@@ -1,0 +1,223 @@
+#include "harness/campaign/bare/bare_review.hpp"
+
+#include <fmt/format.h>
+
+#include <thread>
+
+#include "harness/campaign/bare/attempt.hpp"
+#include "harness/campaign/verdicts.hpp"
+#include "harness/model/files.hpp"
+#include "harness/transport/live.hpp"
+
+namespace foulplay {
+namespace {
+
+using enum Trial::Demand;
+
+constexpr std::array<Rule, 6> bare_rules{"close.framing", "close.malformed", "server.alive",
+                                         "ws.handshake",  "ws.close",        "ws.ping"};
+constexpr int max_deaths = 5;
+
+struct Breach {
+  std::string expected;
+  std::string seen;
+};
+
+std::optional<Breach> breach_of(const Trial& trial, const Attempt& seen) {
+  if (trial.demand == refuse_handshake && (seen.opened() || seen.failure == wrong_accept))
+    return Breach{"an HTTP error (RFC 6455 4.2.1)", "status 101"};
+  if (trial.demand == accept_handshake && !seen.opened() && seen.status != 429)
+    return Breach{"status 101 (RFC 6455 4.2.1)", seen.status ? fmt::format("status {}", *seen.status) : "no response"};
+  if (!seen.opened()) return std::nullopt;
+  const std::string ending = describe_endings({seen.ending.value_or(ignored)});
+  if (trial.demand == fail_connection && !seen.ending) return Breach{"the connection ends (RFC 6455 7.1.7)", ending};
+  if (trial.demand == answer_close && seen.ending.value_or(dropped) == dropped)
+    return Breach{"a close frame (RFC 6455 5.5.1)", ending};
+  if (trial.demand == answer_ping && seen.pong != ping_payload(trial.code) && (seen.pong || !seen.ending))
+    return Breach{"a pong with the ping's payload (RFC 6455 5.5.3)", seen.pong ? "a pong with another" : "no pong"};
+  return std::nullopt;
+}
+
+class BareReview {
+ public:
+  BareReview(BareTarget target, const ReviewOptions& options) : target_(std::move(target)), options_(options) {}
+
+  RunResult run(const std::string& only) {
+    if (begin()) {
+      std::vector<Trial> trials = frame_trials();
+      std::ranges::move(handshake_trials(), std::back_inserter(trials));
+      if (!only.empty()) trials = {only == plain_.name ? plain_ : trial_named(only, trials)};
+      for (std::size_t done = 0; done < trials.size() && going(); ++done) {
+        if (options_.progress) options_.progress("trying", done, trials.size());
+        if (wanted(trials[done].rule) || wanted("server.alive")) judge(trials[done]);
+      }
+      if (only.empty() && going() && wanted("server.alive")) search_for_a_size_limit();
+      // A death may take a moment.
+      std::this_thread::sleep_for(std::chrono::milliseconds(300));
+      if (going()) check_life();
+    }
+    return conclude(only.empty());
+  }
+
+ private:
+  bool wanted(Rule rule) const { return options_.rules.contains(rule); }
+  bool going() const { return !dead_ && run_.problem.empty(); }
+  Attempt play(const Trial& trial) const { return attempt(target_.address, target_.headers, trial, limit_); }
+
+  static Trial trial_named(const std::string& name, const std::vector<Trial>& trials) {
+    if (const auto found = std::ranges::find(trials, name, &Trial::name); found != trials.end()) return *found;
+    const std::size_t bytes = std::strtoull(name.c_str(), nullptr, 10);
+    if (bytes < 2 || bytes > 2 * largest_tried) throw UsageError("there is no trial called \"" + name + '"');
+    return size_trial(bytes, name.ends_with("message"));
+  }
+
+  bool begin() {
+    const Attempt first = play(plain_);
+    if (first.failure == wrong_accept)
+      return report(plain_, "ws.handshake", {"the right Sec-WebSocket-Accept", "a wrong one"}, first), false;
+    if (!first.opened()) {
+      run_.problem =
+          first.status
+              ? fmt::format("the handshake got status {}; give the WebSocket's whole URL, a --header, or a --profile",
+                            *first.status)
+              : "the handshake failed: " + (first.failure.empty() ? "no response" : first.failure);
+    } else if (first.ending) {
+      run_.problem = first.failure.empty()
+                         ? "the server ended a connection that had sent nothing, with " +
+                               describe_endings({*first.ending}) + "; give it a --header or a --profile"
+                         : first.failure;
+    }
+    for (const char* name : {"Sec-WebSocket-Protocol", "Sec-WebSocket-Extensions"}) {
+      const std::string* agreed = find_header(first.headers, name);
+      if (first.opened() && agreed != nullptr && !agreed->empty() && find_header(target_.headers, name) == nullptr)
+        report(plain_, "ws.handshake", {fmt::format("no {}, as none was offered (RFC 6455 4.2.2)", name), *agreed},
+               first);
+    }
+    // With no pongs to go by, every trial waits its limit out.
+    answers_pings_ = first.passed_barrier;
+    if (!answers_pings_) limit_ = from_ms(500);
+    return run_.problem.empty();
+  }
+
+  Attempt judge(const Trial& trial) {
+    last_ = trial;
+    Attempt seen = last_seen_ = play(trial);
+    if (live_time() > target_.deadline) run_.problem = "the run's --time is up";
+    if (!check_life()) return seen;
+    // Only what shows twice counts.
+    if (const auto breach = breach_of(trial, seen)) {
+      if (breach_of(trial, play(trial))) report(trial, trial.rule, *breach, seen);
+    } else if (trial.rule != "server.alive" &&
+               (trial.corrupt_handshake || (seen.opened() && (trial.demand != answer_ping || seen.pong)))) {
+      ++run_.evidence[{trial.rule}].tests;
+    }
+    if (!seen.opened() || !seen.failure.empty()) return seen;
+    if (trial.demand == fail_connection && seen.ending && seen.ending != trial.code)
+      other_endings_[fmt::format("{} where {} is usual", describe_endings({*seen.ending}), trial.code)].push_back(
+          trial.name);
+    if (trial.demand == reject_nonsense && !seen.ending) run_.notes.emplace_back("bad JSON leaves the connection open");
+    if (trial.demand == cut_off_flood)
+      run_.notes.push_back(fmt::format(
+          "{} {}", trial.name, seen.ending ? "ended in " + describe_endings({*seen.ending}) : "met no flood limit"));
+    return seen;
+  }
+
+  // Any response is a sign of life: a server may well turn us away after all this.
+  bool lives() const {
+    const auto responds = [&] {
+      const Attempt seen = play({.hangs_up = true});
+      return seen.status && !is_gateway_error(*seen.status);
+    };
+    if (responds()) return true;
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    return responds();
+  }
+
+  bool check_life() {
+    if (lives()) return ++run_.evidence[{"server.alive"}].tests, true;
+    const std::string output = target_.own == nullptr ? "" : target_.own->last_output();
+    report(last_, "server.alive", {"the server goes on serving", "it stopped serving after this"}, last_seen_);
+    run_.findings.back().server_output = output;
+    dead_ = target_.own == nullptr || ++deaths_ == max_deaths;
+    if (dead_) return false;
+    target_.own->restart();
+    target_.address = target_.own->address();
+    return false;
+  }
+
+  // Doubles, and then bisects.
+  void search_for_a_size_limit() {
+    const auto passes = [&](std::size_t bytes, bool whole) {
+      const Attempt seen = judge(size_trial(bytes, whole));
+      return seen.opened() && !seen.ending;
+    };
+    std::size_t passed = 16;
+    // A game that closes on any message it does not know can still be asked through a fragment.
+    const bool whole = passes(passed, true);
+    if (!answers_pings_ || !going() || (!whole && !passes(passed, false))) return;
+    const int deaths = deaths_;
+    std::size_t refused = 0;
+    while (going() && deaths == deaths_ && (refused == 0 ? passed < largest_tried : refused - passed > 1)) {
+      const std::size_t bytes = refused == 0 ? passed * 2 : (passed + refused) / 2;
+      (passes(bytes, whole) ? passed : refused) = bytes;
+    }
+    if (!going() || deaths != deaths_) return;
+    run_.notes.push_back(refused == 0 ? fmt::format("no size limit showed: {} bytes passed", passed)
+                                      : fmt::format("the size limit is {} bytes", passed));
+    if (refused != 0) run_.figures["size_limit_bytes"] = passed;
+  }
+
+  void report(const Trial& trial, Rule rule, Breach breach, const Attempt& seen) {
+    if (!wanted(rule) && rule != "server.alive") return;
+    run_.findings.push_back(
+        {.rule = rule,
+         .detail = trial.name,
+         .sent = trial.shown.empty() ? trial.name : trial.shown,
+         .expected = std::move(breach.expected),
+         .seen = std::move(breach.seen),
+         .transcript = seen.transcript,
+         .scenario = {.title = trial.name, .steps = {{.action = Action::trial, .name = trial.name}}}});
+  }
+
+  RunResult conclude(bool whole) {
+    for (const auto& [ending, names] : other_endings_)
+      run_.notes.push_back(fmt::format("{}, for {}{}", ending, names.front(),
+                                       names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : ""));
+    RuleSet rules;
+    std::map<Rule, std::string> doubts;
+    for (const Rule rule : bare_rules) {
+      if (wanted(rule)) rules.insert(rule);
+      if (dead_ && whole) doubts[rule] = "the server died before every trial was made";
+    }
+    if (rules.empty()) run_.problem = "none of these rules can be judged without a --profile";
+    if (!whole) {
+      rules.insert("server.alive");
+      std::erase_if(rules, [touched = rules_touched(run_)](Rule rule) { return !touched.contains(rule); });
+    }
+    pass_verdicts(run_, Profile(), rules, Mode::live, doubts, Verdict::inconclusive);
+    return std::move(run_);
+  }
+
+  // Half of what we would take back from an echo server.
+  static constexpr std::size_t largest_tried = std::size_t{2} << 20U;
+
+  BareTarget target_;
+  const ReviewOptions& options_;
+  RunResult run_{.job = "review"};
+  const Trial plain_{.name = "a valid handshake"};
+  Trial last_ = plain_;
+  Attempt last_seen_;
+  Time limit_ = from_ms(3000);
+  bool answers_pings_ = false;
+  bool dead_ = false;
+  int deaths_ = 0;
+  std::map<std::string, std::vector<std::string>> other_endings_;
+};
+
+}  // namespace
+
+RunResult bare_review(const BareTarget& target, const ReviewOptions& options, const std::string& only) {
+  return BareReview(target, options).run(only);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "harness/campaign/bare/trial.hpp"
+#include "harness/campaign/review.hpp"
+#include "harness/process/own_server.hpp"
+
+namespace foulplay {
+
+// What findings and reports give as their profile when there was none.
+inline constexpr std::string_view bare_profile_name = "(none)";
+
+struct BareTarget {
+  Address address;
+  Headers headers;
+  OwnServer* own = nullptr;
+  Time deadline = never;
+};
+
+// A review of what needs no profile. What RFC 6455 requires is a finding, and so is a death; the rest are notes.
+// With `only`, it plays just the trial of that name.
+RunResult bare_review(const BareTarget& target, const ReviewOptions& options, const std::string& only = "");
+
+}  // namespace foulplay

@@ -1,0 +1,75 @@
+#include "harness/campaign/check.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/campaign/verdicts.hpp"
+#include "harness/generate/script.hpp"
+
+namespace foulplay {
+namespace {
+
+std::string why_it_failed(const Profile& profile, const Command& command, const PlayResult& result) {
+  if (!result.broke_off.empty()) return result.broke_off;
+  if (!result.played) return "the server was gone before it was played";
+  if (result.succeeded.contains(command.name)) return "";
+  const std::string place = fmt::format("{}:{}: ", profile.file, command.line);
+  if (const auto refusal = result.refused.find(command.name); refusal != result.refused.end())
+    return place + "it was refused (" + refusal->second +
+           "); give its slots an `example` or a `where`, or give it a `setup`";
+  if (result.skipped_steps)
+    return place +
+           "a fresh match shows no entity for one of its slots; see `at`, `id` and `owner`, or give it a `setup`";
+  if (std::ranges::count(result.findings, Rule("ack.answered"), &Finding::rule) > 0)
+    return place + "no message that [reply] can read answered it";
+  if (profile.reply.accepted) return place + "the connection ended before it was answered";
+  return place + "nothing that the profile watches changed, and no reply says that it was accepted";
+}
+
+// From the first line that the step before it does not have too.
+std::vector<TranscriptLine> own_part(const PlayResult& result, std::size_t first_step) {
+  const auto start =
+      std::ranges::find_if(result.transcript, [&](const TranscriptLine& line) { return line.step >= first_step; });
+  return {start, result.transcript.end()};
+}
+
+}  // namespace
+
+std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, RunResult& run) {
+  std::vector<CheckedStep> steps;
+  const auto add = [&](std::string name, std::string failure, const PlayResult& result, std::size_t first_step) {
+    RunResult shown{.problem = std::move(failure), .findings = {{.transcript = own_part(result, first_step)}}};
+    shown.redact(result.secrets);
+    steps.push_back({std::move(name), std::move(shown.problem), std::move(shown.findings.front().transcript)});
+  };
+  const PlayResult joined = runner.play(profile, std::array{Scenario{}}, {}).front();
+  add("join", joined.broke_off.empty() && !joined.unread.empty() ? joined.unread : joined.broke_off, joined, 0);
+
+  std::vector<Scenario> scenarios;
+  for (const Command& command : profile.commands) {
+    if (joined.broke_off.empty())
+      scenarios.push_back({command.name, 2, 1, set_up(command) + Steps{check(), send({command.name}), check()}});
+  }
+  if (profile.reconnects && joined.broke_off.empty())
+    scenarios.push_back({"reconnect", 2, 1, {check(), act(Action::reconnect), check()}});
+  const std::vector<PlayResult> results = runner.play(profile, scenarios, {});
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    const PlayResult& result = results[index];
+    const bool is_command = index < profile.commands.size();
+    add(scenarios[index].title, is_command ? why_it_failed(profile, profile.commands[index], result) : result.broke_off,
+        result, scenarios[index].steps.size() - 2);
+    RunResult found;
+    gather(found, result, scenarios[index]);
+    found.redact(result.secrets);
+    // In legal play, a finding is as likely the profile's fault as the server's. A review decides.
+    for (const Finding& finding : found.findings) {
+      const std::string note =
+          fmt::format("legal play breaks {}: expected {}; seen: {}", finding.rule, finding.expected, finding.seen);
+      if (std::ranges::count(run.notes, note) == 0 && run.notes.size() < 8) run.notes.push_back(note);
+    }
+  }
+  const auto failed = std::ranges::find_if(steps, [](const CheckedStep& step) { return !step.failure.empty(); });
+  if (failed != steps.end()) run.problem = failed->name + ": " + failed->failure;
+  return steps;
+}
+
+}  // namespace foulplay

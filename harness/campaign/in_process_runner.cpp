@@ -1,0 +1,36 @@
+#include "harness/campaign/in_process_runner.hpp"
+
+#include "harness/play/play.hpp"
+#include "harness/transport/in_process.hpp"
+
+namespace foulplay {
+PlayResult InProcessRunner::play_one(const Profile& profile, const Scenario& scenario,
+                                     std::function<void(const Order&)> observe) const {
+  InProcessNetwork network(make_core_());
+  Play play(profile, scenario, network, options_);
+  play.observer = std::move(observe);
+  try {
+    network.run(play);
+    const auto difference =
+        options_.rules.contains("core.deterministic") ? network.core().replay_difference() : std::nullopt;
+    if (difference) play.referee().replayed(*difference);
+  } catch (const std::exception& error) {
+    // In a real server, this would have ended the process.
+    const Message last{.payload = play.log().result().exposure.value_or(PlayResult::Exposure{}).sent};
+    play.log().violated(info("server.alive"), {&last, none, typeid(error).name(), "the server goes on serving",
+                                               std::string("it threw: ") + error.what()});
+  }
+  return play.finish();
+}
+
+std::vector<PlayResult> InProcessRunner::play(const Profile& profile, std::span<const Scenario> scenarios,
+                                              const Progress& progress) {
+  std::vector<PlayResult> results;
+  for (const Scenario& scenario : scenarios) {
+    results.push_back(play_one(profile, scenario));
+    if (progress) progress(results.back());
+  }
+  return results;
+}
+
+}  // namespace foulplay

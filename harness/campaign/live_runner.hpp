@@ -1,0 +1,27 @@
+#pragma once
+
+#include "harness/play/match.hpp"
+#include "harness/process/own_server.hpp"
+
+namespace foulplay {
+
+// Plays scenarios side by side over sockets, each in its own match.
+class LiveRunner final : public Runner {
+ public:
+  // `own` is null for a server that is not ours to start.
+  LiveRunner(Address address, OwnServer* own, MatchOptions options)
+      : address_(std::move(address)), own_(own), options_(options) {}
+
+  std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
+                               const Progress& progress) override;
+  bool restart() override;
+  std::string server_output() const override { return own_ == nullptr ? "" : own_->last_output(); }
+  Mode mode() const override { return Mode::live; }
+
+ private:
+  Address address_;
+  OwnServer* own_;
+  MatchOptions options_;
+};
+
+}  // namespace foulplay

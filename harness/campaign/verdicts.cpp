@@ -1,0 +1,48 @@
+#include "harness/campaign/verdicts.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+
+void gather(RunResult& run, const PlayResult& play, const Scenario& scenario) {
+  for (const auto& [cell, evidence] : play.evidence) run.evidence[cell].add(evidence);
+  for (const Finding& finding : play.findings) {
+    if (std::ranges::count(run.findings, finding.rule, &Finding::rule) >= max_findings_per_rule) continue;
+    if (std::ranges::count(run.findings, finding.signature(), &Finding::signature) > 0) continue;
+    run.findings.push_back(finding);
+    run.findings.back().scenario = scenario;
+  }
+}
+
+RuleSet rules_touched(const RunResult& run) {
+  RuleSet touched;
+  for (const auto& [cell, evidence] : run.evidence) touched.insert(cell.rule);
+  for (const Finding& finding : run.findings) touched.insert(finding.rule);
+  return touched;
+}
+
+void pass_verdicts(RunResult& run, const Profile& profile, const RuleSet& rules, Mode mode,
+                   const std::map<Rule, std::string>& doubts, Verdict if_untested) {
+  for (const Command& command : profile.commands) run.commands.push_back(command.name);
+  for (const RuleInfo& each : all_rules()) {
+    if (!rules.contains(each.id)) continue;
+    RuleResult& result = run.rules.emplace_back(RuleResult{each.id, Verdict::held});
+    for (const auto& [cell, evidence] : run.evidence) result.tests += cell.rule == each.id ? evidence.tests : 0;
+    const auto conclude = [&](Verdict verdict, std::string_view reason) {
+      result.verdict = verdict;
+      result.reason = reason;
+    };
+    if (const std::string_view why = why_not_applicable(each.id, profile, mode); !why.empty()) {
+      conclude(Verdict::not_applicable, why);
+    } else if (std::ranges::count(run.findings, each.id, &Finding::rule) > 0) {
+      conclude(Verdict::violated, "");
+    } else if (const auto doubt = doubts.find(each.id); doubt != doubts.end()) {
+      conclude(Verdict::inconclusive, doubt->second);
+    } else if (result.tests == 0) {
+      conclude(if_untested, "nothing in this run put it to the test");
+    }
+  }
+  std::ranges::sort(run.findings, {}, [](const Finding& finding) { return finding.signature(); });
+}
+
+}  // namespace foulplay

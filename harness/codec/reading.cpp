@@ -1,0 +1,244 @@
+#include "harness/codec/reading.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/json/parse.hpp>
+#include <cmath>
+
+#include "harness/codec/shape_match.hpp"
+#include "harness/model/printable.hpp"
+
+namespace foulplay {
+namespace {
+
+// Parsers differ in how deep they go, so past this a message is neither sound nor certainly malformed.
+constexpr std::size_t deepest_nesting = 64;
+
+std::size_t count_members(const json::value& node) {
+  std::size_t count = 0;
+  if (const auto* members = node.if_object()) {
+    for (const auto& member : *members) count += 1 + count_members(member.value());
+  } else if (const auto* items = node.if_array()) {
+    for (const json::value& item : *items) count += count_members(item);
+  }
+  return count;
+}
+
+// The tree keeps one of each key, while the text has a colon for every copy.
+bool repeats_a_key(std::string_view text, const json::value& tree) {
+  std::size_t colons = 0;
+  bool quoted = false;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    if (text[index] == '"') quoted = !quoted;
+    if (text[index] == ':' && !quoted) ++colons;
+    if (text[index] == '\\') ++index;
+  }
+  return colons != count_members(tree);
+}
+
+bool has_type(const json::value* value, std::string_view type) {
+  if (value == nullptr) return false;
+  const auto number = number_of(*value);
+  if (type == "integer") return number && *number == std::floor(*number) && std::abs(*number) < 9007199254740992.0;
+  if (type == "number") return number.has_value();
+  return type == "boolean" ? value->is_bool() : type == to_string(value->kind());
+}
+
+class Reader {
+ public:
+  Reader(Message& message, const Situation& situation)
+      : message_(message), situation_(situation), profile_(situation.profile), promises_(profile_.promises) {}
+
+  std::vector<Order> read() {
+    read_frame();
+    if (profile_.dialect.binary()) message_.legible = legible(profile_.dialect, message_.payload);
+    if (message_.framing != Framing::binary && !is_fault(message_.framing)) read_text();
+    if (message_.fault != Fault::sound || orders_.empty()) {
+      Order noise{.kind = Order::Kind::noise, .doubtful = opaque_, .expects_answer = false};
+      // A server that closes on a mistyped field or a claim has withstood it, so the case keeps its name.
+      if (orders_.size() == 1 && message_.fault == Fault::malformed) {
+        const Order& inside = orders_.front();
+        noise.command = inside.command;
+        noise.claims_rival = inside.claims_rival;
+        if (inside.foul == Foul::type) std::tie(noise.foul, noise.slot) = std::tie(inside.foul, inside.slot);
+      }
+      orders_.assign(1, noise);
+    }
+    for (Order& order : orders_) order.expects_answer &= !message_.irregular;
+    return std::move(orders_);
+  }
+
+ private:
+  // With several faults in one message, the server may act on any of them.
+  void fault(Fault kind, std::string defect, const Endings& allowed) {
+    message_.irregular |= allowed.empty();
+    message_.allowed.insert(message_.allowed.end(), allowed.begin(), allowed.end());
+    if (message_.fault != Fault::sound || allowed.empty()) return;
+    message_.fault = kind;
+    message_.defect = std::move(defect);
+  }
+
+  void schema_fault(std::string defect) {
+    fault(Fault::malformed, std::move(defect), promises_.strict_schema ? promises_.malformed : Endings());
+  }
+
+  void read_frame() {
+    const Framing framing = message_.framing;
+    const std::string name(framing_names.at(index_of(framing)));
+    if (is_fault(framing)) fault(Fault::framing, name, promises_.framing);
+    if (framing == Framing::declared_huge ||
+        (promises_.size_bytes > 0 && message_.payload.size() > promises_.size_bytes)) {
+      fault(Fault::oversize, name, promises_.oversize);
+    }
+    if (framing == Framing::binary) {
+      if (profile_.dialect.binary() && !is_utf8(message_.payload)) message_.allowed = promises_.bad_utf8;
+      fault(Fault::binary, name, promises_.binary);
+      opaque_ = promises_.binary.empty();
+    }
+  }
+
+  void read_text() {
+    if (!profile_.dialect.binary() && !is_utf8(message_.payload))
+      return fault(Fault::malformed, "bad UTF-8", promises_.bad_utf8);
+    if (!take_off_prefix()) {
+      message_.irregular = opaque_ = true;
+      return;
+    }
+    json::error_code error;
+    const json::value root = json::parse(text_, error, {}, {.max_depth = deepest_nesting});
+    if (error) return read_unparsed(error);
+    const json::value& model = profile_.envelope ? *profile_.envelope : profile_.commands.front().shape;
+    if (root.kind() != model.kind()) return fault(Fault::malformed, "JSON of the wrong kind", promises_.malformed);
+    const bool repeats = repeats_a_key(text_, root);
+    if (repeats) schema_fault("a repeated field");
+    for (const auto& [pointer, type] : promises_.required) {
+      if (!repeats && !has_type(find_at(root, pointer), type))
+        fault(Fault::malformed, fmt::format("no {} at {}", type, pointer), promises_.malformed);
+    }
+    if (read_other_message(root)) return;
+    profile_.envelope ? read_envelope(root, *profile_.envelope) : read_command(root);
+    if (profile_.dialect.numbered && !orders_.empty()) {
+      orders_.front().seq = seq_in_prefix_;
+      message_.irregular |= !seq_in_prefix_;
+    }
+    for (Order& order : orders_) {
+      if (!repeats) break;
+      order.repeats_key = order.doubtful = true;
+      order.foul = Foul::fair;
+    }
+  }
+
+  // Returns whether it is plain where the prefix ends, and there is anything behind it.
+  bool take_off_prefix() {
+    const Dialect& dialect = profile_.dialect;
+    text_ = message_.payload;
+    if (dialect.binary()) return !(text_ = unwrap(dialect, text_).text).empty();
+    if (dialect.prefix.empty()) return true;
+    if (!text_.starts_with(dialect.prefix)) return false;
+    const std::size_t end = std::min(text_.find_first_not_of("0123456789", dialect.prefix.size()), text_.size());
+    seq_in_prefix_ = number_after(dialect.prefix, text_.substr(0, end));
+    text_.remove_prefix(end);
+    return text_.starts_with('[') || text_.starts_with('{');
+  }
+
+  // RFC 8259 lets a parser choose on depth, on the size of numbers and on lone surrogates.
+  void read_unparsed(const json::error_code& error) {
+    using enum json::error;
+    const bool arguable = error == too_deep || error == exponent_overflow || error == illegal_leading_surrogate ||
+                          error == illegal_trailing_surrogate || text_.starts_with("\xEF\xBB\xBF") ||
+                          (text_.find("\\u") != std::string::npos && error == syntax);
+    if (error == too_deep && promises_.strict_schema) return schema_fault("deep nesting");
+    opaque_ = arguable;
+    fault(Fault::malformed, "bad JSON", arguable ? Endings() : promises_.malformed);
+  }
+
+  // A ping, or the greeting of the join.
+  bool read_other_message(const json::value& root) {
+    const auto resembles = [&](const std::optional<json::value>& shape) {
+      if (!shape || !shape->is_object() || !root.is_object()) return false;
+      return std::ranges::all_of(shape->get_object(), [&](const auto& member) {
+        const json::value* given = root.get_object().if_contains(member.key());
+        return given != nullptr &&
+               (member.value().is_structured() || hole_name(member.value()) || *given == member.value());
+      });
+    };
+    for (const Greeting& greeting : profile_.join_steps.back().greetings) {
+      if (greeting.send && resembles(greeting.send->shape)) return message_.irregular = true;
+    }
+    // A ping that is an array has no members to know it by.
+    if (profile_.ping && root.is_array() && profile_.ping->is_array() &&
+        ShapeMatch(situation_, nullptr, *profile_.ping, root).departures == 0) {
+      orders_.push_back({.kind = Order::Kind::ping, .expects_answer = false});
+      return true;
+    }
+    if (!profile_.ping || !resembles(profile_.ping)) return false;
+    take(ShapeMatch(situation_, nullptr, *profile_.ping, root));
+    orders_.push_back({.kind = Order::Kind::ping, .expects_answer = false});
+    return true;
+  }
+
+  void take(const ShapeMatch& match) {
+    if (!match.schema_fault.empty()) schema_fault(match.schema_fault);
+    message_.irregular |= match.unclear || (match.departures > 0 && !promises_.strict_schema);
+  }
+
+  void read_envelope(const json::value& root, const json::value& shape) {
+    const ShapeMatch envelope(situation_, nullptr, shape, root);
+    take(envelope);
+    const json::value* batch = find_at(root, profile_.batch_pointer);
+    if (batch == nullptr || !batch->is_array() || batch->get_array().empty()) return schema_fault("no commands");
+    for (const json::value& command : batch->get_array()) {
+      read_command(command);
+      orders_.back().claims_rival |= envelope.order.claims_rival;
+      orders_.back().doubtful |= envelope.order.doubtful;
+    }
+  }
+
+  void read_command(const json::value& value) {
+    std::optional<ShapeMatch> best;
+    int best_index = none;
+    for (int index = 0; index < std::ssize(profile_.commands); ++index) {
+      const Command& command = profile_.commands[index];
+      if (!command.tag.matches(value)) continue;
+      ShapeMatch match(situation_, &command, command.shape, value);
+      if (best && best->departures <= match.departures) continue;
+      best.emplace(std::move(match));
+      best_index = index;
+    }
+    if (!best) return read_unknown_command(value);
+    take(*best);
+    orders_.push_back(std::move(best->order));
+    orders_.back().command = best_index;
+  }
+
+  // A name that the profile does not list may still be one of the server's. Anything but a name cannot be.
+  void read_unknown_command(const json::value& value) {
+    schema_fault("an unknown command");
+    const Command& model = profile_.commands.front();
+    const std::string& pointer = model.tag.clauses.front().pointer;
+    const json::value* tag = find_at(value, pointer);
+    const bool named = tag != nullptr && tag->kind() == model.tag.clauses.front().any_of.front().kind();
+    orders_.push_back({.seq = ShapeMatch(situation_, &model, model.shape, value).order.seq,
+                       .foul = named ? Foul::fair : Foul::type,
+                       .slot = pointer,
+                       .doubtful = named});
+  }
+
+  Message& message_;
+  const Situation& situation_;
+  const Profile& profile_;
+  const Promises& promises_;
+  std::string_view text_;
+  std::optional<std::int64_t> seq_in_prefix_;
+  std::vector<Order> orders_;
+  bool opaque_ = false;  // The server may find a command in it where we cannot.
+};
+
+}  // namespace
+
+std::vector<Order> read_outgoing(Message& message, const Situation& situation) {
+  return Reader(message, situation).read();
+}
+
+}  // namespace foulplay

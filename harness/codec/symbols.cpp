@@ -1,0 +1,164 @@
+#include "harness/codec/symbols.hpp"
+
+#include <algorithm>
+#include <boost/json/serialize.hpp>
+#include <charconv>
+#include <cmath>
+
+#include "harness/model/examples.hpp"
+
+namespace foulplay {
+namespace {
+
+constexpr std::int64_t longest_expansion = 1 << 20;
+
+// Removes and returns the text up to the separator.
+std::string_view take(std::string_view& text, char separator) {
+  const std::string_view head = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(head.size() + 1, text.size()));
+  return head;
+}
+
+std::int64_t integer_in(std::string_view text) {
+  std::int32_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+json::value raw(const std::string& text) { return json::string(raw_mark + text); }
+
+// Shaped like the server's own ids, so that it gets as far as the look-up.
+json::value invented_id(const Entity& model, std::int64_t nth) {
+  constexpr std::int64_t far_off = 900'000;
+  if (model.id.is_number()) return far_off + nth;
+  std::string text = model.key.id;
+  const std::size_t stem = text.find_last_not_of("0123456789") + 1;
+  if (text.size() < 12) return json::string(text.substr(0, stem) + std::to_string(far_off + nth));
+  for (char& letter : std::span(text).last(6)) letter = letter == '0' ? '1' : '0';
+  return json::string(text);
+}
+
+std::vector<const Entity*> candidates(std::string_view whose, int group, const Situation& at) {
+  const View& mine = at.views.at(at.seat);
+  const View& theirs = at.views.at(rival_of(at.seat));
+  std::vector<const Entity*> found;
+  const auto collect = [&](const Entities& entities, auto wanted) {
+    for (const auto& [key, entity] : entities) {
+      if (key.group == group && wanted(*entity)) found.push_back(entity.get());
+    }
+  };
+  if (whose == "own") {
+    collect(mine.entities, [&](const Entity& entity) { return mine.owns(entity); });
+  } else if (whose == "rival" || whose == "hidden") {
+    collect(theirs.entities, [&](const Entity& entity) {
+      // A seat with no place in the game may see nothing, and still knows whom to attack.
+      // Nor is a hand of cards ever shown to another seat.
+      return theirs.owns(entity) && (!mine.me || !at.profile.state.groups[group].owner ||
+                                     mine.entities.contains(entity.key) == (whose == "rival"));
+    });
+  } else if (whose == "gone") {
+    collect(at.roster, [&](const Entity& entity) { return mine.owns(entity) && !mine.entities.contains(entity.key); });
+  } else if (whose == "neutral") {
+    collect(mine.entities, [](const Entity& entity) { return !entity.owner; });
+  } else if (whose == "seen") {
+    collect(mine.entities, [](const Entity&) { return true; });
+  } else if (whose == "invented" || whose == "ever") {
+    collect(at.roster, [](const Entity&) { return true; });
+  }
+  return found;
+}
+
+std::optional<json::value> entity_id(std::string_view whose, std::string_view rest, const Situation& at,
+                                     const Slot* slot) {
+  const int group = index_by_name(at.profile.state.groups, take(rest, '/'));
+  const std::int64_t nth = integer_in(take(rest, '/'));
+  std::vector<const Entity*> found = candidates(whose, group, at);
+  if (found.empty()) return std::nullopt;
+  if (whose == "invented") return invented_id(*found.front(), std::abs(nth));
+  const auto unfit = [&](const Entity* entity) { return slot != nullptr && !slot->where.matches(entity->body); };
+  if (rest != "any" && !std::ranges::all_of(found, unfit)) std::erase_if(found, unfit);
+  return found[(nth % std::ssize(found) + std::ssize(found)) % std::ssize(found)]->id;
+}
+
+std::optional<json::value> variable(int seat, std::string_view name, const Situation& at) {
+  const json::value* value = at.variables.at(seat).if_contains(name);
+  return value == nullptr ? std::nullopt : std::optional(*value);
+}
+
+std::optional<json::value> expand(std::string_view symbol, const Situation& at, const Slot* slot) {
+  const std::string_view kind = take(symbol, '/');
+  const auto length = std::clamp<std::int64_t>(integer_in(symbol), 0, longest_expansion);
+  if (kind == "my") return variable(at.seat, symbol, at);
+  if (kind == "their") return variable(rival_of(at.seat), symbol, at);
+  if (kind == "letters") return json::string(length, 'x');
+  if (kind == "nested") return raw(std::string(length, '[') + std::string(length, ']'));
+  if (kind == "raw") return raw(percent_decoded(symbol));
+  return entity_id(kind, symbol, at, slot);
+}
+
+std::optional<json::value> resolve_symbol(std::string_view symbol, const Situation& at, const Slot* slot) {
+  auto value = expand(take(symbol, '|'), at, slot);
+  if (!value || symbol != "retyped") return value;
+  if (!value->is_string()) return json::string(text_of(*value));
+  const std::string text = text_of(*value);
+  return integer_in(std::string_view(text).substr(text.find_last_not_of("0123456789") + 1));
+}
+
+// The most that the seat can pay for, plus the offset.
+std::optional<json::value> affordable(const Command& command, const Slot& slot, json::object args, std::int64_t offset,
+                                      const View& view) {
+  args[slot.name] = 1;
+  double most = slot.range.high;
+  for (const Amount& cost : command.costs) {
+    const double unit = cost.times == slot.name ? evaluate(cost, command, args, view).value_or(0) : 0;
+    if (unit > 0) most = std::min(most, std::floor(view.balance(cost.balance).value_or(0) / unit));
+  }
+  most += static_cast<double>(offset);
+  return slot.range.contains(most) ? std::optional<json::value>(static_cast<std::int64_t>(most)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<json::value> resolve(const json::value& symbolic, const Situation& situation, const Slot* slot) {
+  if (const auto* text = symbolic.if_string(); text != nullptr && text->starts_with('@')) {
+    return text->starts_with("@@") ? json::value(text->subview(1)) : resolve_symbol(text->subview(1), situation, slot);
+  }
+  json::value resolved = symbolic;
+  const auto replace = [&](json::value& child) {
+    auto value = resolve(child, situation, slot);
+    if (value) child = std::move(*value);
+    return value.has_value();
+  };
+  if (auto* items = resolved.if_array(); items != nullptr && !std::all_of(items->begin(), items->end(), replace))
+    return std::nullopt;
+  if (auto* members = resolved.if_object()) {
+    for (auto& member : *members) {
+      if (!replace(member.value())) return std::nullopt;
+    }
+  }
+  return resolved;
+}
+
+std::optional<json::object> resolve_args(const Call& call, const Command& command, const Situation& situation) {
+  constexpr std::string_view afford = "@afford/";
+  json::object args;
+  std::vector<std::pair<const Slot*, std::int64_t>> by_balance;
+  for (const Slot& slot : command.slots) {
+    const json::value* given = call.args.if_contains(slot.name);
+    if (given != nullptr && given->is_string() && given->get_string().starts_with(afford)) {
+      by_balance.emplace_back(&slot, integer_in(given->get_string().subview(afford.size())));
+      continue;
+    }
+    auto value = resolve(given != nullptr ? *given : legal_value(situation.profile, command, slot), situation, &slot);
+    if (!value) return std::nullopt;
+    args[slot.name] = std::move(*value);
+  }
+  for (const auto& [slot, offset] : by_balance) {
+    const auto value = affordable(command, *slot, args, offset, situation.views.at(situation.seat));
+    if (!value) return std::nullopt;
+    args[slot->name] = *value;
+  }
+  return args;
+}
+
+}  // namespace foulplay

@@ -1,0 +1,173 @@
+#include "harness/generate/script.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace foulplay {
+
+namespace {
+
+// Whether a rule that is judged in any round needs this other rule's probes to meet its own cases.
+bool borrows(const RuleInfo& rule, Rule lender) {
+  return std::ranges::any_of(rule.borrows, [&](Rule each) {
+    return each == every_quick_rule ? lender != "flow.slow-reader" : each == lender;
+  });
+}
+
+}  // namespace
+
+Call as_the_rival(const Profile& profile, const Command& command) {
+  Call call{command.name};
+  for (const Slot& slot : command.slots) {
+    const auto put = [&](const std::string& symbol) {
+      call.args[slot.name] = holding(profile, command, slot, json::string(symbol));
+    };
+    if (slot.type == Slot::Type::own) put(entity_symbol(profile, slot, "rival"));
+    if (slot.type == Slot::Type::rival) put(entity_symbol(profile, slot, "own"));
+    if (slot.type == Slot::Type::seat) put("@my/me");
+  }
+  return call;
+}
+
+Call with_several(const Profile& profile, const Command& command, const std::vector<int>& which) {
+  Call call{command.name};
+  for (const Slot& slot : command.slots) {
+    if (slot.type != Slot::Type::own || !slot.list || !slot.list->contains(static_cast<double>(which.size()))) continue;
+    json::array& items = call.args[slot.name].emplace_array();
+    for (const int nth : which) items.push_back(legal_item(profile, command, slot, nth));
+  }
+  return call;
+}
+
+Call to_an_edge(const Profile& profile, const Command& command, bool far) {
+  Call call = with_several(profile, command, {0, 1, 2, 3, 4, 5, 6, 7});
+  for (const Slot& slot : command.slots) {
+    if (slot.numeric() && !slot.list && slot.tuple == 0)
+      call.args[slot.name] = json_number(far ? slot.range.high : slot.range.low);
+  }
+  return call;
+}
+
+Call with_longest_lists(const Profile& profile, const Command& command) {
+  Call call{command.name};
+  for (const Slot& slot : command.slots) {
+    if (slot.list && slot.list->high <= 256)
+      call.args[slot.name] =
+          json::array(static_cast<std::size_t>(slot.list->high), legal_item(profile, command, slot, 0));
+  }
+  return call;
+}
+
+bool feeds(const Command& first, const Command& second) {
+  return &first != &second && std::ranges::any_of(first.gains, [&](const Amount& gain) {
+    return !gain.later && std::ranges::count(second.costs, gain.balance, &Amount::balance) > 0;
+  });
+}
+
+Steps operator+(Steps first, const Steps& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+Steps set_up(const Command& command) {
+  Steps steps;
+  for (const Call& call : command.setup) steps = steps + Steps{send(call, 0), send(call, 1), check()};
+  return steps;
+}
+
+void Script::add(Rule rule, std::string command, std::string_view title, Steps steps, bool optional) {
+  Scenario scenario{.title = command.empty() ? std::string(title) : fmt::format("{}: {}", command, title),
+                    .steps = std::move(steps)};
+  probes.push_back({rule, std::move(command), std::move(scenario), optional, deadly});
+}
+
+void Script::add_cases(Rule rule, const Command& command, std::string_view title, const Steps& fouls, bool optional) {
+  // What a setup puts in place may not last, and a slow rate would make one long match the whole review's length.
+  const auto limit = limit_of(command);
+  std::size_t per_match = !command.setup.empty() ? 3 : limit && limit->per_second < 5 ? 8 : 14;
+  // A match ends with the first seat that it loses for good.
+  if (!profile.reconnects) per_match = deadly && rule != "input.type" ? 1 : 3;
+  for (std::size_t first = 0; first < fouls.size(); first += per_match) {
+    Steps steps = set_up(command);
+    for (std::size_t index = first; index < std::min(first + per_match, fouls.size()); ++index)
+      steps = std::move(steps) + Steps{fouls[index], check()};
+    add(rule, command.name, title, std::move(steps) + Steps{send({command.name}), check()}, optional || first > 0);
+  }
+}
+
+const Command& Script::carrier() const {
+  return *std::ranges::max_element(profile.commands, {}, [](const Command& command) {
+    return std::tuple(command.setup.empty(), command.weight > 0, !command.coalesced, command.costs.empty(),
+                      !command.effects.empty(), command.weight);
+  });
+}
+
+Call Script::filler() const {
+  if (profile.sync && limit_of(command_of(*profile.sync))) return *profile.sync;
+  return {std::ranges::max_element(profile.commands, {}, [&](const Command& command) {
+            return std::tuple(limit_of(command).has_value(), command.costs.empty(), command.setup.empty(),
+                              command.weight);
+          })->name};
+}
+
+std::optional<Limit> Script::limit_of(const Command& command) const {
+  const int limit = command.limit != none ? command.limit : profile.promises.shared_limit;
+  return limit == none ? std::nullopt : std::optional(profile.limits[limit]);
+}
+
+json::value Script::message_shape(const Command& command) const {
+  if (!profile.envelope) return command.shape;
+  json::value shape = *profile.envelope;
+  shape.at_pointer(profile.first_command_pointer()) = command.shape;
+  return shape;
+}
+
+json::value Script::symbolic_message(const Call& call) const {
+  const Command& command = command_of(call);
+  const json::value shape = message_shape(command);
+  json::object values = call.args;
+  for (const Slot& slot : command.slots) values.emplace(slot.name, legal_value(profile, command, slot));
+  values["seq"] = 1;
+  walk(shape, "", [&](const std::string&, const json::value& node) {
+    if (const auto name = hole_name(node)) values.emplace(*name, "@my/" + std::string(*name));
+  });
+  return fill_shape(shape, values);
+}
+
+std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, Mode mode) {
+  Script script(profile);
+  // The longest first, so that they run beside the rest.
+  for (const auto derive :
+       {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats, probe_views,
+        probe_sequences, probe_identity, probe_ranges, probe_bad_messages, probe_types}) {
+    script.deadly = derive == probe_bad_messages;
+    derive(script);
+  }
+  std::erase_if(script.probes, [&](const Probe& probe) {
+    const auto wants = [&](const RuleInfo& each) {
+      return rules.contains(each.id) && (each.id == probe.rule || borrows(each, probe.rule));
+    };
+    const auto comes_back = [](const Step& step) {
+      return step.action == Action::reconnect || step.action == Action::stop_reading ||
+             step.action == Action::take_over;
+    };
+    if (!profile.reconnects && std::ranges::any_of(probe.scenario.steps, comes_back)) return true;
+    return std::ranges::none_of(all_rules(), wants) || !why_not_applicable(probe.rule, profile, mode).empty();
+  });
+  for (Probe& probe : script.probes) probe.optional |= !rules.contains(probe.rule);
+  return std::move(script.probes);
+}
+
+std::vector<Probe> derive_twins(const Profile& profile) {
+  Script script(profile);
+  const int quiet_ms = profile.state.exact ? 200 : 1500;
+  for (const Command& command : profile.commands) {
+    script.add("server.alive", command.name, "the legal twin",
+               Steps{wait(quiet_ms), check()} + set_up(command) +
+                   Steps{send({command.name}), check(), wait(quiet_ms + command.takes_ms), check()});
+  }
+  return std::move(script.probes);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "harness/model/examples.hpp"
+#include "harness/model/rules.hpp"
+
+// What the probes are built from.
+namespace foulplay {
+
+// A scenario that is meant to put one rule to the test.
+struct Probe {
+  Rule rule = "server.alive";
+  std::string command;
+  Scenario scenario;
+  // It widens the search, and a match may not allow it; a probe that is not optional must test its rule.
+  bool optional = false;
+  // It is of a kind that kills servers, so it waits until the other probes' findings have been confirmed.
+  bool deadly = false;
+};
+
+using Steps = std::vector<Step>;
+
+inline Step send(Call call, int seat = 0) { return {.action = Action::send, .seat = seat, .calls = {std::move(call)}}; }
+inline Step check() { return {.action = Action::check}; }
+inline Step wait(std::int64_t ms) { return {.action = Action::wait, .ms = static_cast<int>(ms)}; }
+inline Step act(Action action, int seat = 0) { return {.action = action, .seat = seat}; }
+inline Step repeat(int span, int times, std::int64_t period_ms = 0) {
+  return {.action = Action::repeat, .times = times, .span = span, .ms = static_cast<int>(period_ms)};
+}
+inline Step rushed(Step step, double times) {
+  step.rush = true;
+  step.times = static_cast<int>(times);
+  return step;
+}
+inline Step edited(Step step, Edit edit) {
+  step.edits.push_back(std::move(edit));
+  return step;
+}
+inline Call with(const Command& command, const Slot& slot, const json::value& value) {
+  return {command.name, {{slot.name, value}}};
+}
+
+inline Step spend_until(const Call& call, const std::string& balance, int spare) {
+  return {.action = Action::spend, .calls = {call}, .name = balance, .spare = spare};
+}
+
+// The command as the rival would send it: with the rival's entities, and ourselves as the other party.
+Call as_the_rival(const Profile& profile, const Command& command);
+
+// With these of one's own entities, by their number, in each slot that takes a list of them.
+Call with_several(const Profile& profile, const Command& command, const std::vector<int>& which);
+
+// All of one's entities, sent to the far or the near end of every range: what keeps the most in motion.
+Call to_an_edge(const Profile& profile, const Command& command, bool far);
+// With each list as long as its slot allows, if that is within reason.
+Call with_longest_lists(const Profile& profile, const Command& command);
+
+// Whether the second costs what the first gains at once, as a sale does after a purchase.
+bool feeds(const Command& first, const Command& second);
+Steps operator+(Steps first, const Steps& second);
+
+// The command's setup, for both seats, so that the victim has something to lose.
+Steps set_up(const Command& command);
+
+class Script {
+ public:
+  explicit Script(const Profile& described) : profile(described) {}
+
+  void add(Rule rule, std::string command, std::string_view title, Steps steps, bool optional = false);
+
+  // Plays each foul in a round of its own, and then their legal twin. Long lists are spread over several matches.
+  void add_cases(Rule rule, const Command& command, std::string_view title, const Steps& fouls, bool optional = false);
+
+  // A command that needs no setup and whose effect shows, to carry a fault that is not about any one command.
+  const Command& carrier() const;
+  // A call that draws on a rate and, as far as the profile shows, harms nothing.
+  Call filler() const;
+  // The tightest rate that the command draws on.
+  std::optional<Limit> limit_of(const Command& command) const;
+  const Command& command_of(const Call& call) const { return profile.commands[profile.command_index(call.command)]; }
+  // A message with just this command in it: with its holes, and with a symbol or a legal value in each.
+  json::value message_shape(const Command& command) const;
+  json::value symbolic_message(const Call& call) const;
+
+  const Profile& profile;
+  std::vector<Probe> probes;
+  bool deadly = false;  // For the probes that are added from now on.
+};
+
+// The edits by which a message may claim to be the rival's.
+using Claim = std::vector<Edit>;
+std::vector<Claim> identity_claims(const Script& script, const Command& command);
+
+void probe_ownership(Script& script);
+void probe_identity(Script& script);
+void probe_affordability(Script& script);
+void probe_ranges(Script& script);
+void probe_bad_messages(Script& script);
+void probe_floods(Script& script);
+void probe_seats(Script& script);
+void probe_views(Script& script);
+void probe_types(Script& script);
+void probe_ledger(Script& script);
+void probe_sequences(Script& script);
+void probe_pacing(Script& script);
+
+// Every probe for these rules.
+std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, Mode mode);
+
+// Each command's legal twin alone, between quiet periods.
+std::vector<Probe> derive_twins(const Profile& profile);
+
+}  // namespace foulplay

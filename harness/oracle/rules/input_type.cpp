@@ -1,0 +1,32 @@
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+// Many sound servers answer nonsense with a shrug, so only an effect counts against them.
+struct InputType : Oracle {
+  using Oracle::Oracle;
+
+  void on_round(const Round& round) override {
+    judge_fouls(round, Foul::type, false, "no change: a value is outside its declaration");
+    judge_fouls(round, Foul::invented, false, "no change: the id names nothing of that kind");
+    for (const Order& order : round.orders) {
+      if (order.foul != Foul::fair || !order.doubtful || order.claims_rival || order.kind != Order::Kind::command)
+        continue;
+      judge_foul(round, order, false, "no change that a legal reading of the message would not make");
+    }
+  }
+};
+
+const RegisteredRule<InputType> input_type({
+    .id = "input.type",
+    .severity = "high",
+    .cwe = 843,
+    .holds_when = "A value outside its declaration has no effect, whatever a parser may take it for.",
+    .remedy = "Check each value's type before its range, convert nothing, and look names up among a table's own keys.",
+    .needs = "it needs [state]",
+    .applies = [](const Profile& profile, Mode) -> bool { return profile.state.declared(); },
+});
+
+}  // namespace
+}  // namespace foulplay

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+class RateLimit : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_settled(const Order& order) override {
+    if (order.kind != Order::Kind::command) return;
+    if (order.outcome == Outcome::throttled) {
+      if (order.within_rate) {
+        violated({order.message.get(), none, "refused within the rate",
+                  "no refusal for rate: the seat was within every limit", "refused: " + order.reason});
+      } else {
+        tested(order.command);
+      }
+    }
+    const bool free = order.command != none && command_of(order).costs.empty();
+    if (profile().reply.throttled.empty() && !order.within_rate && order.turned_down() && free) withstood(order);
+    // Unless the profile can tell a refusal for rate from the others, only an accepted command surely got through.
+    const bool refused_later =
+        order.outcome == Outcome::refused && order.foul < Foul::stale && !profile().reply.throttled.empty();
+    if (!obeyed(order) && order.outcome != Outcome::superseded && !refused_later) return;
+
+    for (const int limit : order.limits) pass(order, limit, 1, "commands");
+    pass(order, promises().byte_limit, static_cast<double>(order.bytes), "bytes");
+  }
+
+  // Each of a spectator's connections has limits of its own.
+  void on_closure(const Closure& closure) override {
+    if (closure.seat == spectator_seat)
+      std::erase_if(runs_, [](const auto& entry) { return entry.first.first == spectator_seat; });
+  }
+
+ private:
+  // The run of passed orders, ending with the latest, that is furthest ahead of the rate.
+  struct Run {
+    Time first_sent_at = 0;
+    Time last_sent_at = 0;
+    double passed = 0;
+  };
+
+  // No run may exceed the burst and the rate, even if its first was read at once and its last only when answered.
+  void pass(const Order& order, int index, double cost, std::string_view unit) {
+    if (index == none) return;
+    const Limit limit = profile().limits[index];
+    Run& run = runs_[{order.seat(), index}];
+    if (order.sent_at < run.last_sent_at) return;
+    if (run.passed <= limit.per_second * to_seconds(order.sent_at - run.first_sent_at)) run = {order.sent_at};
+    run.last_sent_at = order.sent_at;
+    run.passed += cost;
+
+    const double seconds = to_seconds(order.settled_at - run.first_sent_at + clock_grain);
+    if (run.passed <= limit.burst + limit.per_second * seconds) return;
+    violated({order.message.get(), index == promises().byte_limit ? none : order.command, std::string(unit),
+              fmt::format("at most {} {} at once, and {} more a second", limit.burst, unit, limit.per_second),
+              fmt::format("{} got through within {:.3f} s", run.passed, seconds)});
+  }
+
+  std::map<std::pair<int, int>, Run> runs_;
+};
+
+const RegisteredRule<RateLimit> rate_limit({
+    .id = "rate.limit",
+    .severity = "high",
+    .cwe = 799,
+    .holds_when = "No more gets through than the rates and the byte budget allow, also across reconnects; what is "
+                  "within them is never refused for rate.",
+    .remedy = "Keep the buckets with the seat, and charge every command before handling it.",
+    .needs = "it needs a `rate`, reply.seq, reply.accepted, and reply.throttled or a command that is free",
+    .applies = [](const Profile& profile, Mode) -> bool {
+      return (limits_commands(profile) || profile.promises.byte_limit != none) && profile.reply.numbers_refusals() &&
+             (!profile.reply.throttled.empty() ||
+              any_command(profile, [](const Command& command) { return command.costs.empty(); }));
+    },
+});
+
+}  // namespace
+}  // namespace foulplay

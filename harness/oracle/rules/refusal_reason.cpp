@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+// A reason that the profile keeps for one kind of foul, given to a command without that foul, shows a check that is
+// too strict or that looks at the wrong thing.
+class RefusalReason : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_round(const Round& round) override {
+    const auto& reasons = profile().reply.reasons;
+    for (const Order& order : round.orders) {
+      if (order.outcome != Outcome::refused || round.after == nullptr || !has_one_reading(order, round)) continue;
+      const auto lists_it = [&](const auto& entry) { return entry.second.contains(order.reason); };
+      if (std::ranges::none_of(reasons, lists_it)) continue;
+      const auto own = reasons.find(order.names_hidden ? Foul::invented : order.foul);
+      if (own != reasons.end() && lists_it(*own)) {
+        withstood(order);
+      } else if (order.foul == Foul::fair) {
+        violated({order.message.get(), order.command, order.reason,
+                  "no refusal for a foul: the command is within its declaration", "refused: " + order.reason});
+      } else if (own != reasons.end()) {
+        violated({order.message.get(), order.command, order.reason,
+                  fmt::format("the reason {}", fmt::join(own->second, " or ")), "refused: " + order.reason});
+      }
+    }
+  }
+
+ private:
+  // It has one oddity at most, and the rest of what it names was in plain sight throughout.
+  bool has_one_reading(const Order& order, const Round& round) const {
+    const bool unseen = order.names_hidden || order.foul == Foul::invented;
+    if (order.command == none || order.claims_rival || order.message->irregular || order.foul > Foul::range ||
+        (order.doubtful && order.foul != Foul::invented) || order.odd_names > (order.foul == Foul::range ? 0 : 1))
+      return false;
+    const View& before = round.before->at(order.seat());
+    const View& after = round.after->at(order.seat());
+    int unsteady = 0;
+    for (const Slot& slot : command_of(order).slots) {
+      for (const EntityKey& key : keys_named(order.args, slot)) {
+        const auto was = before.entities.find(key);
+        const auto is = after.entities.find(key);
+        const bool steady = was != before.entities.end() && is != after.entities.end() &&
+                            (was->second == is->second || after.owns(*is->second) || !promises().fog);
+        unsteady += steady ? 0 : 1;
+      }
+    }
+    return unsteady == (unseen ? 1 : 0);
+  }
+};
+
+const RegisteredRule<RefusalReason> refusal_reason({
+    .id = "refusal.reason",
+    .severity = "low",
+    .cwe = 697,
+    .holds_when = "A reason that stands for a foul is given only to a command with that foul.",
+    .remedy = "Mend the check that gives this reason: it refuses too much, or looks at the wrong thing.",
+    .needs = "it needs [state] and reply.reasons",
+    .applies = [](const Profile& profile, Mode) -> bool {
+      return profile.state.declared() && !profile.reply.reasons.empty();
+    },
+    .borrows = {"seat.ownership", "input.range", "seat.friendly-fire", "view.existence"},
+});
+
+}  // namespace
+}  // namespace foulplay

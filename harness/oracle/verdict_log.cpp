@@ -1,0 +1,63 @@
+#include "harness/oracle/verdict_log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace foulplay {
+namespace {
+
+constexpr std::size_t max_findings = 16;
+
+}  // namespace
+
+std::string describe(const Message& message) {
+  if (!message.opcode.empty()) return fmt::format("(a {} frame)", message.opcode);
+  const std::string& text = message.legible.empty() ? message.payload : message.legible;
+  if (message.framing == Framing::text) return text;
+  return fmt::format("({}, {} bytes) {}", framing_names.at(index_of(message.framing)), message.payload.size(), text);
+}
+
+Evidence& VerdictLog::tested(const RuleInfo& rule, int command, bool needs_twin) {
+  Evidence& evidence = evidence_[{&rule, command, needs_twin && command != none}];
+  ++evidence.tests;
+  return evidence;
+}
+
+void VerdictLog::violated(const RuleInfo& rule, Violation violation) {
+  Finding finding{.rule = rule.id,
+                  .command = violation.command == none ? "" : profile_.commands[violation.command].name,
+                  .detail = std::move(violation.detail),
+                  .expected = std::move(violation.expected),
+                  .seen = std::move(violation.seen),
+                  .step = step_};
+  const auto twin = [&](const Finding& other) { return other.signature() == finding.signature(); };
+  if (std::ranges::count(result_.findings, rule.id, &Finding::rule) >= std::ptrdiff_t{max_findings} ||
+      std::ranges::any_of(result_.findings, twin))
+    return;
+  if (violation.message != nullptr) finding.sent = describe(*violation.message);
+  finding.transcript.assign(transcript_.begin(), transcript_.end());
+  result_.findings.push_back(std::move(finding));
+}
+
+void VerdictLog::transcribe(int seat, bool sent, std::string_view text) {
+  if (transcript_lines_ == 0) return;
+  // Whole, because a secret cut in two could not be redacted; so a giant message is left out.
+  constexpr std::size_t longest_line = std::size_t{32} * 1024;
+  transcript_.push_back(
+      {seat, sent, text.size() > longest_line ? fmt::format("({} bytes)", text.size()) : std::string(text), step_});
+  if (transcript_.size() > transcript_lines_) transcript_.pop_front();
+}
+
+PlayResult VerdictLog::finish() {
+  for (const auto& [key, evidence] : evidence_) {
+    const auto& [rule, command, needs_twin] = key;
+    const std::string name = command == none ? "" : profile_.commands[command].name;
+    if (!needs_twin || result_.succeeded.contains(name)) result_.evidence[{rule->id, name}].add(evidence);
+  }
+  result_.played = true;
+  if (transcript_lines_ == whole_transcript_lines) result_.transcript.assign(transcript_.begin(), transcript_.end());
+  return std::move(result_);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,166 @@
+#include "harness/play/handshake.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/algorithm/string/predicate.hpp>
+#include <boost/json/parse.hpp>
+
+namespace foulplay {
+namespace {
+
+struct Exchange : Listener {
+  void on_response(const Response& answer) override { response = answer; }
+  void on_failure(const std::string& cause) override { failure = cause; }
+
+  std::optional<Response> response;
+  std::optional<std::string> failure;
+};
+
+std::map<std::string, std::string> cookies_in(const Headers& headers) {
+  std::map<std::string, std::string> cookies;
+  for (const auto& [name, value] : headers) {
+    const std::string pair = value.substr(0, value.find(';'));
+    if (const std::size_t equals = pair.find('='); boost::iequals(name, "Set-Cookie") && equals != std::string::npos)
+      cookies[pair.substr(0, equals)] = pair.substr(equals + 1);
+  }
+  return cookies;
+}
+
+std::optional<json::value> value_in(const Document& document, const std::string& pointer) {
+  const std::string name = pointer.substr(pointer.find(':') + 1);
+  if (pointer.starts_with("header:")) {
+    const std::string* value = find_header(document.headers, name);
+    return value == nullptr ? std::nullopt : std::optional(json::value(*value));
+  }
+  if (pointer.starts_with("cookie:")) {
+    const auto cookies = cookies_in(document.headers);
+    return cookies.contains(name) ? std::optional(json::value(cookies.at(name))) : std::nullopt;
+  }
+  const json::value* value = find_at(document.body, pointer);
+  return value == nullptr ? std::nullopt : std::optional(*value);
+}
+
+void capture_all(const JoinStep& step, const Document& document, json::object& variables, TaskContext& context) {
+  if (const auto missing = capture(step.captures, document, variables, context))
+    throw BrokeOff(fmt::format("{}: the answer has nothing to capture as `{}`", step.name, *missing), false);
+}
+
+Task perform(TaskContext& context, const JoinStep& step, json::object& variables, Document& document) {
+  // A shorter cookie is a setting, and taking it out of a report would garble that.
+  constexpr std::size_t shortest_secret = 8;
+  co_await fetch(context, step, variables, document);
+  for (const auto& [name, value] : cookies_in(document.headers)) {
+    variables[std::string(cookie_mark) + name] = value;
+    if (value.size() >= shortest_secret) context.keep_secret(value);
+  }
+  capture_all(step, document, variables, context);
+}
+
+// One that no seat holds, if there is any.
+std::shared_ptr<const std::string> lease(const GivenSecret& secret) {
+  for (std::size_t tries = secret.values.size();; --tries) {
+    const auto& value = secret.values[secret.next->fetch_add(1) % secret.values.size()];
+    if (value.use_count() == 1 || tries == 0) return value;
+  }
+}
+
+}  // namespace
+
+Request request_for(const JoinStep& step, const json::object& variables) {
+  // A path that begins with a hole is a whole URL from the server.
+  const auto syntax = step.target.starts_with_hole() ? Template::Syntax::header : Template::Syntax::url;
+  Request request{step.method, step.target.fill(variables, syntax)};
+  for (const auto& [name, value] : step.headers) {
+    if (std::ranges::all_of(value.names(), [&](const std::string& each) { return variables.contains(each); }))
+      request.headers.emplace_back(name, value.fill(variables, Template::Syntax::header));
+  }
+  std::vector<std::string> cookies;
+  for (const auto& [name, value] : variables) {
+    if (name.starts_with(cookie_mark))
+      cookies.push_back(std::string(name.substr(cookie_mark.size())) + '=' + text_of(value));
+  }
+  if (!cookies.empty() && find_header(request.headers, "Cookie") == nullptr)
+    request.headers.emplace_back("Cookie", fmt::format("{}", fmt::join(cookies, "; ")));
+  const std::string* type = find_header(request.headers, "Content-Type");
+  const bool form = type != nullptr && type->starts_with("application/x-www-form-urlencoded");
+  request.body = step.body.fill(variables, form ? Template::Syntax::url : Template::Syntax::json);
+  return request;
+}
+
+std::optional<std::string> capture(const Captures& captures, const Document& document, json::object& variables,
+                                   TaskContext& context) {
+  std::optional<std::string> missing;
+  for (const auto& [name, pointer] : captures) {
+    const auto value = value_in(document, pointer.fill(variables, Template::Syntax::header));
+    if (!value) {
+      missing = name;
+      continue;
+    }
+    variables[name] = *value;
+    if (context.profile.secrets.contains(name)) context.keep_secret(text_of(*value));
+  }
+  return missing;
+}
+
+Task fetch(TaskContext& context, const JoinStep& step, const json::object& variables, Document& document, Time limit) {
+  Exchange exchange;
+  const auto link = context.network.open(request_for(step, variables), {}, exchange);
+  co_await context.until([&] { return exchange.response || exchange.failure; }, limit);
+  if (!exchange.response) throw BrokeOff(step.name + ": " + exchange.failure.value_or("no response"), true);
+  // A log-in form answers with a redirect, and its cookie.
+  if (const int status = exchange.response->status; status < 200 || status >= 400)
+    throw BrokeOff(fmt::format("{}: status {}", step.name, status), is_gateway_error(status));
+  json::error_code not_json;
+  document = {json::parse(exchange.response->body, not_json), std::move(exchange.response->headers)};
+  if (not_json) document.body = exchange.response->body;
+}
+
+void MatchTicket::give_secrets(TaskContext& context, int seat, json::object& variables) {
+  for (const GivenSecret& secret : context.profile.given_secrets) {
+    if (secret.values.empty()) continue;
+    auto& held = leases_[{&secret, seat}];
+    if (!held) held = lease(secret);
+    variables[secret.name] = *held;
+    context.keep_secret(*held);
+  }
+}
+
+Task MatchTicket::open(TaskContext& context, int seats, std::int64_t seed) {
+  shared_ = {{"match", context.network.new_match_name()}, {"seed", seed}, {"seats", seats}, {"index", 0}};
+  give_secrets(context, 0, shared_);
+  for (const JoinStep& step : context.profile.match_steps)
+    co_await perform(context, step, shared_, documents_.emplace_back());
+}
+
+Task MatchTicket::enrol(TaskContext& context, int index, bool spectator, json::object& variables) {
+  const Profile& profile = context.profile;
+  variables.clear();
+  // With the cookies of whoever made the match, every seat would be that one person.
+  for (const auto& [name, value] : shared_) {
+    if (!name.starts_with(cookie_mark)) variables[name] = value;
+  }
+  variables["index"] = index;
+  give_secrets(context, spectator ? spectator_seat : index, variables);
+  for (std::size_t step = 0; step < documents_.size(); ++step) {
+    capture_all(profile.match_steps[step], documents_[step], variables, context);
+    if (spectator && profile.spectator_captures)
+      capture(*profile.spectator_captures, documents_[step], variables, context);
+  }
+  co_await log_in(context, 0, variables);
+}
+
+Task log_in(TaskContext& context, std::size_t first, json::object& variables) {
+  Document document;
+  for (const JoinStep& step : std::span(context.profile.join_steps).subspan(first)) {
+    if (!step.connects) co_await perform(context, step, variables, document);
+  }
+}
+
+Task log_in_again(TaskContext& context, json::object& variables) {
+  Document document;
+  for (const JoinStep& step : context.profile.join_steps) {
+    if (step.again) co_await perform(context, step, variables, document);
+  }
+}
+
+}  // namespace foulplay

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "harness/transport/task_context.hpp"
+
+// A profile's HTTP steps, which seats, guests and bots share.
+namespace foulplay {
+
+// A header whose variable is missing is left out.
+Request request_for(const JoinStep& step, const json::object& variables);
+
+// Something to capture from: a response, or a message with no headers.
+struct Document {
+  json::value body;  // Its text, if it is not JSON.
+  Headers headers;
+};
+
+// Returns the name of a capture that the document does not have, if any. Secrets are noted for redaction.
+std::optional<std::string> capture(const Captures& captures, const Document& document, json::object& variables,
+                                   TaskContext& context);
+// Throws BrokeOff unless the answer is a 2xx or a redirect.
+Task fetch(TaskContext& context, const JoinStep& step, const json::object& variables, Document& document,
+           Time limit = patience);
+
+// A match as the [[match]] steps made it, from which each seat takes its own captures.
+class MatchTicket {
+ public:
+  Task open(TaskContext& context, int seats, std::int64_t seed);
+  // Also runs the HTTP steps of [[join]].
+  Task enrol(TaskContext& context, int index, bool spectator, json::object& variables);
+
+ private:
+  void give_secrets(TaskContext& context, int seat, json::object& variables);
+
+  json::object shared_;
+  std::vector<Document> documents_;
+  std::map<std::pair<const GivenSecret*, int>, std::shared_ptr<const std::string>> leases_;
+};
+
+// The HTTP steps of [[join]], from the one at `first`.
+Task log_in(TaskContext& context, std::size_t first, json::object& variables);
+// Those that every connection repeats.
+Task log_in_again(TaskContext& context, json::object& variables);
+
+}  // namespace foulplay

@@ -1,0 +1,114 @@
+#include "harness/play/intruder.hpp"
+
+#include <algorithm>
+
+#include "harness/state/updates.hpp"
+
+namespace foulplay {
+namespace {
+
+// The same sort of character, so that the credential still looks like one.
+char altered(char letter) {
+  return letter == '0' ? '1' : std::isalnum(static_cast<unsigned char>(letter)) != 0 ? '0' : letter;
+}
+
+json::value forged(Forgery forgery, std::string genuine) {
+  // Not the last character: in base64 it has spare bits, so another may decode to the same bytes.
+  constexpr std::size_t from_the_end = 4;
+  switch (forgery) {
+    case Forgery::invented:
+      std::ranges::transform(genuine, genuine.begin(), altered);
+      return json::string(genuine);
+    case Forgery::altered:
+      for (char& letter : std::span(genuine)
+                              .last(std::min(from_the_end, genuine.size()))
+                              .first(std::min<std::size_t>(2, genuine.size())))
+        letter = altered(letter);
+      return json::string(genuine);
+    case Forgery::truncated:
+      return json::string(genuine.substr(0, genuine.size() / 2));
+    case Forgery::extended:
+      return json::string(genuine + "0000");
+    case Forgery::boolean:
+      return true;
+    case Forgery::object:
+      return json::object{{"$ne", ""}};
+    case Forgery::inherited:
+      return "constructor";
+    case Forgery::null:
+      return nullptr;
+    default:
+      return "";
+  }
+}
+
+}  // namespace
+
+Task forge(Match& match, const Step& step, json::object& variables) {
+  if (step.forgery == Forgery::missing) {
+    variables.erase(step.name);
+  } else if (step.forgery == Forgery::other_match) {
+    MatchTicket other;
+    json::object theirs;
+    co_await other.open(match, 2, 0);
+    co_await other.enrol(match, step.seat, false, theirs);
+    variables[step.name] = theirs[step.name];
+  } else {
+    const json::value& value = variables[step.name] = forged(step.forgery, text_of(variables[step.name]));
+    const bool near_the_truth = step.forgery >= Forgery::altered && step.forgery <= Forgery::extended;
+    if (near_the_truth) match.keep_secret(text_of(value));
+  }
+  const std::vector<JoinStep>& steps = match.profile.join_steps;
+  const auto source =
+      std::ranges::find_if(steps, [&](const JoinStep& each) { return each.secrets.contains(step.name); });
+  co_await log_in(match, source == steps.end() ? 0 : source - steps.begin() + 1, variables);
+}
+
+Task Intruder::knock(json::object variables) {
+  constexpr Time left_waiting = from_ms(700);
+  variables_ = std::move(variables);
+  match_.log.transcribe(guest_seat, true, "(connects with " + visit_.how + ")");
+  link_ = connect(match_, variables_, {.stubborn = true}, *this);
+  if (!co_await match_.until([this] { return status_ || failure_; }, patience))
+    throw BrokeOff("the WebSocket handshake got no response", true);
+  const bool invited = visit_.action != Action::intrude;
+  co_await match_.until([this] { return status_ != 101 || visit_.seated || visit_.ending || elsewhere_; },
+                        invited ? patience / 2 : left_waiting);
+}
+
+void Intruder::send(std::string_view payload) {
+  if (status_ != 101 || elsewhere_) return;
+  match_.log.transcribe(guest_seat, true, legible(match_.profile.dialect, payload));
+  link_->send(payload, Framing::text);
+}
+
+void Intruder::on_response(const Response& response) {
+  status_ = response.status;
+  if (status_ == 101) greeter_.start(match_.profile, variables_, *link_);
+}
+
+void Intruder::on_message(std::string_view payload) {
+  const Profile& profile = match_.profile;
+  if (answer_heartbeat(profile.dialect, payload, *link_)) return;
+  match_.log.transcribe(guest_seat, false, legible(profile.dialect, payload));
+  if (is_farewell(profile.dialect, payload)) return on_closed(closed_without_code);
+
+  const json::value asked_for = variables_["match"];
+  const bool was_greeted = greeter_.done(profile);
+  greeter_.hear(payload, match_, variables_, *link_);
+  elsewhere_ |= variables_["match"] != asked_for;
+  // A bare prefix is the transport's word, which the game may yet overrule.
+  const std::vector<Greeting>& greetings = profile.join_steps.back().greetings;
+  const bool welcome =
+      !was_greeted && greeter_.done(profile) && !greetings.back().await.value_or(Expectation{}).pattern.clauses.empty();
+  const Update update = read_update(profile, unwrap(profile.dialect, payload));
+  const bool served = std::ranges::any_of(update.answers, [](const Answer& answer) { return answer.accepted == true; });
+  visit_.seated |= !elsewhere_ && (welcome || update.has_state || served);
+}
+
+void Intruder::on_closed(int ending) {
+  match_.log.transcribe(guest_seat, false, "(" + describe_endings({ending}) + ")");
+  if (!visit_.ending) visit_.ending = ending;
+}
+
+}  // namespace foulplay

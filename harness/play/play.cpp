@@ -1,0 +1,219 @@
+#include "harness/play/play.hpp"
+
+#include "harness/play/spending.hpp"
+#include "harness/play/sync.hpp"
+
+namespace foulplay {
+
+namespace {
+
+constexpr const char* out_of_time = "the run's --time is up";
+
+std::string unread_part(const Profile& profile, const View& view) {
+  for (int index = 0; index < std::ssize(profile.state.balances); ++index) {
+    const Named& balance = profile.state.balances[index];
+    if (!view.balance(index))
+      return "state.balances." + balance.name + ": the state has no number at " + balance.pointer;
+  }
+  return profile.turns && !view.turn ? "turns.current: the state has nothing at " + profile.turns->current : "";
+}
+
+}  // namespace
+
+Play::Play(const Profile& profile, const Scenario& scenario, Network& network, const MatchOptions& options,
+           Turnstile* turnstile)
+    : scenario_(scenario), match_(profile, network, options), turnstile_(turnstile), deadline_(options.deadline) {
+  match_.on_settled = [this](const Order& order) {
+    if (observer) observer(order);
+    if (!exposed_ || !order.answered || order.seat() != exposed_->seat ||
+        (order.message != exposed_ && !order.message->chore))
+      return;
+    release_turnstile();
+  };
+}
+
+Play::~Play() {
+  if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
+}
+
+Task Play::run() {
+  try {
+    const bool needs_visitor = match_.profile.state.refresh == StateFormat::Refresh::visitor;
+    const int players = std::max(scenario_.players, needs_visitor ? 3 : 2);
+    if (match_.now() > deadline_) throw BrokeOff(out_of_time, false);
+    co_await ticket_.open(match_, players, scenario_.seed);
+    for (int index = 0; index < players; ++index) co_await take_seat(index);
+    co_await check();
+    match_.log.result().unread = unread_part(match_.profile, match_.views.front());
+    for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
+    if (unchecked_) co_await check();
+  } catch (const SeatLost&) {
+    match_.referee.judge_answers();
+    match_.log.result().skipped_steps = true;
+  } catch (const BrokeOff& broke_off) {
+    match_.log.result().broke_off = broke_off.what();
+    match_.log.result().lost_server = broke_off.lost_server;
+    // Whatever ended it after that case's own round, such as a reconnect, lies in the steps up to here.
+    if (auto& last = match_.log.result().exposure; last && last->survived && match_.log.step() > last->step + 1)
+      last = {last->at, match_.log.step(), "", true};
+  }
+}
+
+Task Play::take_seat(int index) {
+  const auto [place, is_new] = seats_.try_emplace(index, index, match_);
+  const bool spectator = index == spectator_seat;
+  if (is_new) co_await ticket_.enrol(match_, spectator ? 0 : index, spectator, match_.variables.at(index));
+  if (!place->second.seated()) co_await place->second.join();
+}
+
+Task Play::perform(std::size_t index) {
+  if (match_.now() > deadline_) throw BrokeOff(out_of_time, false);
+  const Step& step = scenario_.steps[index];
+  match_.log.at_step(std::max(index, repeating_));
+  unchecked_ = true;
+  if (step.action == Action::check) co_return co_await check();
+  if (step.action == Action::wait)
+    co_return static_cast<void>(co_await match_.sleep_until(match_.now() + from_ms(step.ms)));
+  if (step.action == Action::repeat) co_return co_await repeat(step, index);
+  if (step.action == Action::trial ||
+      (!seats_.contains(step.seat) && (step.seat != spectator_seat || !match_.profile.spectator_captures))) {
+    match_.log.result().skipped_steps = true;
+    co_return;
+  }
+  if (step.action == Action::settle || step.action == Action::resume_reading) {
+    if (!seats_.contains(step.seat)) co_return;
+    Seat& seat = seats_.at(step.seat);
+    co_return co_await (seat.reading() ? settle(match_, seat) : resume_reading(seat));
+  }
+  // A seat that was cut off while it was not reading says so before it comes back.
+  if (seats_.contains(step.seat) && !seats_.at(step.seat).seated() && !seats_.at(step.seat).reading())
+    co_await resume_reading(seats_.at(step.seat));
+  co_await take_seat(step.seat);
+  Seat& seat = seats_.at(step.seat);
+  switch (step.action) {
+    case Action::reconnect:
+      for (int turn = 0; turn < step.times; ++turn) {
+        co_await seat.leave();
+        co_await seat.join();
+      }
+      co_return;
+    case Action::intrude:
+      co_return co_await intrude(step);
+    case Action::overfill:
+      co_return co_await overfill();
+    case Action::take_over:
+      co_return co_await take_over(seat);
+    case Action::stop_reading:
+      co_await seat.leave();
+      co_await seat.join(true);
+      co_return seat.set_reading(false);
+    case Action::spend:
+      co_return co_await spend(step, index);
+    default:
+      co_return co_await send(step, index);
+  }
+}
+
+Task Play::check() {
+  std::vector<Seat*> present;
+  for (auto& [index, seat] : seats_) {
+    if (!seat.reading()) co_await resume_reading(seat);
+    present.push_back(&seat);
+  }
+  co_await synchronise(match_, present);
+  match_.break_off_if_troubled();
+  last_mover_ = none;
+  if (intruder_) match_.referee.visited(intruder_->visit());
+  intruder_.reset();
+  match_.referee.checkpoint();
+  for (Seat* seat : present) seat->clear_record();
+  release_turnstile();
+  unchecked_ = false;
+}
+
+Task Play::send(const Step& step, std::size_t index) {
+  if (step.action == Action::send && !step.rush) co_await arrange_turn(step, index);
+  Seat& seat = seats_.at(step.seat);
+  for (int copy = 0; copy < step.times && seat.seated(); ++copy) {
+    std::vector<Parcel> parcels;
+    if (step.action == Action::send) {
+      parcels = seat.pack(step, index, false);
+    } else if (const auto& last = last_sent_.at(step.seat); step.action == Action::resend && last) {
+      parcels.push_back(seat.pack_payload({.step = index, .payload = last->payload, .carries_call = true}));
+    } else if (step.action == Action::ping && match_.profile.ping) {
+      parcels.push_back(seat.pack_ping(index));
+    } else if (step.action == Action::ping_frame || step.action == Action::pong_frame) {
+      parcels.push_back(
+          seat.pack_control(step.action == Action::ping_frame ? Opcode::ping : Opcode::pong, index, false));
+    }
+    if (parcels.empty()) match_.log.result().skipped_steps = true;
+    if (!parcels.empty() && step.action == Action::send) last_sent_.at(step.seat) = parcels.back().message;
+    // Only the first of several messages waits its turn: the rest follow it back to back.
+    for (bool first = true; Parcel & parcel : parcels)
+      co_await deliver(seat, std::move(parcel), step.rush || !std::exchange(first, false));
+  }
+}
+
+Task Play::deliver(Seat& seat, Parcel parcel, bool rush) {
+  if (!rush) co_await pace(match_, seat, parcel);
+  // A step that is straight behind another of this play's may be meant for the same tick.
+  if (turnstile_ != nullptr && !rush && !exposed_) {
+    constexpr Time glance = 500;
+    while (turnstile_->holder != this && match_.now() < turnstile_->free_at)
+      co_await match_.sleep_until(match_.now() + glance);
+    // A server that answers once a tick would take too long in single file, so there cases are only spaced out.
+    const bool ticks = match_.profile.reply.style != ReplyFormat::Style::each;
+    *turnstile_ = {this, match_.now() + from_ms(ticks ? 3 : 250)};
+  }
+  if (!seat.seated()) co_return;
+  const std::shared_ptr<const Message> message = exposed_ = parcel.message;
+  match_.log.result().exposure = {match_.now(), message->step, describe(*message)};
+  seat.send(std::move(parcel));
+  if (message->fault != Fault::sound) co_await await_ending(match_, seat, *message);
+}
+
+void Play::release_turnstile() {
+  exposed_.reset();
+  if (auto& exposure = match_.log.result().exposure) exposure->survived = true;
+  if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
+}
+
+// Ends early when a seat in the span loses its connection, as being cut off is what most repeats are after.
+Task Play::repeat(const Step& step, std::size_t index) {
+  const std::size_t first = index - std::min<std::size_t>(step.span, index);
+  repeating_ = index;
+  Time due = match_.now();
+  for (int turn = 0; turn < step.times; ++turn) {
+    due = std::max(due + from_ms(step.ms), match_.now());
+    co_await match_.sleep_until(due);
+    for (std::size_t again = first; again < index; ++again) {
+      const Step& repeated = scenario_.steps[again];
+      if (const auto seat = seats_.find(repeated.seat); seat != seats_.end() && !seat->second.seated()) co_return;
+      if (repeated.action != Action::repeat) co_await perform(again);
+    }
+  }
+}
+
+Task Play::spend(const Step& step, std::size_t index) {
+  constexpr int most_moves = 24;
+  const int balance = index_by_name(match_.profile.state.balances, step.name);
+  Fields failed;
+  co_await check();
+  for (int turn = 0; turn < most_moves; ++turn) {
+    const auto move = next_move(step, match_.situation(step.seat), failed);
+    if (!move) break;
+    const auto before = match_.views.at(step.seat).balance(balance);
+    const Step purchase{.action = Action::send, .seat = move->seat, .calls = {move->call}};
+    co_await send(purchase, index);
+    co_await check();
+    if (match_.views.at(step.seat).balance(balance) == before) failed.insert(move->call.command);
+  }
+}
+
+Task Play::resume_reading(Seat& seat) {
+  const std::int64_t before = seat.bytes_heard();
+  co_await settle(match_, seat);
+  match_.referee.backlog({seat.index(), seat.bytes_heard() - before, !seat.seated()});
+}
+
+}  // namespace foulplay

@@ -1,0 +1,69 @@
+// The steps of a play that bring in an intruder.
+#include <fmt/core.h>
+
+#include "harness/codec/compose.hpp"
+#include "harness/play/play.hpp"
+#include "harness/play/sync.hpp"
+
+namespace foulplay {
+
+Task Play::intrude(const Step& step) {
+  json::object variables = match_.variables.at(step.seat);
+  const bool is_forgery = step.forgery != Forgery::other_match || match_.profile.promises.credentials_tied_to_match;
+  if (!match_.profile.credentials.contains(step.name) || !variables.contains(step.name) || !is_forgery) co_return;
+  Intruder& intruder = intruder_.emplace(match_, step.action,
+                                         fmt::format("`{}` {}", step.name, forgery_names.at(index_of(step.forgery))));
+  try {
+    co_await forge(match_, step, variables);
+  } catch (const BrokeOff& refusal) {
+    // A log-in step that refuses the forgery is just what should happen.
+    if (refusal.lost_server) throw;
+    co_return;
+  }
+  match_.log.result().exposure = {match_.now(), static_cast<std::size_t>(&step - scenario_.steps.data()),
+                                  "a connection with " + intruder.visit().how};
+  co_await intruder.knock(std::move(variables));
+  // In the victim's name, and far enough ahead not to pass for a repeat of one of its own.
+  constexpr int lead = 1000;
+  if (step.calls.empty() || intruder.visit().seated) co_return;
+  // Where commands carry the credential too, they carry the forged one.
+  auto claimed = match_.variables;
+  claimed.at(step.seat) = intruder.variables();
+  const Situation situation{match_.profile, match_.views, claimed, match_.referee.roster(), step.seat};
+  for (const std::string& payload : compose(step, situation, seats_.at(step.seat).next_seq() + lead))
+    intruder.send(payload);
+}
+
+Task Play::overfill() {
+  json::object variables;
+  Intruder& intruder = intruder_.emplace(match_, Action::overfill, "one player too many");
+  try {
+    co_await ticket_.enrol(match_, scenario_.players, false, variables);
+  } catch (const BrokeOff& refusal) {
+    if (refusal.lost_server) throw;
+    co_return;
+  }
+  co_await intruder.knock(std::move(variables));
+}
+
+Task Play::take_over(Seat& seat) {
+  co_await settle(match_, seat);
+  // It may have been cut off for what it sent before. Spectators have no seat to take.
+  if (!seat.seated() || seat.index() == spectator_seat) co_return;
+  Intruder second(match_, Action::take_over, "a seat's second connection");
+  seat.excuse();
+  json::object variables = match_.variables.at(seat.index());
+  co_await log_in_again(match_, variables);
+  co_await second.knock(std::move(variables));
+  if (!second.visit().seated) co_return;
+  // The answer to a later message shows that the older connection has been left alive.
+  if (!co_await match_.until([&] { return !seat.seated(); }, from_ms(1000)))
+    seat.send(seat.pack_control(Opcode::ping, 0, true));
+  co_await match_.until([&] { return !seat.seated() || seat.outstanding().empty(); }, patience);
+  Visit visit = second.visit();
+  visit.ending = seat.ending().value_or(ignored);
+  match_.referee.visited(std::move(visit));
+  co_await seat.leave();
+}
+
+}  // namespace foulplay

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "harness/play/greeter.hpp"
+#include "harness/play/match.hpp"
+#include "harness/session/allowance.hpp"
+#include "harness/session/outstanding.hpp"
+
+namespace foulplay {
+
+// A message with its reading, ready to go.
+struct Parcel {
+  std::shared_ptr<const Message> message;
+  std::vector<Order> orders;
+  Opcode opcode = Opcode::text;
+};
+
+// Ends a play when a seat has left a server that takes nobody back.
+struct SeatLost : std::exception {};
+
+// One seat's side of the protocol, with no I/O of its own: it numbers and sends messages, keeps the seat's view, and
+// tells the referee of all that it sends and sees.
+class Seat final : public Listener {
+ public:
+  Seat(int index, Match& match);
+
+  // With the variables that the seat has now. Throws BrokeOff or SeatLost.
+  Task join(bool small_receive_buffer = false);
+  Task leave();
+
+  std::vector<Parcel> pack(const Step& step, std::size_t step_index, bool chore);
+  // The same command under the next sequence number, which spares a flood its writing and reading. Nothing if the
+  // place of the number is not plain.
+  std::optional<Parcel> pack_again(const Parcel& model);
+  Parcel pack_payload(Message message);
+  Parcel pack_ping(std::size_t step_index);
+  // Something that the server answers only after it has dealt with all that came before.
+  Parcel pack_barrier();
+  Parcel pack_control(Opcode opcode, std::size_t step_index, bool chore);
+  Time ready_at(const Parcel& parcel) const { return allowance_.ready_at(parcel.orders, match_.now()); }
+  void send(Parcel parcel);
+
+  // Stops waiting for answers that should have come by now. If they count as `lost`, the server is not blamed.
+  void give_up(bool lost = false) { settle(outstanding_.abandon(lost)); }
+  void report_survival();
+  void set_reading(bool reading);
+  void excuse() { closure_.excused = true; }
+  // A checkpoint has shown that nothing sent so far ended the connection.
+  void clear_record() { closure_ = {.seat = index_}; }
+
+  int index() const { return index_; }
+  bool seated() const { return phase_ == Phase::seated; }
+  bool reading() const { return reading_; }
+  std::optional<int> ending() const { return ending_; }
+  std::int64_t next_seq() const { return next_seq_; }
+  std::int64_t bytes_heard() const { return bytes_heard_; }
+  const Outstanding& outstanding() const { return outstanding_; }
+
+ private:
+  enum class Phase : std::uint8_t { absent, connecting, greeted, seated, leaving };
+
+  void on_response(const Response& response) override;
+  void on_failure(const std::string& cause) override;
+  void on_message(std::string_view payload) override;
+  void on_pong(std::string_view payload) override;
+  void on_fault(const std::string& cause) override;
+  void on_closed(int ending) override;
+
+  void take_seat();
+  void classify(Order& order);
+  void settle(std::vector<Order> orders);
+  void update_view(const Update& update);
+
+  int index_;
+  Match& match_;
+  const Profile& profile_;
+  std::unique_ptr<Link> link_;
+  Greeter greeter_;
+  Phase phase_ = Phase::absent;
+  bool has_sat_ = false;
+  std::optional<BrokeOff> failure_;
+  std::optional<int> ending_;
+  bool reading_ = true;
+  Allowance allowance_;
+  Outstanding outstanding_;
+  Closure closure_;  // What this connection has done that bears on how it may end.
+  Time spoke_at_ = 0;
+  std::int64_t next_seq_;
+  std::int64_t highest_accepted_;
+  std::int64_t highest_sent_;
+  std::int64_t pings_sent_ = 0;
+  std::int64_t bytes_heard_ = 0;
+};
+
+}  // namespace foulplay

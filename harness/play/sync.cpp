@@ -1,0 +1,108 @@
+#include "harness/play/sync.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+namespace {
+
+// How long an answer or a close may trail the answer to a later message.
+constexpr Time straggling = from_ms(1500);
+
+Task send_barrier(Match& match, Seat& seat, std::shared_ptr<const Message>& barrier) {
+  Parcel parcel = seat.pack_barrier();
+  // Waiting for the rate behind a flood would stretch the flood out.
+  if (seat.outstanding().all_within_rate()) co_await pace(match, seat, parcel);
+  barrier = parcel.message;
+  if (seat.seated()) seat.send(std::move(parcel));
+}
+
+// The barrier itself may be what the server fails to answer, so there are several.
+Task pass_barrier(Match& match, Seat& seat, std::shared_ptr<const Message> barrier) {
+  constexpr int tries = 3;
+  for (int attempt = 0; attempt < tries; ++attempt) {
+    if (!barrier) co_await send_barrier(match, seat, barrier);
+    if (co_await match.until([&] { return !seat.outstanding().holds(barrier.get()); }, patience / tries)) {
+      if (!co_await match.until([&] { return seat.outstanding().empty(); }, straggling)) seat.give_up();
+      co_return;
+    }
+    match.break_off_if_troubled();
+    barrier.reset();
+  }
+  throw BrokeOff("the server stopped answering " + seat_name(seat.index()), true);
+}
+
+Task refresh(Match& match, std::span<Seat* const> seats) {
+  const StateFormat::Refresh how = match.profile.state.refresh;
+  Seat* visitor = nullptr;
+  for (Seat* seat : seats) visitor = seat->index() < max_players ? seat : visitor;
+  for (Seat* seat : seats) {
+    if (how == StateFormat::Refresh::rejoin || (how == StateFormat::Refresh::visitor && seat == visitor))
+      co_await seat->leave();
+    if (!seat->seated()) co_await seat->join();
+  }
+  // The visitor's own state is part of the same broadcast, so once it is here the others' are on their way.
+  if (how == StateFormat::Refresh::visitor)
+    co_await match.until([&] { return match.views.at(visitor->index()).current; }, patience);
+}
+
+}  // namespace
+
+Task pace(Match& match, Seat& seat, const Parcel& parcel) {
+  while (seat.seated()) {
+    const Time ready = seat.ready_at(parcel);
+    if (ready <= match.now()) break;
+    if (ready != never) {
+      co_await match.sleep_until(ready);
+      continue;
+    }
+    const std::size_t waiting = seat.outstanding().size();
+    if (waiting == 0 || !seat.reading() || !seat.outstanding().all_expect_answers()) break;
+    if (!co_await match.until([&] { return seat.outstanding().size() < waiting; }, straggling)) break;
+  }
+}
+
+Task settle(Match& match, Seat& seat) {
+  seat.set_reading(true);
+  if (seat.outstanding().all_expect_answers() &&
+      co_await match.until([&] { return seat.outstanding().empty(); }, straggling))
+    co_return;
+  if (seat.seated()) co_await pass_barrier(match, seat, nullptr);
+}
+
+Task await_ending(Match& match, Seat& seat, const Message& faulty) {
+  const auto ended = [&] { return !seat.seated(); };
+  seat.set_reading(true);
+  // After these, the server would take a barrier's bytes for part of the broken frame.
+  const bool derailed = faulty.framing >= Framing::declared_only;
+  const bool may_ignore = std::ranges::count(faulty.allowed, ignored) > 0;
+  // Writing to a closing server invites a reset, which may cost the close code: so wait first.
+  if (derailed || !may_ignore) co_await match.until(ended, derailed ? patience / 3 : straggling / 2);
+  if (!ended() && !derailed) co_await pass_barrier(match, seat, nullptr);
+  if (ended()) co_return;
+  seat.report_survival();
+  if (derailed) co_await seat.leave();
+}
+
+Task synchronise(Match& match, std::span<Seat* const> seats) {
+  constexpr int tries = 4;
+  for (int attempt = 0; attempt < tries; ++attempt) {
+    for (Seat* seat : seats) co_await settle(match, *seat);
+    co_await refresh(match, seats);
+    if (match.profile.quiet > 0) co_await match.sleep_until(match.now() + match.profile.quiet);
+    std::vector<std::shared_ptr<const Message>> barriers(seats.size());
+    for (std::size_t index = 0; index < seats.size(); ++index)
+      co_await send_barrier(match, *seats[index], barriers[index]);
+    for (std::size_t index = 0; index < seats.size(); ++index)
+      co_await pass_barrier(match, *seats[index], barriers[index]);
+
+    const auto shown = [&](const Seat* seat) {
+      return !match.profile.state.when || !seat->seated() || match.views.at(seat->index()).current;
+    };
+    if (!co_await match.until([&] { return std::ranges::all_of(seats, shown); }, patience))
+      throw BrokeOff("no message matched state.when", false);
+    if (std::ranges::all_of(seats, &Seat::seated)) co_return;
+  }
+  throw BrokeOff("the server keeps closing the connection", false);
+}
+
+}  // namespace foulplay

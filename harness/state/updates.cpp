@@ -1,0 +1,220 @@
+#include "harness/state/updates.hpp"
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <boost/json/monotonic_resource.hpp>
+#include <charconv>
+
+#include "harness/model/examples.hpp"
+
+namespace foulplay {
+namespace {
+
+using simdjson::SUCCESS;
+using simdjson::dom::element;
+using simdjson::dom::element_type;
+
+constexpr std::size_t max_depth = 256;
+constexpr std::size_t max_entities_in_a_message = 50'000;
+
+json::value to_json(element node, const json::storage_ptr& memory = {}) {
+  switch (node.type()) {
+    case element_type::ARRAY: {
+      const simdjson::dom::array items = node.get_array().value_unsafe();
+      json::array array(memory);
+      array.reserve(items.size());
+      for (const element item : items) array.push_back(to_json(item, memory));
+      return array;
+    }
+    case element_type::OBJECT: {
+      const simdjson::dom::object members = node.get_object().value_unsafe();
+      json::object object(members.size(), memory);
+      for (const auto [key, member] : members) object.insert_or_assign(key, to_json(member, memory));
+      return object;
+    }
+    case element_type::STRING:
+      return json::string(node.get_string().value_unsafe(), memory);
+    case element_type::INT64:
+      return node.get_int64().value_unsafe();
+    case element_type::BOOL:
+      return node.get_bool().value_unsafe();
+    case element_type::NULL_VALUE:
+      return nullptr;
+    default:
+      return node.get_double().value_unsafe();
+  }
+}
+
+std::optional<json::value> value_at(element root, std::string_view pointer) {
+  element found;
+  return root.at_pointer(pointer).get(found) == SUCCESS ? std::optional(to_json(found)) : std::nullopt;
+}
+
+std::optional<std::int64_t> integer_at(element root, std::string_view pointer) {
+  // Bounded, so that no sum of a server's numbers overflows.
+  constexpr std::int64_t bound = std::int64_t{1} << 54U;
+  const auto node = root.at_pointer(pointer);
+  std::int64_t found = 0;
+  std::string_view digits;
+  const auto number = node.get(found) == SUCCESS    ? found
+                      : node.get(digits) == SUCCESS ? number_after("", digits)
+                                                    : std::nullopt;
+  return number ? std::optional(std::clamp(*number, -bound, bound)) : std::nullopt;
+}
+
+bool matches(const Pattern& pattern, element root) {
+  return std::ranges::all_of(pattern.clauses, [&](const Pattern::Clause& clause) {
+    const auto found = value_at(root, clause.pointer);
+    return found && std::ranges::any_of(clause.any_of, [&](const json::value& each) { return same(each, *found); });
+  });
+}
+
+template <class Visit>
+void for_each_item(element root, std::string_view pointer, Visit visit) {
+  simdjson::dom::array items;
+  if (root.at_pointer(pointer).get(items) != SUCCESS) return;
+  for (const element item : items) visit(item);
+}
+
+void read_captures(const std::vector<Named>& captures, element root, std::string_view me, Update& update) {
+  for (const Named& capture : captures) {
+    if (auto value = value_at(root, personal(capture.pointer, me)))
+      update.captures.emplace_back(capture.name, std::move(*value));
+  }
+}
+
+void read_answer(const ReplyFormat& format, element node, std::optional<std::int64_t> seq, std::optional<bool> accepted,
+                 Update& update) {
+  if (format.seq) seq = integer_at(node, *format.seq);
+  if (!seq) return;
+  const auto reason = format.reason && accepted != true ? value_at(node, *format.reason) : std::nullopt;
+  update.answers.push_back({*seq, accepted, reason ? text_of(*reason) : ""});
+}
+
+void read_reply(const ReplyFormat& format, element root, std::optional<std::int64_t> seq_in_prefix, Update& update) {
+  if (format.tick) update.tick = integer_at(root, *format.tick);
+  if (format.style == ReplyFormat::Style::each) {
+    return read_answer(format, root, seq_in_prefix,
+                       format.accepted ? std::optional(matches(*format.accepted, root)) : std::nullopt, update);
+  }
+  update.through = integer_at(root, format.through);
+  for_each_item(root, format.refusals,
+                [&](element refusal) { read_answer(format, refusal, std::nullopt, false, update); });
+  if (!format.counts.front()) return;
+  Counts& counts = update.counts.emplace();
+  std::ranges::transform(format.counts, counts.begin(),
+                         [&](const auto& pointer) { return pointer ? integer_at(root, *pointer).value_or(0) : 0; });
+}
+
+json::value id_from_key(const Group& group, std::string_view key) {
+  std::int64_t number = 0;
+  std::from_chars(key.data(), key.data() + key.size(), number);
+  return !group.string_keys && std::to_string(number) == key ? json::value(number) : json::value(key);
+}
+
+void read_group(const Group& group, int index, element root, std::string_view me, std::vector<Entity>& entities) {
+  const std::string at = personal(group.at, me);
+  const auto add = [&](std::string_view key, element node) {
+    if (entities.size() == max_entities_in_a_message) return;
+    // One block for the whole body, where each key would otherwise be an allocation.
+    Entity entity{.body = to_json(node, json::make_shared_resource<json::monotonic_resource>())};
+    if (const json::value* id = group.id ? find_at(entity.body, *group.id) : nullptr) {
+      entity.id = *id;
+    } else if (group.id || node.is_null()) {
+      return;
+    } else {
+      entity.id = id_from_key(group, key);
+    }
+    entity.key = {index, text_of(entity.id)};
+    if (!group.owner) {
+      entity.owner = me;
+    } else if (const json::value* owner = find_at(entity.body, *group.owner); owner != nullptr && !owner->is_null()) {
+      entity.owner = text_of(*owner);
+    }
+    entities.push_back(std::move(entity));
+  };
+  std::size_t position = 0;
+  for_each_item(root, at, [&](element node) { add(std::to_string(position++), node); });
+  simdjson::dom::object members;
+  if (root.at_pointer(at).get(members) != SUCCESS) return;
+  for (const auto [key, node] : members) add(key, node);
+}
+
+void read_holdings(const StateFormat& format, element root, std::string_view me, std::size_t bytes, Update& update) {
+  std::vector<Entity> entities;
+  for (int index = 0; const Group& group : format.groups) read_group(group, index++, root, me, entities);
+  update.entities.reserve(entities.size());
+  for (Entity& entity : entities) {
+    // About what the smallest entity takes in memory, in bytes of text.
+    constexpr std::size_t least_bytes = 80;
+    entity.bytes = std::max(least_bytes, bytes / entities.size());
+    update.entities.push_back(std::make_shared<const Entity>(std::move(entity)));
+  }
+  for (const Named& balance : format.balances) update.balances.push_back(value_at(root, personal(balance.pointer, me)));
+  for (const Named& value : format.values) update.values.push_back(value_at(root, personal(value.pointer, me)));
+}
+
+bool parse(std::string_view text, element& root) {
+  thread_local simdjson::dom::parser parser;
+  thread_local std::vector<char> padded;
+  if (parser.max_depth() != max_depth && parser.allocate(text.size(), max_depth) != SUCCESS) return false;
+  padded.resize(std::max(padded.size(), text.size() + simdjson::SIMDJSON_PADDING));
+  std::ranges::copy(text, padded.begin());
+  return parser.parse(padded.data(), text.size(), false).get(root) == SUCCESS;
+}
+
+// Returns where the state begins, if the message has any.
+std::optional<element> skim(const Profile& profile, const Unwrapped& message, std::string_view me, Update& update) {
+  element root;
+  if (!parse(message.text, root)) return std::nullopt;
+  if (profile.reply.style != ReplyFormat::Style::silent && matches(profile.reply.when, root)) {
+    const auto& prefix = profile.dialect.answer_prefix;
+    read_reply(profile.reply, root, prefix ? number_after(*prefix, message.head) : std::nullopt, update);
+    read_captures(profile.reply.captures, root, me, update);
+  }
+  if (const auto& query = profile.query) {
+    const std::string_view start = message.head.empty() ? message.text : message.head;
+    update.answers_query = start.starts_with(query->await.prefix) && matches(query->await.pattern, root);
+  }
+
+  const StateFormat& format = profile.state;
+  if (!format.when || !matches(*format.when, root)) return std::nullopt;
+  element state = root;
+  const auto holds_it = [&](const std::string& pointer) {
+    return root.at_pointer(pointer).get(state) == SUCCESS && state.is_object();
+  };
+  if (!format.roots.empty() && std::ranges::none_of(format.roots, holds_it)) return std::nullopt;
+  update.has_state = true;
+  if (format.gone) for_each_item(state, *format.gone, [&](element id) { update.gone.push_back(text_of(to_json(id))); });
+  read_captures(format.captures, state, me, update);
+  if (const auto turn = profile.turns ? value_at(state, profile.turns->current) : std::nullopt)
+    update.turn = text_of(*turn);
+  return state;
+}
+
+}  // namespace
+
+Update read_update(const Profile& profile, const Unwrapped& message, std::string_view me) {
+  Update update;
+  if (const auto state = skim(profile, message, me, update)) {
+    read_holdings(profile.state, *state, me, message.text.size(), update);
+    // Not in the rest of the message, where a framework may well pass on its log of moves.
+    update.state_has_canary = message.text.find(canary) != std::string_view::npos &&
+                              simdjson::minify(*state).find(canary) != std::string::npos;
+  }
+  return update;
+}
+
+void skim_update(const Profile& profile, const Unwrapped& message, std::string_view me, Update& update) {
+  update.answers.clear();
+  update.captures.clear();
+  update.gone.clear();
+  update.through = update.tick = std::nullopt;
+  update.counts.reset();
+  update.turn.reset();
+  update.answers_query = update.has_state = false;
+  skim(profile, message, me, update);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "harness/model/profile.hpp"
+#include "harness/transport/network.hpp"
+#include "harness/transport/task.hpp"
+
+namespace foulplay {
+
+// Ends a play early.
+class BrokeOff : public std::runtime_error {
+ public:
+  BrokeOff(const std::string& cause, bool server_silent) : std::runtime_error(cause), lost_server(server_silent) {}
+  bool lost_server;
+};
+
+// How long a live server may take over anything before it counts as not responding.
+inline constexpr Time patience = from_ms(10'000);
+
+// One chain of tasks, and the place where it rests.
+struct Lane {
+  Task task;
+  Waiter waiter;
+};
+
+// What a task needs to talk to a server. Several lanes may share one.
+class TaskContext {
+ public:
+  TaskContext(const Profile& played, Network& through)
+      : profile(played), network(through), secrets(played.constant_secrets) {}
+
+  void advance(Lane& lane) {
+    waiter_ = &lane.waiter;
+    lane.waiter.run(lane.task, now());
+  }
+  Time now() const { return network.now(); }
+  Waiter::Awaiter until(std::function<bool()> condition, Time limit) {
+    return waiter_->until(std::move(condition), now() + limit);
+  }
+  Waiter::Awaiter sleep_until(Time time) {
+    return waiter_->until([this, time] { return now() >= time; }, time);
+  }
+  void keep_secret(std::string text) {
+    if (!text.empty() && std::ranges::count(secrets, text) == 0) secrets.push_back(std::move(text));
+  }
+
+  const Profile& profile;
+  Network& network;
+  std::vector<std::string> secrets;  // For redaction.
+
+ private:
+  Waiter* waiter_ = nullptr;
+};
+
+}  // namespace foulplay

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <mutex>
+
+#include "harness/generate/random_play.hpp"
+#include "harness/model/events.hpp"
+#include "harness/model/result.hpp"
+#include "harness/transport/task_context.hpp"
+#include "load/tally.hpp"
+
+namespace foulplay {
+
+// All that the threads of a swarm share.
+struct Signals {
+  std::atomic<int> threads_joining = 0;
+  std::atomic<Time> start = never;  // Set once every thread's first bots have joined.
+  std::atomic<Time> stop = never;
+  // For the live view.
+  std::atomic<int> bots = 0;
+  std::mutex mutex;
+  Traffic recent;
+};
+
+// What the bots of one thread share: their schedule, and the books.
+class Worker {
+ public:
+  Worker(const Profile& played, const SwarmPlan& planned, Signals& shared, int thread);
+
+  Time start() const { return signals.start.load(std::memory_order_relaxed); }
+  Time stop() const { return signals.stop.load(std::memory_order_relaxed); }
+  // A generator that has fallen behind still stops about on time.
+  Time stop_by() const { return stop() == never ? never : stop() + from_ms(2000); }
+  bool wants(const Lineup& lineup, Time now) const {
+    return now < stop() && lineup.first_bot < plan.bots_at(std::max<Time>(now - start(), 0));
+  }
+  Time period() const { return static_cast<Time>(1e6 / plan.rate); }
+  // A bot's first turn from now on, at a phase of its own.
+  Time first_turn(Time now) {
+    return std::max(now, start()) + static_cast<Time>(dice.fraction() * static_cast<double>(period()));
+  }
+  Time end_of_session(Time now);
+  int pick_command();
+
+  CohortTally& of(Cohort cohort) { return tally.cohorts[index_of(cohort)]; }
+  void seated(Cohort cohort, int change, Time now);
+  void sent(Cohort cohort, int command, Time due, Time now) {
+    ++traffic(cohort, command).sent;
+    ++(cohort == Cohort::honest ? moment(now).honest.sent : moment(now).hostile_sent);
+    if (cohort == Cohort::honest && plan.in_flight == 0) tally.lag.add(now - due);
+  }
+  void settled(Cohort cohort, int command, Time due, Time now) {
+    traffic(cohort, command).latency.add(now - due);
+    if (cohort != Cohort::honest) return;
+    moment(now).honest.latency.add(now - due);
+    if (attack_) (due < start() + plan.quiet ? tally.quiet : tally.attacked).add(now - due);
+  }
+  // The reason is the server's text, so it is kept only if it looks like a name and holds none of these secrets.
+  void refused(Cohort cohort, int command, std::string_view reason, const json::object& variables, Time now);
+  void unanswered(Cohort cohort, int command, Time due, Time now);
+  void closed(Cohort cohort, int ending, Time now);
+  void failed_to_join(Cohort cohort, const BrokeOff& cause, std::span<const std::string> secrets);
+  void keep(std::span<const std::string> seen_secrets);
+  // Hands each finished interval to the live view.
+  void publish(Time now);
+
+  const Profile& profile;
+  const SwarmPlan& plan;
+  Signals& signals;
+  Dice dice;
+  Tally tally;
+  RunResult run;  // Findings and evidence.
+  std::string join_failure;
+  std::vector<std::string> secrets;  // For redacting the last words of a server of ours.
+  bool any_succeeded = false;
+  Update update;  // Reused for each message.
+  std::string payload;
+
+ private:
+  Traffic& traffic(Cohort cohort, int command) {
+    return command == none ? of(cohort).commands.back() : of(cohort).commands[command];
+  }
+  Moment& moment(Time now) {
+    if (now >= moment_ends_) advance_to(now);
+    return tally.timeline[moment_];
+  }
+  void advance_to(Time now);
+
+  bool attack_;
+  std::vector<double> weights_;  // Summed so far.
+  std::size_t moment_ = 0;
+  Time moment_ends_ = 0;
+  std::size_t published_ = 0;
+  int honest_seated_ = 0;
+};
+
+}  // namespace foulplay
