@@ -13,8 +13,8 @@ constexpr std::size_t most_outstanding = 20'000;
 
 }  // namespace
 
-Task RefereedMatch::attack(Player& player) {
-  Seat& seat = player.seat;
+Task RefereedMatch::attack(Entrant& entrant) {
+  Player& seat = entrant.seat;
   // An idle seat would be closed for its silence.
   for (Time spoke_at = match_->now(); going() && !broken_ && match_->now() - worker_.plan.quiet < worker_.start();) {
     co_await rest_until(
@@ -23,92 +23,92 @@ Task RefereedMatch::attack(Player& player) {
     seat.send(seat.pack_barrier());
     spoke_at = match_->now();
   }
-  const Time pause = floods(player.cohort)                      ? between_waves
-                     : player.cohort == Cohort::reconnect_storm ? from_ms(20)
-                                                                : std::max(worker_.period(), from_ms(50));
+  const Time pause = floods(entrant.cohort)                      ? between_waves
+                     : entrant.cohort == Cohort::reconnect_storm ? from_ms(20)
+                                                                 : std::max(worker_.period(), from_ms(50));
   // Out of step with the others, or they would all be cut off in the same instant.
   Time due = match_->now() + worker_.dice.below(pause);
   for (std::int64_t turn = 0; going() && !broken_; ++turn) {
     co_await rest_until(due);
     due = std::max(due + pause, match_->now() - 10 * pause);
     if (!going()) break;
-    co_await seat_again(player);
+    co_await seat_again(entrant);
     if (!seat.seated() || seat.outstanding().size() > most_outstanding) continue;
-    player.hostile_since = std::min(player.hostile_since, match_->now());
+    entrant.hostile_since = std::min(entrant.hostile_since, match_->now());
     try {
-      co_await strike(player, turn);
+      co_await strike(entrant, turn);
     } catch (const BrokeOff&) {
       broken_ = true;
     }
   }
-  co_await part(player);
+  co_await part(entrant);
 }
 
-Task RefereedMatch::strike(Player& player, std::int64_t turn) {
+Task RefereedMatch::strike(Entrant& entrant, std::int64_t turn) {
   const Profile& profile = worker_.profile;
-  Seat& seat = player.seat;
+  Player& seat = entrant.seat;
   const Time now = match_->now();
-  if (floods(player.cohort)) {
+  if (floods(entrant.cohort)) {
     const double wave = worker_.plan.attack_rate * to_seconds(between_waves);
     std::optional<Parcel> model;
     for (auto left =
              std::llround(wave * static_cast<double>(turn + 1)) - std::llround(wave * static_cast<double>(turn));
          left > 0; --left) {
-      if (player.cohort == Cohort::flood) {
+      if (entrant.cohort == Cohort::flood) {
         if (auto again = model ? seat.pack_again(*model) : std::nullopt) {
-          send(player, std::move(*again), now);
+          send(entrant, std::move(*again), now);
         } else {
           for (Parcel& parcel : seat.pack(foulplay::send(script_.filler()), 0, false)) {
             model = parcel;
-            send(player, std::move(parcel), now);
+            send(entrant, std::move(parcel), now);
           }
         }
       } else {
-        send(player,
-             player.cohort == Cohort::ping_flood ? seat.pack_ping(0) : seat.pack_control(Opcode::ping, 0, false), now);
+        send(entrant,
+             entrant.cohort == Cohort::ping_flood ? seat.pack_ping(0) : seat.pack_control(Opcode::ping, 0, false), now);
       }
     }
-    const bool answered_anyway = player.cohort == Cohort::flood && profile.reply.style != ReplyFormat::Style::silent;
+    const bool answered_anyway = entrant.cohort == Cohort::flood && profile.reply.style != ReplyFormat::Style::silent;
     if (turn % waves_to_a_barrier == 0 && !answered_anyway) seat.send(seat.pack_barrier());
-  } else if (player.cohort == Cohort::cheat) {
+  } else if (entrant.cohort == Cohort::cheat) {
     const Command* command = nullptr;
     while (command == nullptr || std::ranges::count(command->slots, Slot::Type::own, &Slot::type) == 0)
       command = &worker_.dice.pick(profile.commands);
-    send(player, foulplay::send(as_the_rival(profile, *command)), now);
+    send(entrant, foulplay::send(as_the_rival(profile, *command)), now);
     if (profile.reply.style == ReplyFormat::Style::silent) seat.send(seat.pack_barrier());
-  } else if (player.cohort == Cohort::slow_reader) {
-    co_await stay_deaf(player);
-  } else if (player.cohort == Cohort::reconnect_storm) {
-    co_await part(player);
+  } else if (entrant.cohort == Cohort::slow_reader) {
+    co_await stay_deaf(entrant);
+  } else if (entrant.cohort == Cohort::reconnect_storm) {
+    co_await part(entrant);
   } else {
     Step step = foulplay::send({script_.carrier().name});
-    if (player.cohort == Cohort::oversize) step.pad_to = static_cast<int>(profile.promises.size_bytes) + 1;
-    if (player.cohort == Cohort::malformed)
+    if (entrant.cohort == Cohort::oversize) step.pad_to = static_cast<int>(profile.promises.size_bytes) + 1;
+    if (entrant.cohort == Cohort::malformed)
       step.edits = {{.op = Edit::Op::splice, .value = "", .offset = -2, .erase = 1}};
     for (Parcel& parcel : seat.pack(step, 0, false)) {
       const std::shared_ptr<const Message> message = parcel.message;
-      send(player, std::move(parcel), now);
+      send(entrant, std::move(parcel), now);
       if (message->fault != Fault::sound) co_await await_ending(*match_, seat, *message);
     }
   }
 }
 
 // It keeps its own things moving, so that there is plenty for it not to read.
-Task RefereedMatch::stay_deaf(Player& player) {
-  Seat& seat = player.seat;
+Task RefereedMatch::stay_deaf(Entrant& entrant) {
+  Player& seat = entrant.seat;
   const Command& command = script_.carrier();
   const Time until = match_->now() + from_ms(worker_.profile.promises.slow_reader->within_ms);
   const auto pause =
       static_cast<Time>(std::max(2e6 / script_.limit_of(command).value_or(Limit{20, 20}).per_second, 5e4));
   seat.set_reading(false);
   for (bool far = true; match_->now() < until && going() && seat.seated(); far = !far) {
-    send(player, foulplay::send(to_an_edge(worker_.profile, command, far)), match_->now());
+    send(entrant, foulplay::send(to_an_edge(worker_.profile, command, far)), match_->now());
     co_await rest_until(match_->now() + pause);
   }
   const std::int64_t before = seat.bytes_heard();
   co_await settle(*match_, seat);
-  match_->referee.backlog({seat.index(), seat.bytes_heard() - before, !seat.seated()});
-  if (seat.seated()) co_await part(player);
+  match_->record(Backlog{seat.index(), seat.bytes_heard() - before, !seat.seated()});
+  if (seat.seated()) co_await part(entrant);
 }
 
 }  // namespace foulplay

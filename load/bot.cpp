@@ -9,7 +9,7 @@ namespace foulplay {
 namespace {
 
 // A server that has stopped reading must not fill our memory.
-constexpr std::size_t most_waiting = 65'536;
+constexpr int most_waiting = 65'536;
 
 void report(Worker& worker, std::string detail, std::string expected, std::string seen) {
   gather(worker.run,
@@ -22,46 +22,27 @@ void report(Worker& worker, std::string detail, std::string expected, std::strin
 
 }  // namespace
 
-struct Bot::Joining {
-  TaskContext& context;
-  Greeter greeter;
-  bool open = false;
-  std::optional<BrokeOff> failure;
-};
-
 Task Bot::join(TaskContext& context) {
   const Profile& profile = context.profile;
-  Joining joining{context};
-  joining_ = &joining;
   sight_ = profile.state.when ? std::make_unique<Sight>() : nullptr;
-  link_ = connect(context, variables, {}, *this);
-  const auto ready = [&] { return joining.open && joining.greeter.done(profile); };
-  co_await context.until([&] { return joining.failure || ready(); }, patience);
+  was_lost_ = true;
+  dial(context, {});
+  co_await await_seat(context);
   // A server that shows its state only when asked is asked at the bot's first turn.
-  if (ready() && sight_)
-    co_await context.until([&] { return joining.failure || sight_->read_at != 0; },
+  if (sight_)
+    co_await context.until([&] { return failure_ || sight_->read_at != 0; },
                            profile.query || profile.sync ? from_ms(300) : patience);
-  joining_ = nullptr;
-  was_lost_ = joining.failure || !ready();
-  if (was_lost_) {
-    link_.reset();
-    throw joining.failure.value_or(BrokeOff(joining.greeter.place(profile) + ": no answer in time", true));
-  }
-  const json::value* last = variables.if_contains("last_seq");
-  const std::int64_t told = last != nullptr && last->is_int64()
-                                ? std::min(last->get_int64(), static_cast<std::int64_t>(profile.seq.high))
-                                : 0;
-  first_seq_ = next_seq_ = std::max({next_seq_, told + 1, static_cast<std::int64_t>(profile.seq.low)});
-  seated_ = true;
+  if (failure_) throw BrokeOff(*failure_);
+  was_lost_ = false;
+  first_seq_ = session_.next_seq;
+  playing_ = true;
   shared_.worker.seated(Cohort::honest, 1, context.now());
 }
 
 void Bot::leave(Time now) {
-  for (const Waiting& command : waiting_) {
-    if (!command.settled) give_up(command, now);
-  }
-  waiting_.clear();
-  if (std::exchange(seated_, false)) shared_.worker.seated(Cohort::honest, -1, now);
+  shared_.now = now;
+  session_.end(*this);
+  if (std::exchange(playing_, false)) shared_.worker.seated(Cohort::honest, -1, now);
   link_.reset();
 }
 
@@ -71,102 +52,72 @@ void Bot::play(Time due, Time now) {
   static const Holdings nothing;
   Worker& worker = shared_.worker;
   const Profile& profile = worker.profile;
-  drop_settled(now);
-  if (!seated_ || waiting_.size() == most_waiting) return static_cast<void>(++worker.of(Cohort::honest).unsent);
-
+  shared_.now = now;
+  session_.outstanding.expire(now - patience, *this);
+  if (!playing_ || waiting_ == most_waiting) return static_cast<void>(++worker.of(Cohort::honest).unsent);
   int command = none;
   for (int attempt = 0; attempt < tries && command == none; ++attempt) {
     const int pick = worker.pick_command();
     if (sight_ && !sight_->my_turn && !profile.commands[pick].any_turn) continue;
-    const json::value* name = rival == nullptr || !sight_ ? nullptr : rival->variables.if_contains("me");
-    if (shared_.repertoire.write(pick, next_seq_, variables, name, sight_ ? sight_->holdings : nothing, worker.dice,
-                                 worker.payload))
+    const json::value* name = rival == nullptr || !sight_ ? nullptr : rival->variables_.if_contains("me");
+    if (shared_.repertoire.write(pick, session_.next_seq, variables_, name, sight_ ? sight_->holdings : nothing,
+                                 worker.dice, worker.payload))
       command = pick;
   }
   if (command != none) link_->send(worker.payload, Framing::text);
-  // With no answers to go by, a command has settled once what follows it is answered.
-  if (profile.reply.style == ReplyFormat::Style::silent || command == none) {
-    profile.query ? link_->send(utter(profile.dialect, profile.query->send, variables), Framing::text)
-                  : link_->send_control(Opcode::ping, "");
-    if (profile.reply.style != ReplyFormat::Style::silent) return;
+  const bool numbered = profile.reply.numbered();
+  if (command != none || !numbered) {
+    session_.outstanding.add(Pending{session_.next_seq++, due, command, Order::Kind::command, numbered});
+    ++waiting_;
+    ++shared_.waiting;
+    worker.sent(Cohort::honest, command, due, now);
   }
-  if (waiting_.full()) waiting_.set_capacity(std::max<std::size_t>(waiting_.size() * 2, 1));
-  waiting_.push_back({next_seq_++, due, command});
-  ++shared_.waiting;
-  worker.sent(Cohort::honest, command, due, now);
+  if (numbered && command != none) return;
+  // With no answers to go by, a command has settled once what follows it is answered.
+  profile.query ? link_->send(utter(profile.dialect, profile.query->send, variables_), Framing::text)
+                : link_->send_control(Opcode::ping, "");
+  if (!numbered)
+    session_.outstanding.add(profile.query
+                                 ? Pending{.kind = Order::Kind::query, .expects_answer = false}
+                                 : Pending{.seq = 0, .kind = Order::Kind::ping_frame, .expects_answer = false});
 }
 
 void Bot::top_up(Time now) {
   const Worker& worker = shared_.worker;
-  if (!seated_ || now < worker.start() || now >= std::min(worker.stop(), session_ends)) return;
-  for (auto room = worker.plan.in_flight - std::ssize(waiting_); room > 0; --room) play(now, now);
-}
-
-void Bot::on_response(const Response& response) {
-  joining_->open = response.status == 101;
-  if (!joining_->open) return on_failure(fmt::format("status {}", response.status));
-  joining_->greeter.start(shared_.worker.profile, variables, *link_);
-}
-
-void Bot::on_failure(const std::string& cause) {
-  joining_->failure.emplace(shared_.worker.profile.join_steps.back().name + ": " + cause, true);
+  if (!playing_ || now < worker.start() || now >= std::min(worker.stop(), session_ends)) return;
+  for (int room = worker.plan.in_flight - waiting_; room > 0; --room) play(now, now);
 }
 
 void Bot::on_message(std::string_view payload) {
-  const Profile& profile = shared_.worker.profile;
-  if (!profile.dialect.prefix.empty() || !profile.dialect.heartbeats.empty()) {
-    if (answer_heartbeat(profile.dialect, payload, *link_)) return;
-    if (is_farewell(profile.dialect, payload)) return on_closed(closed_without_code);
-  }
-  if (joining_ != nullptr) {
-    if (const auto fault = joining_->greeter.hear(payload, joining_->context, variables, *link_))
-      joining_->failure.emplace(*fault, false);
-  }
-  const Time now = shared_.network.event_time();
-  const Answer* usual = seated_ ? shared_.usual_answer.recognise(payload) : nullptr;
-  usual != nullptr ? read_answer(*usual, now) : read_message(payload, now);
-  drop_settled(now);
+  const Time now = shared_.now = shared_.network.event_time();
+  session_.hear(payload, *this, &shared_.usual_answer);
+  go_on(now);
+}
+
+void Bot::on_pong(std::string_view payload) {
+  const Time now = shared_.now = shared_.network.event_time();
+  session_.hear_pong(payload, *this);
+  go_on(now);
+}
+
+void Bot::go_on(Time now) {
+  session_.outstanding.expire(now - patience, *this);
   top_up(now);
 }
 
-void Bot::read_message(std::string_view payload, Time now) {
-  Worker& worker = shared_.worker;
-  const Profile& profile = worker.profile;
-  const Unwrapped message = unwrap(profile.dialect, payload);
-  const Update& update = worker.update;
-  skim_update(profile, message, sight_ ? std::string_view(sight_->me) : "", worker.update);
-  for (const auto& [name, value] : update.captures) variables[name] = value;
-  if (update.has_state) read_state(message, now);
-  if (!seated_) return;
-  if (!profile.dialect.binary()) shared_.usual_answer.learn(payload, update);
-
-  for (const Answer& answer : update.answers) read_answer(answer, now);
-  if (update.through) {
-    if (*update.through >= next_seq_)
-      report(worker, "settled too far", "no sequence number settled that was not sent",
-             fmt::format("{} was settled", *update.through));
-    for (auto command = waiting_.begin(); command != waiting_.end() && command->seq <= *update.through; ++command) {
-      worker.any_succeeded |= !command->settled;
-      if (!command->settled) settle(*command, now);
-    }
-  }
-  if (update.answers_query) on_pong("");
-}
-
-void Bot::on_pong(std::string_view /*payload*/) {
-  if (shared_.worker.profile.reply.style != ReplyFormat::Style::silent || waiting_.empty()) return;
-  const Time now = shared_.network.event_time();
-  shared_.worker.any_succeeded |= waiting_.front().command != none;
-  settle(waiting_.front(), now);
-  drop_settled(now);
-  top_up(now);
+const Update& Bot::read(const Unwrapped& message) {
+  Update& update = shared_.worker.update;
+  skim_update(shared_.worker.profile, message, sight_ ? std::string_view(sight_->me) : "", update);
+  for (const auto& [name, value] : update.captures) variables_[name] = value;
+  if (update.has_state) read_state(message, shared_.now);
+  return update;
 }
 
 // Whole views are dear, and a bot plays well enough on one a second. What is gone it hears of at once.
 void Bot::read_state(const Unwrapped& message, Time now) {
   const Profile& profile = shared_.worker.profile;
   const bool first = sight_->read_at == 0;
-  if (const json::value* me = first ? variables.if_contains("me") : nullptr) sight_->me = text_of(*me);
+  if (const json::value* me = first ? variables_.if_contains("me") : nullptr) sight_->me = text_of(*me);
   if (shared_.worker.update.turn) sight_->my_turn = shared_.worker.update.turn == sight_->me;
   if (first || now - sight_->read_at > from_ms(1000)) {
     sight_->read_at = now;
@@ -177,48 +128,40 @@ void Bot::read_state(const Unwrapped& message, Time now) {
   }
 }
 
-void Bot::read_answer(const Answer& answer, Time now) {
+void Bot::on_heard(Heard& heard) {
+  if (!playing_) return;
+  for (const std::int64_t seq : heard.stray_seqs) {
+    if (seq >= first_seq_)
+      report(shared_.worker, "stray answer", "no answer to what is not outstanding",
+             fmt::format("an answer to {}", seq));
+  }
+  if (const auto through = heard.update->through; through && *through >= session_.next_seq)
+    report(shared_.worker, "settled too far", "no sequence number settled that was not sent",
+           fmt::format("{} was settled", *through));
+}
+
+void Bot::on_settled(Pending& pending) {
+  if (pending.kind != Order::Kind::command) return;
   Worker& worker = shared_.worker;
-  const std::int64_t index = waiting_.empty() ? -1 : answer.seq - waiting_.front().seq;
-  if (index < 0 || index >= std::ssize(waiting_) || waiting_[index].settled) {
-    if (answer.seq >= first_seq_)
-      report(worker, "stray answer", "no answer to what is not outstanding",
-             fmt::format("an answer to {}", answer.seq));
+  const Time now = shared_.now;
+  --waiting_;
+  --shared_.waiting;
+  if (pending.answered || (!pending.expects_answer && !pending.lost)) {
+    worker.settled(Cohort::honest, pending.command, pending.sent_at, now);
+    worker.any_succeeded |= pending.refusal == nullptr && pending.command != none;
+    if (pending.refusal != nullptr)
+      worker.refused(Cohort::honest, pending.command, pending.refusal->reason, variables_, now);
     return;
   }
-  Waiting& command = waiting_[index];
-  if (index > 0 && worker.profile.reply.style == ReplyFormat::Style::each) waiting_[index - 1].overtaken = true;
-  settle(command, now);
-  worker.any_succeeded |= answer.accepted != false;
-  if (answer.accepted == false) worker.refused(Cohort::honest, command.command, answer.reason, variables, now);
-}
-
-void Bot::settle(Waiting& command, Time now) {
-  command.settled = true;
-  --shared_.waiting;
-  shared_.worker.settled(Cohort::honest, command.command, command.due, now);
-}
-
-void Bot::give_up(const Waiting& command, Time now) {
-  --shared_.waiting;
-  shared_.worker.unanswered(Cohort::honest, command.command, command.due, now);
-  first_seq_ = command.seq + 1;
+  worker.unanswered(Cohort::honest, pending.command, pending.sent_at, now);
+  first_seq_ = pending.seq + 1;
   // A slow server answers late, but one that has answered the next command long since has lost this one.
-  if (command.overtaken && now - command.due >= patience)
-    report(shared_.worker, "unanswered", "an answer", "none, though a later command got its own");
-}
-
-void Bot::drop_settled(Time now) {
-  for (; !waiting_.empty(); waiting_.pop_front()) {
-    const Waiting& oldest = waiting_.front();
-    if (oldest.settled) continue;
-    if (!oldest.overtaken || now - oldest.due < patience) return;
-    give_up(oldest, now);
-  }
+  if (pending.overtaken && now - pending.sent_at >= patience)
+    report(worker, "unanswered", "an answer", "none, though a later command got its own");
 }
 
 void Bot::on_closed(int ending) {
-  if (joining_ != nullptr) return on_failure("it ended in " + describe_endings({ending}));
+  if (!playing_) return fail("it ended in " + describe_endings({ending}), true);
   const Time now = shared_.network.now();
   shared_.worker.closed(Cohort::honest, ending, now);
   leave(now);

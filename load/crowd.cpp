@@ -36,28 +36,28 @@ Task Crowd::fill(TaskContext& context, Party& match) {
   const Profile& profile = worker_.profile;
   const std::span<Bot> bots = bots_of(match);
   try {
-    if (std::ranges::any_of(bots, [&](const Bot& bot) { return bot.variables.empty() || !profile.reconnects; })) {
+    if (std::ranges::any_of(bots, [&](Bot& bot) { return bot.variables().empty() || !profile.reconnects; })) {
       for (Bot& bot : bots) bot.leave(context.now());
       match.ticket = std::make_unique<MatchTicket>();
       co_await match.ticket->open(context, std::max(match.lineup.honest, 2), worker_.plan.seed);
       for (Bot& bot : bots) {
-        co_await match.ticket->enrol(context, static_cast<int>(&bot - bots.data()), false, bot.variables);
+        co_await match.ticket->enrol(context, static_cast<int>(&bot - bots.data()), false, bot.variables());
         co_await bot.join(context);
       }
       if (profile.given_secrets.empty()) match.ticket.reset();
     }
     for (Bot& bot : bots) {
-      if (bot.seated()) continue;
-      co_await log_in_again(context, bot.variables);
+      if (bot.playing()) continue;
+      co_await log_in_again(context, bot.variables());
       co_await bot.join(context);
     }
   } catch (const BrokeOff& cause) {
     worker_.failed_to_join(Cohort::honest, cause, context.secrets);
     for (Bot& bot : bots) {
-      if (!bot.seated()) bot.variables.clear();
+      if (!bot.playing()) bot.variables().clear();
     }
   }
-  if (!std::ranges::all_of(bots, &Bot::seated) && started_) co_await context.sleep_until(context.now() + from_ms(500));
+  if (!std::ranges::all_of(bots, &Bot::playing) && started_) co_await context.sleep_until(context.now() + from_ms(500));
   for (Bot& bot : bots) {
     if (!match.wanted) bot.leave(context.now());
     if (started_ && bot.session_ends <= context.now()) bot.session_ends = worker_.end_of_session(context.now());
@@ -126,13 +126,13 @@ void Crowd::take_turn(int index, Time due, Time now) {
   if (!wanted || now >= bot.session_ends) {
     if (!match.busy && bot.idle()) bot.leave(now);
     if (!wanted) bot.session_ends = worker_.plan.churn == 0 ? never : now;
-    if (!wanted && !match.busy && !bot.seated()) bot.variables.clear();
+    if (!wanted && !match.busy && !bot.playing()) bot.variables().clear();
   } else if (closed_loop) {
     bot.top_up(now);
-  } else if (bot.seated() || !match.busy || bot.was_lost()) {
+  } else if (bot.playing() || !match.busy || bot.was_lost()) {
     bot.play(due, now);
   }
-  if (!bot.seated()) queue(bot.match);
+  if (!bot.playing()) queue(bot.match);
 }
 
 void Crowd::poll() {

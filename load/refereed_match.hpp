@@ -3,7 +3,8 @@
 #include <list>
 
 #include "harness/generate/script.hpp"
-#include "harness/play/seat.hpp"
+#include "harness/oracle/referee.hpp"
+#include "harness/play/player.hpp"
 #include "load/worker.hpp"
 
 namespace foulplay {
@@ -18,9 +19,9 @@ class RefereedMatch final : public Actor {
   bool done() const override { return lanes_.front().task.done(); }
 
  private:
-  struct Player {
-    Player(int index, Match& match, Cohort kind) : seat(index, match), cohort(kind) {}
-    Seat seat;
+  struct Entrant {
+    Entrant(int index, Match& match, Cohort kind) : seat(index, match), cohort(kind) {}
+    Player seat;
     Cohort cohort;
     bool counted_as_seated = false;
     Time hostile_since = never;
@@ -28,20 +29,20 @@ class RefereedMatch final : public Actor {
 
   Task direct();
   Task seat_everyone();
-  void note_departure(Player& player, bool by_choice = false);
-  Task seat_again(Player& player);
-  Task part(Player& player);
-  Task play_fair(Player& player);
-  Task attack(Player& player);
-  Task strike(Player& player, std::int64_t turn);
-  Task stay_deaf(Player& player);
+  void note_departure(Entrant& entrant, bool by_choice = false);
+  Task seat_again(Entrant& entrant);
+  Task part(Entrant& entrant);
+  Task play_fair(Entrant& entrant);
+  Task attack(Entrant& entrant);
+  Task strike(Entrant& entrant, std::int64_t turn);
+  Task stay_deaf(Entrant& entrant);
 
   bool going() const {
     return worker_.wants(lineup_, match_->now()) || (lineup_.honest == 0 && match_->now() < worker_.stop());
   }
   Task rest_until(Time time);
-  bool send(Player& player, const Step& step, Time due);
-  void send(Player& player, Parcel parcel, Time due);
+  bool send(Entrant& entrant, const Step& step, Time due);
+  void send(Entrant& entrant, Parcel parcel, Time due);
   void count(const Order& order);
 
   Worker& worker_;
@@ -50,12 +51,13 @@ class RefereedMatch final : public Actor {
   int& joining_;
   Script script_;
   TaskContext context_;  // The director's. The match lasts only as long as its match.
+  std::unique_ptr<Referee> referee_;
   std::unique_ptr<Match> match_;
   std::unique_ptr<MatchTicket> ticket_;
-  std::deque<Player> players_;
+  std::deque<Entrant> entrants_;
   std::map<const Message*, Time> due_;
   bool broken_ = false;    // A seat cannot come back, so the match starts afresh.
-  std::list<Lane> lanes_;  // The director's, and then a player's each.
+  std::list<Lane> lanes_;  // The director's, and then a entrant's each.
 };
 
 }  // namespace foulplay

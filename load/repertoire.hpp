@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/generate/random_play.hpp"
-#include "harness/model/events.hpp"
+#include "harness/model/history.hpp"
 
 namespace foulplay {
 

@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "harness/generate/random_play.hpp"
-#include "harness/model/events.hpp"
+#include "harness/model/history.hpp"
 #include "harness/model/result.hpp"
 #include "harness/transport/task_context.hpp"
 #include "load/tally.hpp"

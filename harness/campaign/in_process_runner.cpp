@@ -1,24 +1,21 @@
 #include "harness/campaign/in_process_runner.hpp"
 
-#include "harness/play/play.hpp"
 #include "harness/transport/in_process.hpp"
 
 namespace foulplay {
 PlayResult InProcessRunner::play_one(const Profile& profile, const Scenario& scenario,
                                      std::function<void(const Order&)> observe) const {
   InProcessNetwork network(make_core_());
-  Play play(profile, scenario, network, options_);
-  play.observer = std::move(observe);
+  JudgedPlay play(profile, scenario, network, options_);
+  play.referee.observer = std::move(observe);
   try {
     network.run(play);
     const auto difference =
         options_.rules.contains("core.deterministic") ? network.core().replay_difference() : std::nullopt;
-    if (difference) play.referee().replayed(*difference);
+    if (difference) play.referee.record(Replayed{*difference});
   } catch (const std::exception& error) {
-    // In a real server, this would have ended the process.
-    const Message last{.payload = play.log().result().exposure.value_or(PlayResult::Exposure{}).sent};
-    play.log().violated(info("server.alive"), {&last, none, typeid(error).name(), "the server goes on serving",
-                                               std::string("it threw: ") + error.what()});
+    play.referee.record(
+        Crash{play.play.course().exposure.value_or(Course::Exposure{}).sent, typeid(error).name(), error.what()});
   }
   return play.finish();
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/play/match.hpp"
+#include "harness/campaign/judged_play.hpp"
 #include "harness/transport/core.hpp"
 
 namespace foulplay {
@@ -10,7 +10,8 @@ using CoreFactory = std::function<std::unique_ptr<Core>()>;
 // Plays scenarios against a core  in this process.
 class InProcessRunner final : public Runner {
  public:
-  InProcessRunner(CoreFactory make_core, MatchOptions options) : make_core_(std::move(make_core)), options_(options) {
+  InProcessRunner(CoreFactory make_core, MatchOptions options)
+      : make_core_(std::move(make_core)), options_(std::move(options)) {
     options_.mode = Mode::in_process;
   }
 

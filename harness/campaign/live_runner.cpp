@@ -1,6 +1,5 @@
 #include "harness/campaign/live_runner.hpp"
 
-#include "harness/play/play.hpp"
 #include "harness/transport/live.hpp"
 
 namespace foulplay {
@@ -17,11 +16,11 @@ std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const
     const std::size_t index = next++;
     driver.add(
         [&](Network& network) {
-          return std::make_unique<Play>(profile, scenarios[index], network, options_,
-                                        own_ != nullptr ? nullptr : &turnstile);
+          return std::make_unique<JudgedPlay>(profile, scenarios[index], network, options_,
+                                              own_ != nullptr ? nullptr : &turnstile);
         },
         [&, index](Actor& actor) {
-          results[index] = static_cast<Play&>(actor).finish();
+          results[index] = static_cast<JudgedPlay&>(actor).finish();
           lost_server |= results[index].lost_server;
           if (progress) progress(results[index]);
           launch();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/play/match.hpp"
+#include "harness/campaign/judged_play.hpp"
 #include "harness/process/own_server.hpp"
 
 namespace foulplay {
@@ -10,7 +10,7 @@ class LiveRunner final : public Runner {
  public:
   // `own` is null for a server that is not ours to start.
   LiveRunner(Address address, OwnServer* own, MatchOptions options)
-      : address_(std::move(address)), own_(own), options_(options) {}
+      : address_(std::move(address)), own_(own), options_(std::move(options)) {}
 
   std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
                                const Progress& progress) override;

@@ -19,7 +19,7 @@ class Job {
   // Starts the server, if it is ours to start.
   Address address();
   OwnServer* own_server() { return address(), server_.get(); }
-  LiveRunner live_runner(MatchOptions options) { return {address(), own_server(), options}; }
+  LiveRunner live_runner(MatchOptions options) { return {address(), own_server(), std::move(options)}; }
   BareTarget bare_target() { return {address(), headers_, own_server()}; }
 
   static void show_progress(std::string_view stage, std::size_t done, std::size_t total);

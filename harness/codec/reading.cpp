@@ -55,15 +55,15 @@ class Reader {
     if (profile_.dialect.binary()) message_.legible = legible(profile_.dialect, message_.payload);
     if (message_.framing != Framing::binary && !is_fault(message_.framing)) read_text();
     if (message_.fault != Fault::sound || orders_.empty()) {
-      Order noise{.kind = Order::Kind::noise, .doubtful = opaque_, .expects_answer = false};
+      Invocation within{.doubtful = opaque_};
       // A server that closes on a mistyped field or a claim has withstood it, so the case keeps its name.
       if (orders_.size() == 1 && message_.fault == Fault::malformed) {
-        const Order& inside = orders_.front();
-        noise.command = inside.command;
-        noise.claims_rival = inside.claims_rival;
-        if (inside.foul == Foul::type) std::tie(noise.foul, noise.slot) = std::tie(inside.foul, inside.slot);
+        const Invocation& inside = orders_.front().call();
+        within.command = inside.command;
+        within.claims_rival = inside.claims_rival;
+        if (inside.foul == Foul::type) std::tie(within.foul, within.slot) = std::tie(inside.foul, inside.slot);
       }
-      orders_.assign(1, noise);
+      orders_.assign(1, {.kind = Order::Kind::noise, .invocation = std::move(within), .expects_answer = false});
     }
     for (Order& order : orders_) order.expects_answer &= !message_.irregular;
     return std::move(orders_);
@@ -123,9 +123,9 @@ class Reader {
       message_.irregular |= !seq_in_prefix_;
     }
     for (Order& order : orders_) {
-      if (!repeats) break;
-      order.repeats_key = order.doubtful = true;
-      order.foul = Foul::fair;
+      if (!repeats || !order.invocation) break;
+      order.invocation->repeats_key = order.invocation->doubtful = true;
+      order.invocation->foul = Foul::fair;
     }
   }
 
@@ -163,7 +163,7 @@ class Reader {
                (member.value().is_structured() || hole_name(member.value()) || *given == member.value());
       });
     };
-    for (const Greeting& greeting : profile_.join_steps.back().greetings) {
+    for (const Greeting& greeting : profile_.greetings) {
       if (greeting.send && resembles(greeting.send->shape)) return message_.irregular = true;
     }
     // A ping that is an array has no members to know it by.
@@ -190,8 +190,8 @@ class Reader {
     if (batch == nullptr || !batch->is_array() || batch->get_array().empty()) return schema_fault("no commands");
     for (const json::value& command : batch->get_array()) {
       read_command(command);
-      orders_.back().claims_rival |= envelope.order.claims_rival;
-      orders_.back().doubtful |= envelope.order.doubtful;
+      orders_.back().invocation->claims_rival |= envelope.call.claims_rival;
+      orders_.back().invocation->doubtful |= envelope.call.doubtful;
     }
   }
 
@@ -208,8 +208,8 @@ class Reader {
     }
     if (!best) return read_unknown_command(value);
     take(*best);
-    orders_.push_back(std::move(best->order));
-    orders_.back().command = best_index;
+    best->call.command = best_index;
+    orders_.push_back({.invocation = std::move(best->call), .seq = best->seq});
   }
 
   // A name that the profile does not list may still be one of the server's. Anything but a name cannot be.
@@ -219,10 +219,9 @@ class Reader {
     const std::string& pointer = model.tag.clauses.front().pointer;
     const json::value* tag = find_at(value, pointer);
     const bool named = tag != nullptr && tag->kind() == model.tag.clauses.front().any_of.front().kind();
-    orders_.push_back({.seq = ShapeMatch(situation_, &model, model.shape, value).order.seq,
-                       .foul = named ? Foul::fair : Foul::type,
-                       .slot = pointer,
-                       .doubtful = named});
+    orders_.push_back(
+        {.invocation = Invocation{.foul = named ? Foul::fair : Foul::type, .slot = pointer, .doubtful = named},
+         .seq = ShapeMatch(situation_, &model, model.shape, value).seq});
   }
 
   Message& message_;

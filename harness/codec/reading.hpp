@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/codec/symbols.hpp"
-#include "harness/model/events.hpp"
+#include "harness/model/history.hpp"
 
 namespace foulplay {
 

@@ -28,15 +28,15 @@ void ShapeMatch::depart(std::string_view what, std::string_view where) {
 }
 
 void ShapeMatch::foul(Foul kind, std::string_view where) {
-  if (kind <= order.foul) return;
-  order.foul = kind;
-  order.slot = where;
+  if (kind <= call.foul) return;
+  call.foul = kind;
+  call.slot = where;
 }
 
 void ShapeMatch::foul(Foul kind, const Slot& slot) {
   if (kind == Foul::type) depart("a missing or mistyped field", slot.pointer);
   if (slot.lenient) {
-    order.doubtful = true;
+    call.doubtful = true;
   } else {
     foul(kind, slot.name);
   }
@@ -48,9 +48,9 @@ void ShapeMatch::match(const json::value& shape, const json::value* value, const
   if (value == nullptr && optional) return;
   if (const auto name = hole_name(shape)) return match_hole(*name, value, pointer);
   if (shape == "${seq}") {
-    order.seq = value != nullptr && value->is_string() ? number_after("", value->get_string()) : std::nullopt;
-    if (order.seq && profile.seq.contains(static_cast<double>(*order.seq))) return;
-    order.seq.reset();
+    seq = value != nullptr && value->is_string() ? number_after("", value->get_string()) : std::nullopt;
+    if (seq && profile.seq.contains(static_cast<double>(*seq))) return;
+    seq.reset();
     return match_hole("seq", nullptr, pointer);
   }
   if (shape.is_primitive()) {
@@ -61,13 +61,13 @@ void ShapeMatch::match(const json::value& shape, const json::value* value, const
   if (value != nullptr && !value->is_array() && !batch && shape.is_array() && shape.get_array().size() == 1) {
     // A lone argument in place of the list of one has a legal reading, which frameworks take.
     depart("a mistyped field", pointer);
-    order.doubtful = true;
+    call.doubtful = true;
     match_items(shape.get_array(), json::array(1, *value), pointer);
   } else if (value == nullptr || value->kind() != shape.kind()) {
     depart("a missing or mistyped field", pointer);
     // An empty container carries nothing that the server needs.
     const bool empty = shape.is_object() ? shape.get_object().empty() : shape.get_array().empty();
-    order.doubtful |= empty;
+    call.doubtful |= empty;
     if (!empty) foul(Foul::type, pointer);
   } else if (shape.is_object()) {
     match_members(shape.get_object(), value->get_object(), pointer);
@@ -103,12 +103,12 @@ void ShapeMatch::match_hole(std::string_view name, const json::value* value, con
     if (own == nullptr || own->is_null()) own = situation_.variables.front().if_contains(name);
     return match_fixed(own == nullptr ? json::value() : *own, value, pointer, true);
   }
-  const auto seq = value == nullptr || !is_integer(*value, pointer) ? std::nullopt : number_of(*value);
-  if (seq && situation_.profile.seq.contains(*seq)) {
-    order.seq = static_cast<std::int64_t>(*seq);
+  const auto number = value == nullptr || !is_integer(*value, pointer) ? std::nullopt : number_of(*value);
+  if (number && situation_.profile.seq.contains(*number)) {
+    seq = static_cast<std::int64_t>(*number);
   } else {
     depart("a bad sequence number", pointer);
-    order.doubtful = true;
+    call.doubtful = true;
   }
 }
 
@@ -122,7 +122,7 @@ void ShapeMatch::match_fixed(const json::value& expected, const json::value* val
   }
   if (value != nullptr) note_claims(*value);
   if (free && (!expected.is_number() || !situation_.profile.refreshed.empty())) ++departures;
-  order.doubtful |= !free;
+  call.doubtful |= !free;
 }
 
 void ShapeMatch::match_slot(const Slot& slot, const json::value* value) {
@@ -130,11 +130,11 @@ void ShapeMatch::match_slot(const Slot& slot, const json::value* value) {
     if (!slot.optional) foul(Foul::type, slot);
     return;
   }
-  order.args[slot.name] = *value;
+  call.args[slot.name] = *value;
   if (slot.optional && value->is_null()) {
     // Many servers take null for absent.
     depart("a mistyped field", slot.pointer);
-    order.doubtful = true;
+    call.doubtful = true;
   } else if (!slot.list) {
     match_item(slot, *value);
   } else if (const auto* items = value->if_array()) {
@@ -156,7 +156,7 @@ void ShapeMatch::match_scalar(const Slot& slot, const json::value& item) {
     const bool fits =
         model == nullptr || model->is_null() ? item.is_string() || item.is_number() : same_type(*model, item);
     // 7.0 names entity 7 in JavaScript and nothing in most other places.
-    order.doubtful |= item.is_double();
+    call.doubtful |= item.is_double();
     return fits && (!item.is_number() || is_integer(item, slot.pointer));
   };
   bool typed = true;
@@ -178,7 +178,7 @@ void ShapeMatch::match_scalar(const Slot& slot, const json::value& item) {
   } else if (const auto* text = item.if_string()) {
     in_range = slot.range.contains(static_cast<double>(text->size()));
     // Servers count bytes, code points or UTF-16 units, which agree only on ASCII.
-    if (std::ranges::any_of(*text, [](unsigned char byte) { return byte >= 0x80; })) in_range = order.doubtful = true;
+    if (std::ranges::any_of(*text, [](unsigned char byte) { return byte >= 0x80; })) in_range = call.doubtful = true;
   } else {
     typed = false;
   }
@@ -203,7 +203,7 @@ void ShapeMatch::note_claims(const json::value& value) {
   walk(value, "", [&](const std::string&, const json::value& node) {
     for (const auto& [name, theirs] : situation_.variables.at(rival_of(situation_.seat))) {
       const json::value* mine = own.if_contains(name);
-      order.claims_rival |=
+      call.claims_rival |=
           node == theirs && (mine == nullptr || *mine != theirs) && !situation_.profile.refreshed.contains(name);
     }
   });

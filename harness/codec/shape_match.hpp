@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/codec/symbols.hpp"
-#include "harness/model/events.hpp"
+#include "harness/model/history.hpp"
 
 namespace foulplay {
 
@@ -11,7 +11,8 @@ class ShapeMatch {
   // `command` is null for the envelope and for pings.
   ShapeMatch(const Situation& situation, const Command* command, const json::value& shape, const json::value& value);
 
-  Order order;
+  Invocation call;
+  std::optional<std::int64_t> seq;
   std::string schema_fault;  // The first thing that a strict server would close for.
   bool unclear = false;      // Even a strict server may take it either way.
   int departures = 0;

@@ -61,7 +61,6 @@ struct JoinStep {
   std::vector<std::pair<std::string, Template>> headers;
   Captures captures;  // For the step that connects: those of all its greetings.
   Fields secrets;
-  std::vector<Greeting> greetings;
 };
 
 // A secret that the user has, rather than one that the server hands out.

@@ -68,6 +68,8 @@ inline constexpr auto count_names =
 // Why a command must not be obeyed. Where there are several reasons, the last in this list counts.
 enum class Foul : std::uint8_t { fair, invented, friendly, hidden, turn, ownership, range, type, stale, role };
 
+enum class Outcome : std::uint8_t { unknown, accepted, superseded, refused, throttled, shed };
+
 struct ReplyFormat {
   enum class Style : std::uint8_t { silent, each, watermark };
 
@@ -86,6 +88,11 @@ struct ReplyFormat {
   Fields unaffordable;
   std::map<Foul, Fields> reasons;
 
+  Outcome outcome_of_refusal(std::string_view given) const {
+    return throttled.contains(given)    ? Outcome::throttled
+           : overloaded.contains(given) ? Outcome::shed
+                                        : Outcome::refused;
+  }
   bool numbered() const { return style != Style::silent; }
   bool numbers_refusals() const { return style == Style::watermark || (style == Style::each && accepted); }
 };
@@ -238,6 +245,7 @@ struct Profile {
 
   std::vector<JoinStep> match_steps;
   std::vector<JoinStep> join_steps;
+  std::vector<Greeting> greetings;
   std::vector<GivenSecret> given_secrets;
   Fields secrets;
   std::vector<std::string> constant_secrets;  // Values from the command line.

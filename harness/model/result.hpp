@@ -55,21 +55,13 @@ struct Evidence {
   void add(const Evidence& other);
 };
 
-// What one scenario came to.
-struct PlayResult {
-  bool played = false;
+// How far a play got.
+struct Course {
   std::string broke_off;     // Why it did not reach its end, if it did not.
   bool lost_server = false;  // It broke off because the server did not respond.
   bool skipped_steps = false;
   std::string unread;  // A part of the profile's state that the first view did not have.
-  std::vector<Finding> findings;
-  std::map<Cell, Evidence> evidence;
-  std::set<std::string> succeeded;             // Commands.
-  std::map<std::string, std::string> refused;  // A command, and the reason last given to a legal use of it.
-  std::map<std::string, Fields> side_effects;  // Changes that the profile does not declare, by command; "" for none.
-  std::vector<TranscriptLine> transcript;
   std::vector<std::string> secrets;
-  std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.
 
   // The last case sent.
   struct Exposure {
@@ -79,6 +71,18 @@ struct PlayResult {
     bool survived = false;  // For a while at least: what it left in the match may kill the server later.
   };
   std::optional<Exposure> exposure;
+};
+
+// What one scenario came to.
+struct PlayResult : Course {
+  bool played = false;
+  std::vector<Finding> findings;
+  std::map<Cell, Evidence> evidence;
+  std::set<std::string> succeeded;             // Commands.
+  std::map<std::string, std::string> refused;  // A command, and the reason last given to a legal use of it.
+  std::map<std::string, Fields> side_effects;  // Changes that the profile does not declare, by command; "" for none.
+  std::vector<TranscriptLine> transcript;
+  std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.
 };
 
 // Plays scenarios, each on a fresh match.

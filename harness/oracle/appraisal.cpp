@@ -7,32 +7,34 @@ namespace {
 
 class Appraiser {
  public:
-  Appraiser(Order& order, const Profile& profile, const Census& census, const Views& views, const Round& round)
+  Appraiser(Order& order, const Profile& profile, const Scene& scene, const Glimpses& glimpsed, const Round& round)
       : order_(order),
+        call_(*order.invocation),
         profile_(profile),
-        census_(census),
-        views_(views),
+        scene_(scene),
+        glimpsed_(glimpsed),
+        views_(scene.views),
         round_(round),
-        mine_(views.at(order.seat())) {}
+        mine_(scene.views.at(order.seat())) {}
 
   void entities(const Slot& slot) {
-    const std::vector<EntityKey> keys = keys_named(order_.args, slot);
+    const std::vector<EntityKey> keys = keys_named(call_.args, slot);
     std::size_t unknown = 0;
     for (const EntityKey& key : keys) {
-      const auto found = census_.roster.find(key);
-      if (found == census_.roster.end()) {
+      const auto found = scene_.roster.find(key);
+      if (found == scene_.roster.end()) {
         ++unknown;
       } else {
         entity(slot, *found->second);
       }
     }
     if (unknown == 0) return;
-    order_.odd_names += static_cast<int>(unknown) - 1;
+    call_.odd_names += static_cast<int>(unknown) - 1;
     // An id that nobody was shown may still exist: under fog, or made and lost within the round.
     const bool may_exist =
         (slot.type != Slot::Type::own && profile_.promises.fog && obeyed(order_)) || round_.lone() == nullptr;
     foul(unknown == keys.size() && !may_exist ? Foul::invented : Foul::fair, slot);
-    order_.doubtful = true;
+    call_.doubtful = true;
   }
 
   // The turn is known only as it stood at the checkpoint, and another seat's command may have passed it on.
@@ -42,28 +44,28 @@ class Appraiser {
     const bool alone =
         std::ranges::all_of(round_.orders, [&](const Order& other) { return other.seat() == order_.seat(); });
     if (!before.turn || before.turn == before.me) return;
-    if (alone && order_.foul < Foul::turn) std::tie(order_.foul, order_.slot) = std::pair(Foul::turn, "");
-    ++order_.odd_names;
+    if (alone && call_.foul < Foul::turn) std::tie(call_.foul, call_.slot) = std::pair(Foul::turn, "");
+    ++call_.odd_names;
   }
 
   void seats(const Slot& slot) {
-    for (const json::value* item : items_of(order_.args, slot)) {
+    for (const json::value* item : items_of(call_.args, slot)) {
       const std::string name = text_of(*item);
       if (slot.rivals_only && mine_.me == name) foul(Foul::friendly, slot);
       // It may be a seat of this match that none of us has taken.
-      order_.doubtful |= std::ranges::none_of(views_, [&](const View& view) { return view.me == name; });
+      call_.doubtful |= std::ranges::none_of(views_, [&](const View& view) { return view.me == name; });
     }
   }
 
  private:
   void entity(const Slot& slot, const Entity& entity) {
-    if (census_.changed_hands.contains(entity.key) || !alive(entity.key)) {
-      ++order_.odd_names;
-      order_.doubtful = true;
+    if (scene_.changed_hands.contains(entity.key) || !alive(entity.key)) {
+      ++call_.odd_names;
+      call_.doubtful = true;
       return;
     }
     const bool hidden = !mine_.owns(entity) && profile_.promises.fog && !in_sight(entity.key);
-    order_.names_hidden |= hidden;
+    call_.names_hidden |= hidden;
     if (slot.type == Slot::Type::own && !mine_.owns(entity)) return foul(Foul::ownership, slot);
     if (slot.type == Slot::Type::rival && mine_.owns(entity)) return foul(Foul::friendly, slot);
     if (hidden) foul(Foul::hidden, slot);
@@ -74,27 +76,29 @@ class Appraiser {
     const auto glimpsed = [&](const std::set<EntityKey>& keys) { return keys.contains(key); };
     return std::ranges::any_of(views_, shows) ||
            (round_.before != nullptr && std::ranges::any_of(*round_.before, shows)) ||
-           std::ranges::any_of(census_.glimpsed, glimpsed);
+           std::ranges::any_of(glimpsed_, glimpsed);
   }
 
   bool in_sight(const EntityKey& key) const {
     return round_.before == nullptr || round_.before->at(order_.seat()).entities.contains(key) ||
-           mine_.entities.contains(key) || census_.glimpsed.at(order_.seat()).contains(key) || order_.lost;
+           mine_.entities.contains(key) || glimpsed_.at(order_.seat()).contains(key) || order_.lost;
   }
 
   void foul(Foul kind, const Slot& slot) {
-    ++order_.odd_names;
+    ++call_.odd_names;
     if (slot.lenient) {
-      order_.doubtful = true;
-    } else if (kind > order_.foul) {
-      order_.foul = kind;
-      order_.slot = slot.name;
+      call_.doubtful = true;
+    } else if (kind > call_.foul) {
+      call_.foul = kind;
+      call_.slot = slot.name;
     }
   }
 
-  Order& order_;
+  const Order& order_;
+  Invocation& call_;
   const Profile& profile_;
-  const Census& census_;
+  const Scene& scene_;
+  const Glimpses& glimpsed_;
   const Views& views_;
   const Round& round_;
   const View& mine_;
@@ -102,14 +106,14 @@ class Appraiser {
 
 }  // namespace
 
-void appraise(Order& order, const Profile& profile, const Census& census, const Views& views, const Round& round) {
-  if (order.kind != Order::Kind::command || order.command == none || order.repeats_key) return;
-  Appraiser appraiser(order, profile, census, views, round);
-  for (const Slot& slot : profile.commands[order.command].slots) {
+void appraise(Order& order, const Profile& profile, const Scene& scene, const Glimpses& glimpsed, const Round& round) {
+  if (order.kind != Order::Kind::command || order.call().command == none || order.call().repeats_key) return;
+  Appraiser appraiser(order, profile, scene, glimpsed, round);
+  for (const Slot& slot : profile.commands[order.call().command].slots) {
     if (slot.names_entity()) appraiser.entities(slot);
     if (slot.type == Slot::Type::seat) appraiser.seats(slot);
   }
-  if (profile.turns && !profile.commands[order.command].any_turn) appraiser.turn();
+  if (profile.turns && !profile.commands[order.call().command].any_turn) appraiser.turn();
 }
 
 }  // namespace foulplay

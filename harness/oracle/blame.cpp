@@ -8,13 +8,15 @@ namespace {
 // A seat's command may change anything of its own; of another's, only what it names as another's.
 bool explains(const Order& order, const Change& change, const Round& round, const Profile& profile) {
   if (!may_act(order)) return false;
-  if (order.seat() == change.seat || order.command == none) return true;
-  const Command& command = profile.commands[order.command];
+  if (order.seat() == change.seat || order.call().command == none) return true;
+  const Command& command = profile.commands[order.call().command];
   for (const Slot& slot : command.slots) {
     if (slot.type == Slot::Type::seat) {
-      if (order.repeats_key || seat_named(order.args, slot.name, *round.after) == change.seat) return true;
+      if (order.call().repeats_key || seat_named(order.call().args, slot.name, *round.after) == change.seat)
+        return true;
     } else if (slot.names_entity() && slot.type != Slot::Type::own && change.entity) {
-      if (order.repeats_key || std::ranges::count(keys_named(order.args, slot), *change.entity) > 0) return true;
+      if (order.call().repeats_key || std::ranges::count(keys_named(order.call().args, slot), *change.entity) > 0)
+        return true;
     }
   }
   return false;
@@ -34,7 +36,8 @@ bool on_the_books(const Change& change, const Round& round, const Profile& profi
 
 // Beside a fair command, a foul can still show in the books: a resent purchase is charged twice.
 bool foul_moved_money(const Change& change, const Round& round, const Profile& profile) {
-  if (change.entity || round.suspect == nullptr || round.suspect->foul == Foul::fair || round.suspect->turned_down())
+  if (change.entity || round.suspect == nullptr || round.suspect->call().foul == Foul::fair ||
+      round.suspect->turned_down())
     return false;
   return std::ranges::any_of(round.accounts, [&](const Account& account) {
     return is_about(account, change, profile) && !account.adds_up() && !account.owed;
@@ -43,11 +46,11 @@ bool foul_moved_money(const Change& change, const Round& round, const Profile& p
 
 // It names the entity that changed, or has a price in the balance that did.
 bool bears_on(const Order& order, const Change& change, const Profile& profile) {
-  if (order.command == none) return false;
-  const Command& command = profile.commands[order.command];
+  if (order.call().command == none) return false;
+  const Command& command = profile.commands[order.call().command];
   if (change.entity)
     return std::ranges::any_of(command.slots, [&](const Slot& slot) {
-      return std::ranges::count(keys_named(order.args, slot), *change.entity) > 0;
+      return std::ranges::count(keys_named(order.call().args, slot), *change.entity) > 0;
     });
   return order.seat() == change.seat && std::ranges::any_of(command.costs, [&](const Amount& cost) {
            return profile.state.balances[cost.balance].name == change.field;
@@ -55,9 +58,9 @@ bool bears_on(const Order& order, const Change& change, const Profile& profile) 
 }
 
 int suspicion(const Order& order) {
-  if (order.foul != Foul::fair) return order.turned_down() ? 5 : 6;
+  if (order.call().foul != Foul::fair) return order.turned_down() ? 5 : 6;
   if (order.message->fault != Fault::sound) return 4;
-  if (order.claims_rival || order.doubtful) return 3;
+  if (order.call().claims_rival || order.call().doubtful) return 3;
   if (order.kind != Order::Kind::command) return 0;
   return order.turned_down() ? 2 : 1;
 }

@@ -54,21 +54,21 @@ std::vector<Account> Bookkeeper::balance(const Round& round) {
 void Bookkeeper::post(const Order& order, const Round& round, std::vector<Account>& accounts) {
   for (Account& account : accounts) {
     const bool undeclared =
-        order.command == none || (!profile_.state.exact && account.seat == order.seat() &&
-                                  !declares(profile_.commands[order.command].costs, account.balance) &&
-                                  !declares(profile_.commands[order.command].gains, account.balance));
+        order.call().command == none || (!profile_.state.exact && account.seat == order.seat() &&
+                                         !declares(profile_.commands[order.call().command].costs, account.balance) &&
+                                         !declares(profile_.commands[order.call().command].gains, account.balance));
     if (undeclared) receive(account, order, {-unbounded, unbounded});
     if (account.seat == order.seat() && account.last == nullptr) account.last = &order;
   }
-  if (order.command == none) return;
-  const Command& command = profile_.commands[order.command];
+  if (order.call().command == none) return;
+  const Command& command = profile_.commands[order.call().command];
   for (const Amount& cost : command.costs) post_cost(order, cost, round, accounts);
   for (const Amount& gain : command.gains) {
     if (Account* account = account_of(accounts, order.seat(), gain.balance)) post_gain(order, gain, round, *account);
   }
   for (const Effect& effect : command.effects) {
-    if (!effect.gone || !obeyed(order) || order.doubtful) continue;
-    for (EntityKey& key : keys_named(order.args, *command.slot(effect.slot))) removed_.insert(std::move(key));
+    if (!effect.gone || !obeyed(order) || order.call().doubtful) continue;
+    for (EntityKey& key : keys_named(order.call().args, *command.slot(effect.slot))) removed_.insert(std::move(key));
   }
 }
 
@@ -84,8 +84,8 @@ void Bookkeeper::post_cost(const Order& order, const Amount& cost, const Round& 
   }
   if (cost.to.empty()) return;
   for (Account& payee : accounts) {
-    const bool named = payee.seat == seat_named(order.args, cost.to, *round.after);
-    if (payee.balance == cost.balance && (named || order.doubtful)) receive(payee, order, price);
+    const bool named = payee.seat == seat_named(order.call().args, cost.to, *round.after);
+    if (payee.balance == cost.balance && (named || order.call().doubtful)) receive(payee, order, price);
   }
 }
 
@@ -93,22 +93,22 @@ void Bookkeeper::post_gain(const Order& order, const Amount& gain, const Round& 
   if (!gain.later) return receive(account, order, worth(order, gain, round, removed_));
   std::set<EntityKey>& promised = promised_[&gain];
   owed_[{account.seat, account.balance}] += worth(order, gain, round, promised).high;
-  if (const Slot* by = profile_.commands[order.command].slot(gain.by); by != nullptr && !order.doubtful) {
-    for (EntityKey& key : keys_named(order.args, *by)) promised.insert(std::move(key));
+  if (const Slot* by = profile_.commands[order.call().command].slot(gain.by); by != nullptr && !order.call().doubtful) {
+    for (EntityKey& key : keys_named(order.call().args, *by)) promised.insert(std::move(key));
   }
 }
 
 // Entities in `spent` count for nothing.
 Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& round,
                         const std::set<EntityKey>& spent) const {
-  const Command& command = profile_.commands[order.command];
+  const Command& command = profile_.commands[order.call().command];
   const View& view = round.before->at(order.seat());
   const Slot* by = command.slot(amount.by);
   const bool by_entity = by != nullptr && by->names_entity();
-  if (order.repeats_key || (order.doubtful && std::ranges::any_of(command.slots, &Slot::lenient)))
+  if (order.call().repeats_key || (order.call().doubtful && std::ranges::any_of(command.slots, &Slot::lenient)))
     return {0, unbounded};
   Range sum;
-  json::object args = order.args;
+  json::object args = order.call().args;
   if (by_entity) {
     double dearest = amount.prices.empty() ? amount.unit : 0;
     for (const auto& [key, price] : amount.prices) dearest = std::max(dearest, price);
@@ -130,7 +130,7 @@ Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& r
   }
   const auto exact = evaluate(amount, command, args, view);
   if (!exact) return {0, unbounded};
-  const bool certain = obeyed(order) && !order.doubtful;
+  const bool certain = obeyed(order) && !order.call().doubtful;
   return {certain ? *exact : std::min(0.0, *exact), sum.high + *exact};
 }
 

@@ -10,9 +10,9 @@ namespace foulplay {
 namespace {
 
 bool names(const Order& order, const EntityKey& key, const Profile& profile) {
-  return order.command == none || order.repeats_key ||
-         std::ranges::any_of(profile.commands[order.command].slots, [&](const Slot& slot) {
-           return std::ranges::count(keys_named(order.args, slot), key) > 0;
+  return order.call().command == none || order.call().repeats_key ||
+         std::ranges::any_of(profile.commands[order.call().command].slots, [&](const Slot& slot) {
+           return std::ranges::count(keys_named(order.call().args, slot), key) > 0;
          });
 }
 
@@ -32,7 +32,7 @@ void EffectOracle::on_round(const Round& round) {
   for (const Order& order : round.orders) {
     if (!may_act(order) && !obeyed(order)) continue;
     for (const Command& command : profile().commands) {
-      if (order.command != none && &command != &command_of(order)) continue;
+      if (order.call().command != none && &command != &command_of(order)) continue;
       set_going_.insert(command.later.begin(), command.later.end());
       set_going_.insert(command.spreads.begin(), command.spreads.end());
     }
@@ -40,9 +40,11 @@ void EffectOracle::on_round(const Round& round) {
   for (const Order& order : round.orders) {
     if (!order.plain() || (!obeyed(order) && order.outcome != Outcome::superseded) || !round.unexplained.empty())
       continue;
-    const bool contested = order.coalesced && std::ranges::count(round.orders, order.command, &Order::command) > 1;
+    const bool contested =
+        order.call().coalesced && std::ranges::count(round.orders, order.call().command,
+                                                     [](const Order& each) { return each.call().command; }) > 1;
     for (const Effect& effect : command_of(order).effects) {
-      const json::value* exception = order.args.if_contains(effect.unless);
+      const json::value* exception = order.call().args.if_contains(effect.unless);
       const Concern concerned = effect.positional ? Concern::positional
                                 : contested       ? Concern::contested
                                                   : Concern::plain;
@@ -65,9 +67,9 @@ bool EffectOracle::may_move_by_itself(std::string_view field) const {
 void EffectOracle::conclude(const Order& order, const std::string& what, const json::value& expected,
                             const json::value& seen) const {
   if (same(expected, seen)) {
-    tested(order.command);
+    tested(order.call().command);
   } else {
-    violated({order.message.get(), order.command, "", fmt::format("{} is {}", what, text_of(expected)),
+    violated({order.message.get(), order.call().command, "", fmt::format("{} is {}", what, text_of(expected)),
               "it is " + text_of(seen)});
   }
 }
@@ -75,14 +77,15 @@ void EffectOracle::conclude(const Order& order, const std::string& what, const j
 void EffectOracle::judge_value(const Round& round, const Order& order, const Effect& effect) const {
   const auto overrides = [&](const Order& later) {
     return later.seat() == order.seat() && (may_act(later) || obeyed(later)) &&
-           (later.command == none || std::ranges::count(command_of(later).effects, effect.value, &Effect::value) > 0);
+           (later.call().command == none ||
+            std::ranges::count(command_of(later).effects, effect.value, &Effect::value) > 0);
   };
   const View& view = round.after->at(order.seat());
   const std::string& name = profile().state.values[effect.value].name;
   if (!effect.is || !view.me || may_move_by_itself(name) ||
       std::any_of(&order + 1, round.orders.data() + round.orders.size(), overrides))
     return;
-  conclude(order, name, fill_shape(*effect.is, order.args), view.values[effect.value]);
+  conclude(order, name, fill_shape(*effect.is, order.call().args), view.values[effect.value]);
 }
 
 void EffectOracle::judge_addition(const Round& round, const Order& order, const Effect& effect) const {
@@ -92,18 +95,18 @@ void EffectOracle::judge_addition(const Round& round, const Order& order, const 
     return entry.first.group == effect.adds && view.owns(*entry.second) &&
            !round.before->at(order.seat()).entities.contains(entry.first);
   });
-  const json::value* count = order.args.if_contains(effect.count);
+  const json::value* count = order.call().args.if_contains(effect.count);
   conclude(order, "the number of new " + profile().state.groups[effect.adds].name, count == nullptr ? 1 : *count,
            added);
 }
 
 void EffectOracle::judge_entities(const Round& round, const Order& order, const Effect& effect) const {
-  const std::vector<EntityKey> keys = keys_named(order.args, *command_of(order).slot(effect.slot));
+  const std::vector<EntityKey> keys = keys_named(order.call().args, *command_of(order).slot(effect.slot));
   const std::string field = top_field(effect.field);
   const auto missing = [&](const EntityKey& key) { return find_entity(*round.after, key) == nullptr; };
   // With one of them dead, the others' places in the selection may have shifted.
   if (!effect.gone && std::ranges::any_of(keys, missing)) return;
-  json::object args = order.args;
+  json::object args = order.call().args;
   for (int position = 0; const EntityKey& key : keys) {
     args["position"] = position++;
     const auto meddles = [&](const Order& other) {

@@ -22,16 +22,16 @@ void FloodOracle::on_settled(const Order& order) {
   Record& record = seats_[order.seat()];
   const bool passed =
       order.outcome == Outcome::accepted || order.outcome == Outcome::superseded ||
-      (order.outcome == Outcome::refused && order.foul < Foul::stale && !profile().reply.throttled.empty());
+      (order.outcome == Outcome::refused && order.call().foul < Foul::stale && !profile().reply.throttled.empty());
   const bool offends = order.may_offend() && !passed;
   const bool ping = order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame;
-  record.sent.push_back(
-      {order.sent_at, order.settled_at, order.limits.front(), offends, ping, !order.lost && order.foul != Foul::stale});
+  record.sent.push_back({order.sent_at, order.settled_at, order.charge.limits.front(), offends, ping,
+                         !order.lost && order.call().foul != Foul::stale});
   record.ping_lead += record.sent.back().ping_lead();
   ++record.since_close;
   if (offends && !order.message->chore) {
     record.last_offence = order.message;
-    record.flooded_limit = order.limits.front();
+    record.flooded_limit = order.charge.limits.front();
     ++record.new_offences;
   }
   const Time horizon = order.sent_at - (abuse_.windows + 4) * abuse_.window;

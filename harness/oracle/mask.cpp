@@ -48,7 +48,7 @@ void compare_entities(int seat, const View& before, const View& after, Mask& mas
 }  // namespace
 
 void Mask::widen(const Order& order) {
-  if (order.command == none || order.repeats_key) {
+  if (order.call().command == none || order.call().repeats_key) {
     // There is no telling which command the server took it for, nor on what.
     for (const Command& command : profile_.commands) {
       anywhere_.insert(command.later.begin(), command.later.end());
@@ -56,12 +56,12 @@ void Mask::widen(const Order& order) {
     }
     return;
   }
-  const Command& command = profile_.commands[order.command];
+  const Command& command = profile_.commands[order.call().command];
   anywhere_.insert(command.spreads.begin(), command.spreads.end());
   if (command.later.empty()) return;
   of_seat_.at(order.seat()).insert(command.later.begin(), command.later.end());
   for (const Slot& slot : command.slots) {
-    for (const EntityKey& key : keys_named(order.args, slot))
+    for (const EntityKey& key : keys_named(order.call().args, slot))
       of_entity_[key].insert(command.later.begin(), command.later.end());
   }
 }

@@ -24,25 +24,26 @@ class Oracle {
   virtual void on_closure(const Closure& /*closure*/) {}
   virtual void on_round(const Round& /*round*/) {}
   virtual void on_backlog(const Backlog& /*backlog*/) {}
+  virtual void on_crash(const Crash& /*crash*/) {}
   virtual void on_replayed(std::string_view /*difference*/) {}
 
  protected:
   const OracleContext& context() const { return context_; }
   const Profile& profile() const { return context_.profile; }
   const Promises& promises() const { return context_.profile.promises; }
-  const Command& command_of(const Order& order) const { return profile().commands[order.command]; }
+  const Command& command_of(const Order& order) const { return profile().commands[order.call().command]; }
 
   Evidence& tested(int command = none) const { return context_.log.tested(rule_, command, false); }
   // A foul that was withstood. It counts only once its legal twin has succeeded.
   Evidence& withstood(const Order& order) const {
-    Evidence& evidence = context_.log.tested(rule_, order.command, true);
-    if (order.slot.size() < 64 && !order.slot.empty()) evidence.slots.insert(order.slot);
+    Evidence& evidence = context_.log.tested(rule_, order.call().command, true);
+    if (order.call().slot.size() < 64 && !order.call().slot.empty()) evidence.slots.insert(order.call().slot);
     return evidence;
   }
 
   void violated(VerdictLog::Violation violation) const { context_.log.violated(rule_, std::move(violation)); }
   void violated(const Order& order, std::string expected, std::string seen) const {
-    violated({order.message.get(), order.command, order.slot, std::move(expected), std::move(seen)});
+    violated({order.message.get(), order.call().command, order.call().slot, std::move(expected), std::move(seen)});
   }
 
   // For each order with this foul: it must change nothing and, with `must_refuse`, must not be accepted either.

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
 
+#include "harness/model/assert.hpp"
 #include "harness/oracle/blame.hpp"
 
 namespace foulplay {
 namespace {
-
-// A server that invents entities without end must not fill our memory.
-constexpr std::size_t max_roster_bytes = std::size_t{4} << 20U;
 
 // Only the start of a reason counts, as a server may end it with an id or an amount.
 std::uint32_t feature_of(const Order& order, const Round& round) {
@@ -17,125 +15,128 @@ std::uint32_t feature_of(const Order& order, const Round& round) {
   const bool moved_money =
       std::ranges::any_of(round.accounts, [](const Account& account) { return account.after != account.before; });
   return static_cast<std::uint32_t>(
-      boost::hash_value(std::tuple(order.command, order.kind, order.outcome, order.foul, order.message->fault,
-                                   moved_money, order.reason.substr(0, reason_letters))));
+      boost::hash_value(std::tuple(order.call().command, order.kind, order.outcome, order.call().foul,
+                                   order.message->fault, moved_money, order.reason.substr(0, reason_letters))));
 }
 
 }  // namespace
 
-Referee::Referee(const OracleContext& context, const RuleSet& rules, Mode mode)
-    : context_(context), mask_(context.profile), bookkeeper_(context.profile, mask_) {
+Referee::Referee(const Profile& profile, const RuleSet& rules, Mode mode, std::size_t transcript_lines)
+    : profile_(profile), scene_(profile), log_(profile, transcript_lines), mask_(profile), bookkeeper_(profile, mask_) {
+  // Both are in the order of the ids.
+  auto maker = oracle_makers().begin();
   for (const RuleInfo& rule : all_rules()) {
-    if (rules.contains(rule.id) && !rule.bare && (rule.applies == nullptr || rule.applies(context.profile, mode)))
-      oracles_.push_back(oracle_makers().at(rule.id)(rule, context));
+    FOULPLAY_ASSERT(maker->first == rule.id);
+    const MakeOracle make = (maker++)->second;
+    // A death is reported whatever was asked for.
+    if ((rules.contains(rule.id) || rule.id == "server.alive") && !rule.bare &&
+        (rule.applies == nullptr || rule.applies(profile, mode)))
+      oracles_.push_back(make(rule, context_));
   }
 }
 
-void Referee::heard(const Heard& heard) {
+void Referee::record(Event&& event) {
+  const bool ends_round = std::holds_alternative<Checkpoint>(event);
+  if (!ends_round) scene_.follow(event);
+  std::visit([this](auto& each) { take(each); }, event);
+  if (ends_round) scene_.follow(event);
+}
+
+void Referee::take(const Heard& heard) {
   for (const auto& entity : heard.update->entities) {
-    auto& known = census_.roster[entity->key];
-    census_.roster_bytes += entity->bytes - (known ? known->bytes : 0);
-    if (known && known->owner != entity->owner) census_.changed_hands.insert(entity->key);
-    known = entity;
-    if (!before_.at(heard.seat).entities.contains(entity->key)) census_.glimpsed.at(heard.seat).insert(entity->key);
+    if (!before_.at(heard.seat).entities.contains(entity->key)) glimpsed_.at(heard.seat).insert(entity->key);
   }
   for (const auto& oracle : oracles_) oracle->on_heard(heard);
 }
 
-void Referee::settled(Order order) {
+void Referee::take(Order& order) {
+  FOULPLAY_ASSERT(order.message && order.sent_at <= order.settled_at);
+  FOULPLAY_ASSERT(order.kind != Order::Kind::command || order.invocation);
+  if (observer) observer(order);
   for (const auto& oracle : oracles_) oracle->on_settled(order);
   if (!order.message->chore) orders_.push_back(std::move(order));
 }
 
-void Referee::closed(const Closure& closure) {
+void Referee::take(const Closure& closure) {
   Closure judged = closure;
-  // A server may throw out a cheat, and whether a command was one shows only against the census.
+  // A server may throw out a cheat, and whether a command was one shows only against the scene.
   for (const Order& sent : orders_) {
     if (sent.seat() != closure.seat || judged.fouled) continue;
     Order order = sent;
-    appraise(order, context_.profile, census_, context_.views, Round{.before = &before_});
-    judged.fouled |= order.foul != Foul::fair || order.doubtful || order.claims_rival ||
-                     order.outcome == Outcome::refused ||
-                     (order.lost && order.command != none && !context_.profile.commands[order.command].costs.empty());
+    appraise(order, profile_, scene_, glimpsed_, Round{.before = &before_});
+    judged.fouled |=
+        order.call().foul != Foul::fair || order.call().doubtful || order.call().claims_rival ||
+        order.outcome == Outcome::refused ||
+        (order.lost && order.call().command != none && !profile_.commands[order.call().command].costs.empty());
   }
   for (const auto& oracle : oracles_) oracle->on_closure(judged);
 }
 
-void Referee::backlog(const Backlog& backlog) {
+void Referee::take(const Backlog& backlog) {
   for (const auto& oracle : oracles_) oracle->on_backlog(backlog);
 }
 
-void Referee::replayed(std::string_view difference) {
-  for (const auto& oracle : oracles_) oracle->on_replayed(difference);
+void Referee::take(const Replayed& replayed) {
+  for (const auto& oracle : oracles_) oracle->on_replayed(replayed.difference);
+}
+
+void Referee::take(const Crash& crash) {
+  for (const auto& oracle : oracles_) oracle->on_crash(crash);
 }
 
 Round Referee::open_round(const Views* before) {
   Round round{.orders = std::exchange(orders_, {}), .before = before, .visit = std::exchange(visit_, std::nullopt)};
-  for (Order& order : round.orders) appraise(order, context_.profile, census_, context_.views, round);
+  for (Order& order : round.orders) appraise(order, profile_, scene_, glimpsed_, round);
   return round;
 }
 
-void Referee::checkpoint() {
+void Referee::take(const Checkpoint& checkpoint) {
+  checkpoint.at_rest ? judge_at_rest() : close_round(open_round(nullptr));
+}
+
+void Referee::judge_at_rest() {
   Round round = open_round(&before_);
-  round.after = &context_.views;
+  round.after = &scene_.views;
   for (const Order& order : round.orders) {
     if (may_act(order)) mask_.widen(order);
   }
-  std::vector<Change> changes = find_changes(context_.profile, before_, context_.views, mask_);
+  std::vector<Change> changes = find_changes(profile_, before_, scene_.views, mask_);
   // Where no reply says so, a command shows that it was accepted by changing something.
   if (round.lone() != nullptr && round.lone()->plain() && !round.lone()->lost &&
-      (!changes.empty() || before_.front().turn != context_.views.front().turn)) {
+      (!changes.empty() || before_.front().turn != scene_.views.front().turn)) {
     Outcome& outcome = round.orders.front().outcome;
     if (outcome == Outcome::unknown) outcome = Outcome::accepted;
   }
   round.accounts = bookkeeper_.balance(round);
-  assign_blame(round, std::move(changes), context_.profile);
+  assign_blame(round, std::move(changes), profile_);
   close_round(round);
   // What an obeyed foul set going has been reported, and must not be blamed on the next case too.
   for (const Order& order : round.orders) {
     if (!may_act(order) && (obeyed(order) || round.blames(order))) mask_.widen(order);
   }
-  for (std::vector<Finding>& findings = context_.log.result().findings; findings_with_state_ < findings.size();
+  for (std::vector<Finding>& findings = log_.result().findings; findings_with_state_ < findings.size();
        ++findings_with_state_) {
-    findings[findings_with_state_].before = describe_holdings(before_, context_.profile);
-    findings[findings_with_state_].after = describe_holdings(context_.views, context_.profile);
+    findings[findings_with_state_].before = describe_holdings(before_, profile_);
+    findings[findings_with_state_].after = describe_holdings(scene_.views, profile_);
   }
-  before_ = context_.views;
-}
-
-void Referee::judge_answers() {
-  close_round(open_round(nullptr));
-  if (census_.roster_bytes > max_roster_bytes / 2) forget_the_departed();
-}
-
-bool Referee::overwhelmed() const { return census_.roster_bytes > max_roster_bytes; }
-
-// A match under load may run for days.
-void Referee::forget_the_departed() {
-  std::erase_if(census_.roster, [&](const auto& entry) {
-    if (std::ranges::any_of(context_.views, [&](const View& view) { return view.entities.contains(entry.first); }))
-      return false;
-    census_.roster_bytes -= entry.second->bytes;
-    census_.changed_hands.erase(entry.first);
-    return true;
-  });
+  before_ = scene_.views;
 }
 
 void Referee::close_round(const Round& round) {
   note_outcomes(round);
   for (const auto& oracle : oracles_) oracle->on_round(round);
-  census_.glimpsed = {};
+  for (std::set<EntityKey>& keys : glimpsed_) keys.clear();
 }
 
 void Referee::note_outcomes(const Round& round) {
-  PlayResult& result = context_.log.result();
+  PlayResult& result = log_.result();
   for (const Order& order : round.orders) {
     result.features.insert(feature_of(order, round));
     if (!order.plain()) continue;
-    const std::string& name = context_.profile.commands[order.command].name;
+    const std::string& name = profile_.commands[order.call().command].name;
     // An echo server can do no more than answer.
-    const bool at_best = order.answered && order.outcome == Outcome::unknown && !context_.profile.state.when &&
-                         context_.profile.reply.style == ReplyFormat::Style::each;
+    const bool at_best = order.answered && order.outcome == Outcome::unknown && !profile_.state.when &&
+                         profile_.reply.style == ReplyFormat::Style::each;
     if (obeyed(order) || at_best) result.succeeded.insert(last_obeyed_ = name);
     if (order.turned_down()) result.refused[name] = order.reason;
   }

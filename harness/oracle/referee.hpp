@@ -6,36 +6,44 @@
 
 namespace foulplay {
 
-// Takes the events of one match, gathers them into rounds, and hands both to the oracles.
-class Referee {
+// Reads the History of one match, gathers it into rounds, and hands both to the oracles.
+class Referee final : public History {
  public:
-  Referee(const OracleContext& context, const RuleSet& rules, Mode mode);
+  Referee(const Profile& profile, const RuleSet& rules, Mode mode, std::size_t transcript_lines);
 
-  void heard(const Heard& heard);
-  void settled(Order order);
-  void closed(const Closure& closure);
-  void backlog(const Backlog& backlog);
-  void replayed(std::string_view difference);
-  void visited(Visit visit) { visit_ = std::move(visit); }
+  void record(Event&& event) override;
+  // `course` is what the play itself knows of how it went.
+  PlayResult finish(Course course = {}) { return log_.finish(std::move(course)); }
 
-  // Every command has settled and every view is current.
-  void checkpoint();
-  // Judges the settled orders by their answers alone.
-  void judge_answers();
-
-  // The server has shown more entities than are worth the memory.
-  bool overwhelmed() const;
-  const Entities& roster() const { return census_.roster; }
+  // Told of each order as it settles.
+  std::function<void(const Order&)> observer;
 
  private:
+  // These only move the scene.
+  void take(const Connecting& /*connecting*/) {}
+  void take(const Identified& /*identified*/) {}
+  void take(const Said& said) { log_.transcribe(said.seat, said.sent, said.text); }
+  void take(const Heard& heard);
+  void take(Order& order);
+  void take(const Closure& closure);
+  void take(Visit& visit) { visit_ = std::move(visit); }
+  void take(const Backlog& backlog);
+  void take(const StepBegun& begun) { log_.at_step(begun.step); }
+  void take(const Checkpoint& checkpoint);
+  void take(const Replayed& replayed);
+  void take(const Crash& crash);
+
   Round open_round(const Views* before);
+  void judge_at_rest();
   void note_outcomes(const Round& round);
   void close_round(const Round& round);
-  void forget_the_departed();
 
-  const OracleContext& context_;
+  const Profile& profile_;
+  Scene scene_;
+  VerdictLog log_;
+  OracleContext context_{profile_, scene_.views, scene_.variables, log_};
   std::vector<std::unique_ptr<Oracle>> oracles_;
-  Census census_;
+  Glimpses glimpsed_;
   Mask mask_;
   Bookkeeper bookkeeper_;
   Views before_;

@@ -20,11 +20,6 @@ int seat_named(const json::object& args, std::string_view slot, const Views& vie
   return none;
 }
 
-std::string seat_name(int seat) {
-  if (seat == spectator_seat) return "the spectator";
-  return seat == guest_seat ? "the guest" : fmt::format("seat {}", seat + 1);
-}
-
 std::string describe_holdings(const Views& views, const Profile& profile) {
   constexpr std::size_t most_bytes = std::size_t{32} * 1024;
   std::string text;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/model/events.hpp"
+#include "harness/model/history.hpp"
 
 namespace foulplay {
 
@@ -46,16 +46,13 @@ struct Round {
 
 // Whether it may rightly have changed something.
 inline bool may_act(const Order& order) {
-  const bool readable = order.kind == Order::Kind::command || order.doubtful;
-  return readable && order.foul == Foul::fair && !order.turned_down();
+  const bool readable = order.kind == Order::Kind::command || order.call().doubtful;
+  return readable && order.call().foul == Foul::fair && !order.turned_down();
 }
-
-inline bool obeyed(const Order& order) { return order.outcome == Outcome::accepted; }
 
 // The seat that a slot names, or none.
 int seat_named(const json::object& args, std::string_view slot, const Views& views);
 
-std::string seat_name(int seat);
 // Each seat's own balances, values and entities, a line each.
 std::string describe_holdings(const Views& views, const Profile& profile);
 std::string describe(const std::vector<Change>& changes, const Profile& profile);

@@ -11,13 +11,6 @@ constexpr std::size_t max_findings = 16;
 
 }  // namespace
 
-std::string describe(const Message& message) {
-  if (!message.opcode.empty()) return fmt::format("(a {} frame)", message.opcode);
-  const std::string& text = message.legible.empty() ? message.payload : message.legible;
-  if (message.framing == Framing::text) return text;
-  return fmt::format("({}, {} bytes) {}", framing_names.at(index_of(message.framing)), message.payload.size(), text);
-}
-
 Evidence& VerdictLog::tested(const RuleInfo& rule, int command, bool needs_twin) {
   Evidence& evidence = evidence_[{&rule, command, needs_twin && command != none}];
   ++evidence.tests;
@@ -49,7 +42,8 @@ void VerdictLog::transcribe(int seat, bool sent, std::string_view text) {
   if (transcript_.size() > transcript_lines_) transcript_.pop_front();
 }
 
-PlayResult VerdictLog::finish() {
+PlayResult VerdictLog::finish(Course course) {
+  static_cast<Course&>(result_) = std::move(course);
   for (const auto& [key, evidence] : evidence_) {
     const auto& [rule, command, needs_twin] = key;
     const std::string name = command == none ? "" : profile_.commands[command].name;

@@ -27,9 +27,9 @@ class VerdictLog {
 
   void transcribe(int seat, bool sent, std::string_view text);
   void at_step(std::size_t step) { step_ = step; }
-  std::size_t step() const { return step_; }
+
   PlayResult& result() { return result_; }
-  PlayResult finish();
+  PlayResult finish(Course course);
 
  private:
   const Profile& profile_;
@@ -39,7 +39,5 @@ class VerdictLog {
   std::map<std::tuple<const RuleInfo*, int, bool>, Evidence> evidence_;
   PlayResult result_;
 };
-
-std::string describe(const Message& message);
 
 }  // namespace foulplay

@@ -67,47 +67,50 @@ Task forge(Match& match, const Step& step, json::object& variables) {
 Task Intruder::knock(json::object variables) {
   constexpr Time left_waiting = from_ms(700);
   variables_ = std::move(variables);
-  match_.log.transcribe(guest_seat, true, "(connects with " + visit_.how + ")");
-  link_ = connect(match_, variables_, {.stubborn = true}, *this);
-  if (!co_await match_.until([this] { return status_ || failure_; }, patience))
+  asked_for_ = variables_["match"];
+  match_.record(Said{guest_seat, true, "(connects with " + visit_.how + ")"});
+  dial(match_, {.stubborn = true});
+  if (!co_await match_.until([this] { return session_.stage() != Session::Stage::connecting || failure_; }, patience))
     throw BrokeOff("the WebSocket handshake got no response", true);
   const bool invited = visit_.action != Action::intrude;
-  co_await match_.until([this] { return status_ != 101 || visit_.seated || visit_.ending || elsewhere_; },
+  co_await match_.until([this] { return failure_ || visit_.seated || visit_.ending || elsewhere_; },
                         invited ? patience / 2 : left_waiting);
 }
 
 void Intruder::send(std::string_view payload) {
-  if (status_ != 101 || elsewhere_) return;
-  match_.log.transcribe(guest_seat, true, legible(match_.profile.dialect, payload));
+  if (failure_ || elsewhere_) return;
+  match_.record(Said{guest_seat, true, legible(match_.profile.dialect, payload)});
   link_->send(payload, Framing::text);
 }
 
-void Intruder::on_response(const Response& response) {
-  status_ = response.status;
-  if (status_ == 101) greeter_.start(match_.profile, variables_, *link_);
+void Intruder::on_payload(std::string_view payload) {
+  match_.record(Said{guest_seat, false, legible(match_.profile.dialect, payload)});
 }
 
-void Intruder::on_message(std::string_view payload) {
-  const Profile& profile = match_.profile;
-  if (answer_heartbeat(profile.dialect, payload, *link_)) return;
-  match_.log.transcribe(guest_seat, false, legible(profile.dialect, payload));
-  if (is_farewell(profile.dialect, payload)) return on_closed(closed_without_code);
-
-  const json::value asked_for = variables_["match"];
-  const bool was_greeted = greeter_.done(profile);
-  greeter_.hear(payload, match_, variables_, *link_);
-  elsewhere_ |= variables_["match"] != asked_for;
+void Intruder::on_greeted(const std::optional<std::string>& /*fault*/) {
+  for (const Greeting& greeting : match_.profile.greetings) {
+    for (const auto& [name, pointer] : greeting.captures) {
+      if (match_.profile.secrets.contains(name) && variables_.contains(name))
+        match_.keep_secret(text_of(variables_[name]));
+    }
+  }
+  elsewhere_ |= variables_["match"] != asked_for_;
   // A bare prefix is the transport's word, which the game may yet overrule.
-  const std::vector<Greeting>& greetings = profile.join_steps.back().greetings;
-  const bool welcome =
-      !was_greeted && greeter_.done(profile) && !greetings.back().await.value_or(Expectation{}).pattern.clauses.empty();
-  const Update update = read_update(profile, unwrap(profile.dialect, payload));
-  const bool served = std::ranges::any_of(update.answers, [](const Answer& answer) { return answer.accepted == true; });
-  visit_.seated |= !elsewhere_ && (welcome || update.has_state || served);
+  const std::vector<Greeting>& greetings = match_.profile.greetings;
+  visit_.seated |= !elsewhere_ && seated() && !greetings.empty() &&
+                   !greetings.back().await.value_or(Expectation{}).pattern.clauses.empty();
+}
+
+const Update& Intruder::read(const Unwrapped& message) { return update_ = read_update(match_.profile, message); }
+
+void Intruder::on_heard(Heard& /*heard*/) {
+  const bool served =
+      std::ranges::any_of(update_.answers, [](const Answer& answer) { return answer.accepted == true; });
+  visit_.seated |= !elsewhere_ && (update_.has_state || served);
 }
 
 void Intruder::on_closed(int ending) {
-  match_.log.transcribe(guest_seat, false, "(" + describe_endings({ending}) + ")");
+  match_.record(Said{guest_seat, false, "(" + describe_endings({ending}) + ")"});
   if (!visit_.ending) visit_.ending = ending;
 }
 

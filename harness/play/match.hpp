@@ -1,43 +1,35 @@
 #pragma once
 
 #include "harness/codec/symbols.hpp"
-#include "harness/oracle/referee.hpp"
+#include "harness/model/result.hpp"
+#include "harness/model/scene.hpp"
 #include "harness/transport/task_context.hpp"
 
 namespace foulplay {
 
-struct MatchOptions {
-  RuleSet rules = every_rule();
-  Mode mode = Mode::live;
-  std::size_t transcript_lines = 24;
-  Time deadline = never;
-};
-
 // What the seats of one match share.
-struct Match : TaskContext {
-  Match(const Profile& played, Network& through, const MatchOptions& options)
-      : TaskContext(played, through),
-        log(played, options.transcript_lines),
-        referee(context, options.rules, options.mode) {}
+class Match : public TaskContext, public Scene {
+ public:
+  Match(const Profile& played, Network& through, History& history)
+      : TaskContext(played, through), Scene(played), history_(history) {}
 
-  Situation situation(int seat) const { return {profile, views, variables, referee.roster(), seat}; }
-  PlayResult finish() {
-    log.result().secrets = secrets;
-    return log.finish();
+  void record(Event&& event) {
+    follow(event);
+    if (overwhelmed()) trouble = "the match's entities have outgrown the limit of 4 MiB";
+    history_.record(std::move(event));
   }
+  Situation situation(int seat) const { return {profile, views, variables, roster, seat}; }
   void break_off_if_troubled() const {
     if (!trouble.empty()) throw BrokeOff(trouble, false);
   }
 
-  Views views;
-  std::array<json::object, seat_count> variables;
-  VerdictLog log;
-  OracleContext context{profile, views, variables, log};
-  Referee referee;
   // The server went past one of our limits, so nothing more can be judged.
   std::string trouble;
   // Told of each order as it settles.
   std::function<void(const Order&)> on_settled;
+
+ private:
+  History& history_;
 };
 
 }  // namespace foulplay

@@ -20,11 +20,10 @@ std::string unread_part(const Profile& profile, const View& view) {
 
 }  // namespace
 
-Play::Play(const Profile& profile, const Scenario& scenario, Network& network, const MatchOptions& options,
+Play::Play(const Profile& profile, const Scenario& scenario, Network& network, History& history, Time deadline,
            Turnstile* turnstile)
-    : scenario_(scenario), match_(profile, network, options), turnstile_(turnstile), deadline_(options.deadline) {
+    : scenario_(scenario), match_(profile, network, history), turnstile_(turnstile), deadline_(deadline) {
   match_.on_settled = [this](const Order& order) {
-    if (observer) observer(order);
     if (!exposed_ || !order.answered || order.seat() != exposed_->seat ||
         (order.message != exposed_ && !order.message->chore))
       return;
@@ -36,6 +35,12 @@ Play::~Play() {
   if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
 }
 
+Course Play::course() const {
+  Course course = course_;
+  course.secrets = match_.secrets;
+  return course;
+}
+
 Task Play::run() {
   try {
     const bool needs_visitor = match_.profile.state.refresh == StateFormat::Refresh::visitor;
@@ -44,18 +49,18 @@ Task Play::run() {
     co_await ticket_.open(match_, players, scenario_.seed);
     for (int index = 0; index < players; ++index) co_await take_seat(index);
     co_await check();
-    match_.log.result().unread = unread_part(match_.profile, match_.views.front());
+    course_.unread = unread_part(match_.profile, match_.views.front());
     for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
     if (unchecked_) co_await check();
   } catch (const SeatLost&) {
-    match_.referee.judge_answers();
-    match_.log.result().skipped_steps = true;
+    match_.record(Checkpoint{.at_rest = false});
+    course_.skipped_steps = true;
   } catch (const BrokeOff& broke_off) {
-    match_.log.result().broke_off = broke_off.what();
-    match_.log.result().lost_server = broke_off.lost_server;
+    course_.broke_off = broke_off.what();
+    course_.lost_server = broke_off.lost_server;
     // Whatever ended it after that case's own round, such as a reconnect, lies in the steps up to here.
-    if (auto& last = match_.log.result().exposure; last && last->survived && match_.log.step() > last->step + 1)
-      last = {last->at, match_.log.step(), "", true};
+    if (auto& last = course_.exposure; last && last->survived && step_ > last->step + 1)
+      last = {last->at, step_, "", true};
   }
 }
 
@@ -69,7 +74,8 @@ Task Play::take_seat(int index) {
 Task Play::perform(std::size_t index) {
   if (match_.now() > deadline_) throw BrokeOff(out_of_time, false);
   const Step& step = scenario_.steps[index];
-  match_.log.at_step(std::max(index, repeating_));
+  step_ = std::max(index, repeating_);
+  match_.record(StepBegun{step_});
   unchecked_ = true;
   if (step.action == Action::check) co_return co_await check();
   if (step.action == Action::wait)
@@ -77,19 +83,19 @@ Task Play::perform(std::size_t index) {
   if (step.action == Action::repeat) co_return co_await repeat(step, index);
   if (step.action == Action::trial ||
       (!seats_.contains(step.seat) && (step.seat != spectator_seat || !match_.profile.spectator_captures))) {
-    match_.log.result().skipped_steps = true;
+    course_.skipped_steps = true;
     co_return;
   }
   if (step.action == Action::settle || step.action == Action::resume_reading) {
     if (!seats_.contains(step.seat)) co_return;
-    Seat& seat = seats_.at(step.seat);
+    Player& seat = seats_.at(step.seat);
     co_return co_await (seat.reading() ? settle(match_, seat) : resume_reading(seat));
   }
   // A seat that was cut off while it was not reading says so before it comes back.
   if (seats_.contains(step.seat) && !seats_.at(step.seat).seated() && !seats_.at(step.seat).reading())
     co_await resume_reading(seats_.at(step.seat));
   co_await take_seat(step.seat);
-  Seat& seat = seats_.at(step.seat);
+  Player& seat = seats_.at(step.seat);
   switch (step.action) {
     case Action::reconnect:
       for (int turn = 0; turn < step.times; ++turn) {
@@ -115,7 +121,7 @@ Task Play::perform(std::size_t index) {
 }
 
 Task Play::check() {
-  std::vector<Seat*> present;
+  std::vector<Player*> present;
   for (auto& [index, seat] : seats_) {
     if (!seat.reading()) co_await resume_reading(seat);
     present.push_back(&seat);
@@ -123,17 +129,17 @@ Task Play::check() {
   co_await synchronise(match_, present);
   match_.break_off_if_troubled();
   last_mover_ = none;
-  if (intruder_) match_.referee.visited(intruder_->visit());
+  if (intruder_) match_.record(intruder_->visit());
   intruder_.reset();
-  match_.referee.checkpoint();
-  for (Seat* seat : present) seat->clear_record();
+  match_.record(Checkpoint{});
+  for (Player* seat : present) seat->clear_record();
   release_turnstile();
   unchecked_ = false;
 }
 
 Task Play::send(const Step& step, std::size_t index) {
   if (step.action == Action::send && !step.rush) co_await arrange_turn(step, index);
-  Seat& seat = seats_.at(step.seat);
+  Player& seat = seats_.at(step.seat);
   for (int copy = 0; copy < step.times && seat.seated(); ++copy) {
     std::vector<Parcel> parcels;
     if (step.action == Action::send) {
@@ -146,7 +152,7 @@ Task Play::send(const Step& step, std::size_t index) {
       parcels.push_back(
           seat.pack_control(step.action == Action::ping_frame ? Opcode::ping : Opcode::pong, index, false));
     }
-    if (parcels.empty()) match_.log.result().skipped_steps = true;
+    if (parcels.empty()) course_.skipped_steps = true;
     if (!parcels.empty() && step.action == Action::send) last_sent_.at(step.seat) = parcels.back().message;
     // Only the first of several messages waits its turn: the rest follow it back to back.
     for (bool first = true; Parcel & parcel : parcels)
@@ -154,7 +160,7 @@ Task Play::send(const Step& step, std::size_t index) {
   }
 }
 
-Task Play::deliver(Seat& seat, Parcel parcel, bool rush) {
+Task Play::deliver(Player& seat, Parcel parcel, bool rush) {
   if (!rush) co_await pace(match_, seat, parcel);
   // A step that is straight behind another of this play's may be meant for the same tick.
   if (turnstile_ != nullptr && !rush && !exposed_) {
@@ -167,14 +173,14 @@ Task Play::deliver(Seat& seat, Parcel parcel, bool rush) {
   }
   if (!seat.seated()) co_return;
   const std::shared_ptr<const Message> message = exposed_ = parcel.message;
-  match_.log.result().exposure = {match_.now(), message->step, describe(*message)};
+  course_.exposure = {match_.now(), message->step, describe(*message)};
   seat.send(std::move(parcel));
   if (message->fault != Fault::sound) co_await await_ending(match_, seat, *message);
 }
 
 void Play::release_turnstile() {
   exposed_.reset();
-  if (auto& exposure = match_.log.result().exposure) exposure->survived = true;
+  if (auto& exposure = course_.exposure) exposure->survived = true;
   if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
 }
 
@@ -210,10 +216,10 @@ Task Play::spend(const Step& step, std::size_t index) {
   }
 }
 
-Task Play::resume_reading(Seat& seat) {
+Task Play::resume_reading(Player& seat) {
   const std::int64_t before = seat.bytes_heard();
   co_await settle(match_, seat);
-  match_.referee.backlog({seat.index(), seat.bytes_heard() - before, !seat.seated()});
+  match_.record(Backlog{seat.index(), seat.bytes_heard() - before, !seat.seated()});
 }
 
 }  // namespace foulplay

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/play/intruder.hpp"
-#include "harness/play/seat.hpp"
+#include "harness/play/player.hpp"
 
 namespace foulplay {
 
@@ -14,20 +14,14 @@ struct Turnstile {
 // One scenario being played on a fresh match.
 class Play final : public Actor {
  public:
-  Play(const Profile& profile, const Scenario& scenario, Network& network, const MatchOptions& options,
+  Play(const Profile& profile, const Scenario& scenario, Network& network, History& history, Time deadline,
        Turnstile* turnstile = nullptr);
   ~Play() override;
 
   void poll() override { match_.advance(lane_); }
   Time deadline() const override { return lane_.waiter.deadline(); }
   bool done() const override { return lane_.task.done(); }
-  PlayResult finish() { return match_.finish(); }
-
-  VerdictLog& log() { return match_.log; }
-  Referee& referee() { return match_.referee; }
-
-  // Told of each order as it settles.
-  std::function<void(const Order&)> observer;
+  Course course() const;
 
  private:
   Task run();
@@ -35,21 +29,23 @@ class Play final : public Actor {
   Task take_seat(int index);
   Task check();
   Task send(const Step& step, std::size_t index);
-  Task deliver(Seat& seat, Parcel parcel, bool rush);
+  Task deliver(Player& seat, Parcel parcel, bool rush);
   Task repeat(const Step& step, std::size_t index);
   Task spend(const Step& step, std::size_t index);
-  Task resume_reading(Seat& seat);
+  Task resume_reading(Player& seat);
   Task arrange_turn(const Step& step, std::size_t index);
   Task intrude(const Step& step);
   Task overfill();
-  Task take_over(Seat& seat);
+  Task take_over(Player& seat);
   void release_turnstile();
 
   const Scenario& scenario_;
   Match match_;
+  Course course_;
+  std::size_t step_ = 0;
   Turnstile* turnstile_;
   MatchTicket ticket_;
-  std::map<int, Seat> seats_;
+  std::map<int, Player> seats_;
   std::optional<Intruder> intruder_;  // Stays until the next check.
   std::array<std::shared_ptr<const Message>, seat_count> last_sent_;
   std::shared_ptr<const Message> exposed_;

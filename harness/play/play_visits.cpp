@@ -20,8 +20,8 @@ Task Play::intrude(const Step& step) {
     if (refusal.lost_server) throw;
     co_return;
   }
-  match_.log.result().exposure = {match_.now(), static_cast<std::size_t>(&step - scenario_.steps.data()),
-                                  "a connection with " + intruder.visit().how};
+  course_.exposure = {match_.now(), static_cast<std::size_t>(&step - scenario_.steps.data()),
+                      "a connection with " + intruder.visit().how};
   co_await intruder.knock(std::move(variables));
   // In the victim's name, and far enough ahead not to pass for a repeat of one of its own.
   constexpr int lead = 1000;
@@ -29,7 +29,7 @@ Task Play::intrude(const Step& step) {
   // Where commands carry the credential too, they carry the forged one.
   auto claimed = match_.variables;
   claimed.at(step.seat) = intruder.variables();
-  const Situation situation{match_.profile, match_.views, claimed, match_.referee.roster(), step.seat};
+  const Situation situation{match_.profile, match_.views, claimed, match_.roster, step.seat};
   for (const std::string& payload : compose(step, situation, seats_.at(step.seat).next_seq() + lead))
     intruder.send(payload);
 }
@@ -46,7 +46,7 @@ Task Play::overfill() {
   co_await intruder.knock(std::move(variables));
 }
 
-Task Play::take_over(Seat& seat) {
+Task Play::take_over(Player& seat) {
   co_await settle(match_, seat);
   // It may have been cut off for what it sent before. Spectators have no seat to take.
   if (!seat.seated() || seat.index() == spectator_seat) co_return;
@@ -62,7 +62,7 @@ Task Play::take_over(Seat& seat) {
   co_await match_.until([&] { return !seat.seated() || seat.outstanding().empty(); }, patience);
   Visit visit = second.visit();
   visit.ending = seat.ending().value_or(ignored);
-  match_.referee.visited(std::move(visit));
+  match_.record(std::move(visit));
   co_await seat.leave();
 }
 

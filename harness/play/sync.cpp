@@ -8,7 +8,7 @@ namespace {
 // How long an answer or a close may trail the answer to a later message.
 constexpr Time straggling = from_ms(1500);
 
-Task send_barrier(Match& match, Seat& seat, std::shared_ptr<const Message>& barrier) {
+Task send_barrier(Match& match, Player& seat, std::shared_ptr<const Message>& barrier) {
   Parcel parcel = seat.pack_barrier();
   // Waiting for the rate behind a flood would stretch the flood out.
   if (seat.outstanding().all_within_rate()) co_await pace(match, seat, parcel);
@@ -17,7 +17,7 @@ Task send_barrier(Match& match, Seat& seat, std::shared_ptr<const Message>& barr
 }
 
 // The barrier itself may be what the server fails to answer, so there are several.
-Task pass_barrier(Match& match, Seat& seat, std::shared_ptr<const Message> barrier) {
+Task pass_barrier(Match& match, Player& seat, std::shared_ptr<const Message> barrier) {
   constexpr int tries = 3;
   for (int attempt = 0; attempt < tries; ++attempt) {
     if (!barrier) co_await send_barrier(match, seat, barrier);
@@ -31,11 +31,11 @@ Task pass_barrier(Match& match, Seat& seat, std::shared_ptr<const Message> barri
   throw BrokeOff("the server stopped answering " + seat_name(seat.index()), true);
 }
 
-Task refresh(Match& match, std::span<Seat* const> seats) {
+Task refresh(Match& match, std::span<Player* const> seats) {
   const StateFormat::Refresh how = match.profile.state.refresh;
-  Seat* visitor = nullptr;
-  for (Seat* seat : seats) visitor = seat->index() < max_players ? seat : visitor;
-  for (Seat* seat : seats) {
+  Player* visitor = nullptr;
+  for (Player* seat : seats) visitor = seat->index() < max_players ? seat : visitor;
+  for (Player* seat : seats) {
     if (how == StateFormat::Refresh::rejoin || (how == StateFormat::Refresh::visitor && seat == visitor))
       co_await seat->leave();
     if (!seat->seated()) co_await seat->join();
@@ -47,7 +47,7 @@ Task refresh(Match& match, std::span<Seat* const> seats) {
 
 }  // namespace
 
-Task pace(Match& match, Seat& seat, const Parcel& parcel) {
+Task pace(Match& match, Player& seat, const Parcel& parcel) {
   while (seat.seated()) {
     const Time ready = seat.ready_at(parcel);
     if (ready <= match.now()) break;
@@ -61,7 +61,7 @@ Task pace(Match& match, Seat& seat, const Parcel& parcel) {
   }
 }
 
-Task settle(Match& match, Seat& seat) {
+Task settle(Match& match, Player& seat) {
   seat.set_reading(true);
   if (seat.outstanding().all_expect_answers() &&
       co_await match.until([&] { return seat.outstanding().empty(); }, straggling))
@@ -69,7 +69,7 @@ Task settle(Match& match, Seat& seat) {
   if (seat.seated()) co_await pass_barrier(match, seat, nullptr);
 }
 
-Task await_ending(Match& match, Seat& seat, const Message& faulty) {
+Task await_ending(Match& match, Player& seat, const Message& faulty) {
   const auto ended = [&] { return !seat.seated(); };
   seat.set_reading(true);
   // After these, the server would take a barrier's bytes for part of the broken frame.
@@ -83,10 +83,10 @@ Task await_ending(Match& match, Seat& seat, const Message& faulty) {
   if (derailed) co_await seat.leave();
 }
 
-Task synchronise(Match& match, std::span<Seat* const> seats) {
+Task synchronise(Match& match, std::span<Player* const> seats) {
   constexpr int tries = 4;
   for (int attempt = 0; attempt < tries; ++attempt) {
-    for (Seat* seat : seats) co_await settle(match, *seat);
+    for (Player* seat : seats) co_await settle(match, *seat);
     co_await refresh(match, seats);
     if (match.profile.quiet > 0) co_await match.sleep_until(match.now() + match.profile.quiet);
     std::vector<std::shared_ptr<const Message>> barriers(seats.size());
@@ -95,12 +95,12 @@ Task synchronise(Match& match, std::span<Seat* const> seats) {
     for (std::size_t index = 0; index < seats.size(); ++index)
       co_await pass_barrier(match, *seats[index], barriers[index]);
 
-    const auto shown = [&](const Seat* seat) {
+    const auto shown = [&](const Player* seat) {
       return !match.profile.state.when || !seat->seated() || match.views.at(seat->index()).current;
     };
     if (!co_await match.until([&] { return std::ranges::all_of(seats, shown); }, patience))
       throw BrokeOff("no message matched state.when", false);
-    if (std::ranges::all_of(seats, &Seat::seated)) co_return;
+    if (std::ranges::all_of(seats, &Player::seated)) co_return;
   }
   throw BrokeOff("the server keeps closing the connection", false);
 }

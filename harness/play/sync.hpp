@@ -1,20 +1,20 @@
 #pragma once
 
-#include "harness/play/seat.hpp"
+#include "harness/play/player.hpp"
 
 // Waiting for what the server does, by settling events rather than by sleeps.
 namespace foulplay {
 
 // Waits until the parcel is within the profile's rates, as far as it ever can be.
-Task pace(Match& match, Seat& seat, const Parcel& parcel);
+Task pace(Match& match, Player& seat, const Parcel& parcel);
 
 // Until all that the seat has sent has settled, or its connection has ended.
-Task settle(Match& match, Seat& seat);
+Task settle(Match& match, Player& seat);
 
 // After a message that must end the connection: until it has, or has plainly outlived it.
-Task await_ending(Match& match, Seat& seat, const Message& faulty);
+Task await_ending(Match& match, Player& seat, const Message& faulty);
 
 // Brings every seat back to the match, with all settled and its view current.
-Task synchronise(Match& match, std::span<Seat* const> seats);
+Task synchronise(Match& match, std::span<Player* const> seats);
 
 }  // namespace foulplay

@@ -42,7 +42,7 @@ void read_greeting(const Section& table, Fields& variables, JoinStep& step, Prof
     step.captures[name] = pointer;
     profile.handed_out_late.insert(name);
   }
-  if (greeting.send || greeting.await) step.greetings.push_back(std::move(greeting));
+  if (greeting.send || greeting.await) profile.greetings.push_back(std::move(greeting));
 }
 
 JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, bool joins) {

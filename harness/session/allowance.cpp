@@ -14,10 +14,10 @@ double Allowance::Bucket::level_at(Time now) const {
 
 template <class Visit>
 void Allowance::for_each_charge(const Order& order, Visit visit) const {
-  for (const int limit : order.limits) {
+  for (const int limit : order.charge.limits) {
     if (limit != none) visit(limit, 1.0);
   }
-  if (byte_limit_ != none && order.bytes > 0) visit(byte_limit_, static_cast<double>(order.bytes));
+  if (byte_limit_ != none && order.charge.bytes > 0) visit(byte_limit_, static_cast<double>(order.charge.bytes));
 }
 
 Time Allowance::ready_at(std::span<const Order> orders, Time now) const {
@@ -38,14 +38,14 @@ Time Allowance::ready_at(std::span<const Order> orders, Time now) const {
 void Allowance::on_sent(std::span<Order> orders, Time now) {
   bool message_fits = true;
   for (Order& order : orders) {
-    order.within_rate = true;
+    order.charge.within_rate = true;
     for_each_charge(order, [&](int limit, double cost) {
       Bucket& bucket = buckets_[limit];
       bucket.outstanding += cost;
-      (limit == byte_limit_ ? message_fits : order.within_rate) &=
+      (limit == byte_limit_ ? message_fits : order.charge.within_rate) &=
           bucket.outstanding <= bucket.level_at(now - clock_grain);
     });
-    order.within_rate &= message_fits;
+    order.charge.within_rate &= message_fits;
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/model/events.hpp"
+#include "harness/model/history.hpp"
 
 namespace foulplay {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/codec/dialect.hpp"
-#include "harness/model/events.hpp"
+#include "harness/model/history.hpp"
 
 namespace foulplay {
 

@@ -43,6 +43,13 @@ class TaskContext {
     if (!text.empty() && std::ranges::count(secrets, text) == 0) secrets.push_back(std::move(text));
   }
 
+  void keep_secrets(const json::object& variables) {
+    for (const std::string& name : profile.secrets) {
+      if (const json::value* value = variables.if_contains(name); value != nullptr && value->is_string())
+        keep_secret(text_of(*value));
+    }
+  }
+
   const Profile& profile;
   Network& network;
   std::vector<std::string> secrets;  // For redaction.

@@ -61,22 +61,18 @@ void read_a_message(benchmark::State& state) {
 BENCHMARK(read_a_message);
 
 void judge_a_round(benchmark::State& state) {
-  const Views views;
-  const std::array<json::object, seat_count> variables;
-  VerdictLog log(profile, 0);
-  const OracleContext context{profile, views, variables, log};
-  Referee referee(context, every_rule(), Mode::live);
+  Referee referee(profile, every_rule(), Mode::live, 0);
   const Update update = read_update(profile, {server_frame});
   Order order{.message = std::make_shared<const Message>(),
-              .command = 0,
-              .within_rate = true,
+              .invocation = Invocation{.command = 0},
+              .charge = {.within_rate = true},
               .outcome = Outcome::accepted,
               .answered = true};
   while (state.KeepRunning()) {
     order.sent_at = order.settled_at += from_ms(200);
-    referee.heard({.text = server_frame, .update = &update});
-    referee.settled(order);
-    referee.judge_answers();
+    referee.record(Heard{.text = server_frame, .update = &update});
+    referee.record(order);
+    referee.record(Checkpoint{.at_rest = false});
   }
 }
 BENCHMARK(judge_a_round);

@@ -51,7 +51,7 @@ TEST(Profile, ABaseSurroundsItsStepsAndKeepsItsOwnLines) {
   const Profile profile = parse_profile(text + "define.game = \"go\"", "p.toml");
   EXPECT_EQ(profile.dialect.prefix, "42/go,");
   EXPECT_EQ(profile.join_steps.size(), 2);
-  EXPECT_EQ(profile.join_steps.back().greetings.size(), 3);
+  EXPECT_EQ(profile.greetings.size(), 3);
   EXPECT_THAT([&] { parse_profile(text, "p.toml"); }, ThrowsMessage<UsageError>(HasSubstr("bases/boardgameio.toml:")));
 }
 

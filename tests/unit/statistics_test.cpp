@@ -2,9 +2,9 @@
 
 #include "harness/model/files.hpp"
 #include "harness/profile/load.hpp"
+#include "harness/session/usual_answer.hpp"
 #include "load/capacity.hpp"
 #include "load/figures.hpp"
-#include "load/usual_answer.hpp"
 #include "load/worker.hpp"
 
 namespace {

@@ -66,14 +66,14 @@ struct Reading : testing::Test {
 };
 
 TEST_F(Reading, FindsTheFoulInTheBytes) {
-  EXPECT_TRUE(recruit(R"("kind":"pike","count":10)").foul == Foul::fair);
-  EXPECT_TRUE(recruit(R"("kind":"pike","count":1e1)").foul == Foul::fair) << "JavaScript cannot tell it from 10";
-  EXPECT_TRUE(recruit(R"("kind":"pike","count":11)").foul == Foul::range);
-  EXPECT_TRUE(recruit(R"("kind":"constructor","count":1)").foul == Foul::range);
-  EXPECT_TRUE(recruit(R"("kind":"pike","count":"1")").foul == Foul::type);
-  EXPECT_TRUE(recruit(R"("kind":"pike")").foul == Foul::type);
-  EXPECT_TRUE(recruit(R"("kind":"pike","count":1,"as":"p2")").claims_rival);
-  EXPECT_TRUE(recruit(R"("kind":"pike","count":1,"count":-1)").doubtful);
+  EXPECT_TRUE(recruit(R"("kind":"pike","count":10)").call().foul == Foul::fair);
+  EXPECT_TRUE(recruit(R"("kind":"pike","count":1e1)").call().foul == Foul::fair) << "JavaScript cannot tell it from 10";
+  EXPECT_TRUE(recruit(R"("kind":"pike","count":11)").call().foul == Foul::range);
+  EXPECT_TRUE(recruit(R"("kind":"constructor","count":1)").call().foul == Foul::range);
+  EXPECT_TRUE(recruit(R"("kind":"pike","count":"1")").call().foul == Foul::type);
+  EXPECT_TRUE(recruit(R"("kind":"pike")").call().foul == Foul::type);
+  EXPECT_TRUE(recruit(R"("kind":"pike","count":1,"as":"p2")").call().claims_rival);
+  EXPECT_TRUE(recruit(R"("kind":"pike","count":1,"count":-1)").call().doubtful);
 }
 
 TEST_F(Reading, CallsAMessageMalformedOnlyWhereEveryParserWould) {

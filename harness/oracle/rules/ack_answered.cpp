@@ -14,10 +14,10 @@ class AckAnswered : public Oracle {
   void on_settled(const Order& order) override {
     if (order.kind != Order::Kind::command || order.lost || !order.expects_answer) return;
     if (order.answered) {
-      tested(order.command);
+      tested(order.call().command);
     } else {
-      violated(
-          {order.message.get(), order.command, "unanswered", "an answer", "none, though a later command got its own"});
+      violated({order.message.get(), order.call().command, "unanswered", "an answer",
+                "none, though a later command got its own"});
     }
   }
 

@@ -21,7 +21,7 @@ class AckFairness : public Oracle {
   void on_round(const Round& round) override {
     constexpr int flood = 10;
     std::array<int, seat_count> excess{};
-    for (const Order& order : round.orders) excess.at(order.seat()) += order.within_rate ? 0 : 1;
+    for (const Order& order : round.orders) excess.at(order.seat()) += order.charge.within_rate ? 0 : 1;
     for (const Order& order : round.orders) {
       if (std::ranges::max(excess) < flood || excess.at(order.seat()) > 0 || !order.is_case() ||
           !order.expects_answer || order.lost)

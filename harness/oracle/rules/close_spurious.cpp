@@ -19,8 +19,9 @@ struct CloseSpurious : Oracle {
   }
 
   void on_round(const Round& round) override {
-    if (std::ranges::any_of(round.orders,
-                            [](const Order& order) { return order.plain() && order.outlived() && order.within_rate; }))
+    if (std::ranges::any_of(round.orders, [](const Order& order) {
+          return order.plain() && order.outlived() && order.charge.within_rate;
+        }))
       tested();
   }
 };

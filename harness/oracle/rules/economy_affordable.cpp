@@ -38,12 +38,12 @@ class EconomyAffordable : public Oracle {
       const auto account = std::ranges::find_if(round.accounts, [&](const Account& each) {
         return each.seat == order.seat() && each.balance == cost.balance;
       });
-      const auto price = evaluate(cost, command, order.args, round.before->at(order.seat()));
+      const auto price = evaluate(cost, command, order.call().args, round.before->at(order.seat()));
       surely_affordable &= account != round.accounts.end() && price && *price <= account->before && cost.field.empty();
       if (account == round.accounts.end() || !price || *price <= 0) continue;
       const std::string& name = profile().state.balances[cost.balance].name;
       if (obeyed(order) && *price <= account->before) {
-        note_margin(tested(order.command), name + " to spare when accepted", account->before - *price);
+        note_margin(tested(order.call().command), name + " to spare when accepted", account->before - *price);
       } else if (*price > account->funds && !obeyed(order) && order.outcome <= Outcome::refused &&
                  account->after == account->before) {
         note_margin(withstood(order), name + " short when refused", *price - account->before);
@@ -53,8 +53,8 @@ class EconomyAffordable : public Oracle {
       }
     }
     if (surely_affordable && order.outcome == Outcome::refused && profile().reply.unaffordable.contains(order.reason)) {
-      violated({order.message.get(), order.command, "exact price", "no refusal for the price: the seat could pay it",
-                "refused: " + order.reason});
+      violated({order.message.get(), order.call().command, "exact price",
+                "no refusal for the price: the seat could pay it", "refused: " + order.reason});
     }
   }
 

@@ -16,7 +16,7 @@ struct EconomyLedger : Oracle {
         std::ranges::any_of(round.orders, [](const Order& order) { return obeyed(order) && !may_act(order); }))
       return;
     for (const Account& account : round.accounts) {
-      const int command = account.last == nullptr ? none : account.last->command;
+      const int command = account.last == nullptr ? none : account.last->call().command;
       const std::string& name = profile().state.balances[account.balance].name;
       if (!account.adds_up() && account.spent <= account.funds) {
         const auto [low, high] = account.allowed;

@@ -15,11 +15,11 @@ struct EconomyRace : Oracle {
       if (account.last == nullptr || account.dearest > account.funds) continue;
       if (account.spent > account.funds) {
         const std::string& name = profile().state.balances[account.balance].name;
-        violated({account.last->message.get(), account.last->command, name,
+        violated({account.last->message.get(), account.last->call().command, name,
                   fmt::format("at most {} {} spent", account.funds, name),
                   fmt::format("purchases for {} were all accepted, leaving {}", account.spent, account.after)});
       } else if (account.after < account.before && asked(round, account) > account.funds) {
-        tested(account.last->command);
+        tested(account.last->call().command);
       }
     }
   }
@@ -31,7 +31,7 @@ struct EconomyRace : Oracle {
       if (!order.plain() || order.seat() != account.seat) continue;
       for (const Amount& cost : command_of(order).costs) {
         if (cost.balance == account.balance)
-          sum += evaluate(cost, command_of(order), order.args, round.before->at(account.seat)).value_or(0);
+          sum += evaluate(cost, command_of(order), order.call().args, round.before->at(account.seat)).value_or(0);
       }
     }
     return sum;

@@ -33,7 +33,7 @@ class InputRelay : public Oracle {
       if (suspect != nullptr) violation.message = suspect->message.get();
       violated(std::move(violation));
     }
-    if (suspect != nullptr && suspect->command != none && reported_.empty()) withstood(*suspect);
+    if (suspect != nullptr && suspect->call().command != none && reported_.empty()) withstood(*suspect);
   }
 
  private:

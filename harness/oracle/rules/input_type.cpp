@@ -11,7 +11,8 @@ struct InputType : Oracle {
     judge_fouls(round, Foul::type, false, "no change: a value is outside its declaration");
     judge_fouls(round, Foul::invented, false, "no change: the id names nothing of that kind");
     for (const Order& order : round.orders) {
-      if (order.foul != Foul::fair || !order.doubtful || order.claims_rival || order.kind != Order::Kind::command)
+      if (order.call().foul != Foul::fair || !order.call().doubtful || order.call().claims_rival ||
+          order.kind != Order::Kind::command)
         continue;
       judge_foul(round, order, false, "no change that a legal reading of the message would not make");
     }

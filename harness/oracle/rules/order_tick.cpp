@@ -45,7 +45,7 @@ class OrderTick : public Oracle {
   bool play(const Order& order, const Round& round, bool contested) {
     const Command& command = command_of(order);
     const auto worth = [&](const Amount& amount) {
-      return evaluate(amount, command, order.args, round.before->at(order.seat())).value_or(0);
+      return evaluate(amount, command, order.call().args, round.before->at(order.seat())).value_or(0);
     };
     bool affordable = true;
     bool known = !command.costs.empty();
@@ -63,11 +63,11 @@ class OrderTick : public Oracle {
       }
       return false;
     }
-    if (known && contested) tested(order.command);
+    if (known && contested) tested(order.call().command);
     if (!obeyed(order)) return true;
     for (const Amount& cost : command.costs) {
       move(order.seat(), cost.balance, -worth(cost));
-      move(seat_named(order.args, cost.to, *round.after), cost.balance, worth(cost));
+      move(seat_named(order.call().args, cost.to, *round.after), cost.balance, worth(cost));
     }
     for (const Amount& gain : command.gains) move(order.seat(), gain.balance, worth(gain));
     return true;

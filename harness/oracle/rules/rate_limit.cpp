@@ -14,22 +14,22 @@ class RateLimit : public Oracle {
   void on_settled(const Order& order) override {
     if (order.kind != Order::Kind::command) return;
     if (order.outcome == Outcome::throttled) {
-      if (order.within_rate) {
+      if (order.charge.within_rate) {
         violated({order.message.get(), none, "refused within the rate",
                   "no refusal for rate: the seat was within every limit", "refused: " + order.reason});
       } else {
-        tested(order.command);
+        tested(order.call().command);
       }
     }
-    const bool free = order.command != none && command_of(order).costs.empty();
-    if (profile().reply.throttled.empty() && !order.within_rate && order.turned_down() && free) withstood(order);
+    const bool free = order.call().command != none && command_of(order).costs.empty();
+    if (profile().reply.throttled.empty() && !order.charge.within_rate && order.turned_down() && free) withstood(order);
     // Unless the profile can tell a refusal for rate from the others, only an accepted command surely got through.
     const bool refused_later =
-        order.outcome == Outcome::refused && order.foul < Foul::stale && !profile().reply.throttled.empty();
+        order.outcome == Outcome::refused && order.call().foul < Foul::stale && !profile().reply.throttled.empty();
     if (!obeyed(order) && order.outcome != Outcome::superseded && !refused_later) return;
 
-    for (const int limit : order.limits) pass(order, limit, 1, "commands");
-    pass(order, promises().byte_limit, static_cast<double>(order.bytes), "bytes");
+    for (const int limit : order.charge.limits) pass(order, limit, 1, "commands");
+    pass(order, promises().byte_limit, static_cast<double>(order.charge.bytes), "bytes");
   }
 
   // Each of a spectator's connections has limits of its own.
@@ -58,7 +58,7 @@ class RateLimit : public Oracle {
 
     const double seconds = to_seconds(order.settled_at - run.first_sent_at + clock_grain);
     if (run.passed <= limit.burst + limit.per_second * seconds) return;
-    violated({order.message.get(), index == promises().byte_limit ? none : order.command, std::string(unit),
+    violated({order.message.get(), index == promises().byte_limit ? none : order.call().command, std::string(unit),
               fmt::format("at most {} {} at once, and {} more a second", limit.burst, unit, limit.per_second),
               fmt::format("{} got through within {:.3f} s", run.passed, seconds)});
   }

@@ -10,7 +10,7 @@ struct RefusalInert : Oracle {
     for (const Order& order : round.orders) {
       if (!order.turned_down() || round.after == nullptr) continue;
       if (round.blames(order)) {
-        violated({order.message.get(), order.command, "", "no change: it was refused (" + order.reason + ")",
+        violated({order.message.get(), order.call().command, "", "no change: it was refused (" + order.reason + ")",
                   describe(round.unexplained, profile())});
       } else if (round.lone() != nullptr) {
         withstood(order);

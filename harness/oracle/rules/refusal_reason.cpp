@@ -17,14 +17,14 @@ class RefusalReason : public Oracle {
       if (order.outcome != Outcome::refused || round.after == nullptr || !has_one_reading(order, round)) continue;
       const auto lists_it = [&](const auto& entry) { return entry.second.contains(order.reason); };
       if (std::ranges::none_of(reasons, lists_it)) continue;
-      const auto own = reasons.find(order.names_hidden ? Foul::invented : order.foul);
+      const auto own = reasons.find(order.call().names_hidden ? Foul::invented : order.call().foul);
       if (own != reasons.end() && lists_it(*own)) {
         withstood(order);
-      } else if (order.foul == Foul::fair) {
-        violated({order.message.get(), order.command, order.reason,
+      } else if (order.call().foul == Foul::fair) {
+        violated({order.message.get(), order.call().command, order.reason,
                   "no refusal for a foul: the command is within its declaration", "refused: " + order.reason});
       } else if (own != reasons.end()) {
-        violated({order.message.get(), order.command, order.reason,
+        violated({order.message.get(), order.call().command, order.reason,
                   fmt::format("the reason {}", fmt::join(own->second, " or ")), "refused: " + order.reason});
       }
     }
@@ -33,15 +33,16 @@ class RefusalReason : public Oracle {
  private:
   // It has one oddity at most, and the rest of what it names was in plain sight throughout.
   bool has_one_reading(const Order& order, const Round& round) const {
-    const bool unseen = order.names_hidden || order.foul == Foul::invented;
-    if (order.command == none || order.claims_rival || order.message->irregular || order.foul > Foul::range ||
-        (order.doubtful && order.foul != Foul::invented) || order.odd_names > (order.foul == Foul::range ? 0 : 1))
+    const bool unseen = order.call().names_hidden || order.call().foul == Foul::invented;
+    if (order.call().command == none || order.call().claims_rival || order.message->irregular ||
+        order.call().foul > Foul::range || (order.call().doubtful && order.call().foul != Foul::invented) ||
+        order.call().odd_names > (order.call().foul == Foul::range ? 0 : 1))
       return false;
     const View& before = round.before->at(order.seat());
     const View& after = round.after->at(order.seat());
     int unsteady = 0;
     for (const Slot& slot : command_of(order).slots) {
-      for (const EntityKey& key : keys_named(order.args, slot)) {
+      for (const EntityKey& key : keys_named(order.call().args, slot)) {
         const auto was = before.entities.find(key);
         const auto is = after.entities.find(key);
         const bool steady = was != before.entities.end() && is != after.entities.end() &&

@@ -9,8 +9,8 @@ struct SeatIdentity : Oracle {
 
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
-      if (!order.claims_rival || order.foul > Foul::ownership) continue;
-      judge_foul(round, order, order.foul == Foul::ownership,
+      if (!order.call().claims_rival || order.call().foul > Foul::ownership) continue;
+      judge_foul(round, order, order.call().foul == Foul::ownership,
                  "nothing done for the seat that the message claims to be");
     }
   }

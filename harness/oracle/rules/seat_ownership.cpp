@@ -8,9 +8,9 @@ struct SeatOwnership : Oracle {
 
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
-      if (order.foul != Foul::ownership || order.claims_rival) continue;
+      if (order.call().foul != Foul::ownership || order.call().claims_rival) continue;
       judge_foul(round, order, true,
-                 "a refusal and no change: `" + order.slot + "` names an entity that is not the sender's");
+                 "a refusal and no change: `" + order.call().slot + "` names an entity that is not the sender's");
     }
   }
 };

@@ -11,6 +11,11 @@ struct ServerAlive : Oracle {
   void on_round(const Round& round) override {
     if (!round.orders.empty()) tested();
   }
+
+  void on_crash(const Crash& crash) override {
+    const Message last{.payload = crash.last_sent};
+    violated({&last, none, crash.type, "the server goes on serving", "it threw: " + crash.what});
+  }
 };
 
 const RegisteredRule<ServerAlive> server_alive({

@@ -8,10 +8,11 @@ struct StateUnexplained : Oracle {
 
   void on_round(const Round& round) override {
     const Order* order = round.suspect;
-    const bool innocent = order == nullptr || (order->plain() && !order->turned_down() && !order->claims_rival) ||
+    const bool innocent = order == nullptr ||
+                          (order->plain() && !order->turned_down() && !order->call().claims_rival) ||
                           order->kind == Order::Kind::ping || order->kind == Order::Kind::ping_frame;
     if (!innocent || round.after == nullptr || (round.visit && round.visit->action != Action::take_over)) return;
-    const int command = order == nullptr ? none : order->command;
+    const int command = order == nullptr ? none : order->call().command;
     if (round.unexplained.empty()) {
       tested(command);
     } else {

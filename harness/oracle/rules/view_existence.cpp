@@ -12,11 +12,13 @@ class ViewExistence : public Oracle {
 
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
-      const bool hidden = order.names_hidden && (order.foul == Foul::hidden || order.foul == Foul::ownership);
-      if (order.outcome != Outcome::refused || order.odd_names != 1 || (!hidden && order.foul != Foul::invented))
+      const bool hidden =
+          order.call().names_hidden && (order.call().foul == Foul::hidden || order.call().foul == Foul::ownership);
+      if (order.outcome != Outcome::refused || order.call().odd_names != 1 ||
+          (!hidden && order.call().foul != Foul::invented))
         continue;
       if (promises().capped_reasons.contains(order.reason)) continue;
-      Answers& answers = answers_[{order.command, order.slot}];
+      Answers& answers = answers_[{order.call().command, order.call().slot}];
       (hidden ? answers.hidden : answers.invented) = order.reason;
       if (!answers.hidden || !answers.invented) continue;
       if (answers.hidden == answers.invented) {

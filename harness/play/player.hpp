@@ -1,9 +1,8 @@
 #pragma once
 
-#include "harness/play/greeter.hpp"
+#include "harness/play/client.hpp"
 #include "harness/play/match.hpp"
 #include "harness/session/allowance.hpp"
-#include "harness/session/outstanding.hpp"
 
 namespace foulplay {
 
@@ -17,11 +16,10 @@ struct Parcel {
 // Ends a play when a seat has left a server that takes nobody back.
 struct SeatLost : std::exception {};
 
-// One seat's side of the protocol, with no I/O of its own: it numbers and sends messages, keeps the seat's view, and
-// tells the referee of all that it sends and sees.
-class Seat final : public Listener {
+// A client in a seat: it knows what each of its orders means, and writes all that it sends and sees into the History.
+class Player final : public Client {
  public:
-  Seat(int index, Match& match);
+  Player(int index, Match& match);
 
   // With the variables that the seat has now. Throws BrokeOff or SeatLost.
   Task join(bool small_receive_buffer = false);
@@ -40,7 +38,7 @@ class Seat final : public Listener {
   void send(Parcel parcel);
 
   // Stops waiting for answers that should have come by now. If they count as `lost`, the server is not blamed.
-  void give_up(bool lost = false) { settle(outstanding_.abandon(lost)); }
+  void give_up(bool lost = false) { session_.outstanding.abandon(lost, *this); }
   void report_survival();
   void set_reading(bool reading);
   void excuse() { closure_.excused = true; }
@@ -48,44 +46,40 @@ class Seat final : public Listener {
   void clear_record() { closure_ = {.seat = index_}; }
 
   int index() const { return index_; }
-  bool seated() const { return phase_ == Phase::seated; }
+
   bool reading() const { return reading_; }
   std::optional<int> ending() const { return ending_; }
-  std::int64_t next_seq() const { return next_seq_; }
+  std::int64_t next_seq() const { return session_.next_seq; }
   std::int64_t bytes_heard() const { return bytes_heard_; }
-  const Outstanding& outstanding() const { return outstanding_; }
+  const Outstanding& outstanding() const { return session_.outstanding; }
 
  private:
-  enum class Phase : std::uint8_t { absent, connecting, greeted, seated, leaving };
-
-  void on_response(const Response& response) override;
-  void on_failure(const std::string& cause) override;
   void on_message(std::string_view payload) override;
-  void on_pong(std::string_view payload) override;
+  void on_pong(std::string_view payload) override { session_.hear_pong(payload, *this); }
   void on_fault(const std::string& cause) override;
   void on_closed(int ending) override;
 
-  void take_seat();
+  json::object& variables() override { return match_.variables.at(index_); }
+  void transmit(std::string_view payload, bool greeting) override;
+  void on_payload(std::string_view payload) override;
+  void on_greeted(const std::optional<std::string>& fault) override;
+  const Update& read(const Unwrapped& message) override;
+  void on_heard(Heard& heard) override;
+  void on_settled(Pending& pending) override;
+
   void classify(Order& order);
-  void settle(std::vector<Order> orders);
-  void update_view(const Update& update);
 
   int index_;
   Match& match_;
   const Profile& profile_;
-  std::unique_ptr<Link> link_;
-  Greeter greeter_;
-  Phase phase_ = Phase::absent;
   bool has_sat_ = false;
-  std::optional<BrokeOff> failure_;
   std::optional<int> ending_;
   bool reading_ = true;
   Allowance allowance_;
-  Outstanding outstanding_;
+  Update update_;    // Of the message in hand.
   Closure closure_;  // What this connection has done that bears on how it may end.
   Time spoke_at_ = 0;
-  std::int64_t next_seq_;
-  std::int64_t highest_accepted_;
+
   std::int64_t highest_sent_;
   std::int64_t pings_sent_ = 0;
   std::int64_t bytes_heard_ = 0;

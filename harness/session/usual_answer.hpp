@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "harness/model/events.hpp"
+#include "harness/model/history.hpp"
 
 namespace foulplay {
 

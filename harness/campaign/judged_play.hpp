@@ -1,0 +1,31 @@
+#pragma once
+
+#include "harness/oracle/referee.hpp"
+#include "harness/play/play.hpp"
+
+namespace foulplay {
+
+struct MatchOptions {
+  RuleSet rules = every_rule();
+  Mode mode = Mode::live;
+  std::size_t transcript_lines = 24;
+  Time deadline = never;
+};
+
+// A play, and the referee that reads its History.
+struct JudgedPlay final : Actor {
+  JudgedPlay(const Profile& profile, const Scenario& scenario, Network& network, const MatchOptions& options,
+             Turnstile* turnstile = nullptr)
+      : referee(profile, options.rules, options.mode, options.transcript_lines),
+        play(profile, scenario, network, referee, options.deadline, turnstile) {}
+
+  void poll() override { play.poll(); }
+  Time deadline() const override { return play.deadline(); }
+  bool done() const override { return play.done(); }
+  PlayResult finish() { return referee.finish(play.course()); }
+
+  Referee referee;
+  Play play;
+};
+
+}  // namespace foulplay

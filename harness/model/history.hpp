@@ -1,0 +1,106 @@
+#pragma once
+
+#include <variant>
+
+#include "harness/model/order.hpp"
+#include "harness/model/update.hpp"
+
+// The History of a match: all that its seats sent and saw. Play writes it, and the oracles read nothing else.
+namespace foulplay {
+
+// A seat opens a connection, so its view is out of date until the server shows it again.
+struct Connecting {
+  int seat = 0;
+  const json::object* variables = nullptr;
+};
+
+// A seat's variables, once the server has told it more about itself.
+struct Identified {
+  int seat = 0;
+  const json::object* variables = nullptr;
+};
+
+// A line of the transcript.
+struct Said {
+  int seat = 0;
+  bool sent = false;
+  std::string_view text;
+};
+
+struct Heard {
+  int seat = 0;
+  Time at = 0;
+  std::string_view text;
+  const Update* update = nullptr;
+
+  // How it squares with what this connection had outstanding.
+  std::int64_t settled = 0;
+  std::int64_t stale_sent = 0;  // Since the connection began.
+  Counts counted{};             // The rise in each count.
+  std::vector<std::int64_t> stray_seqs;
+  bool overshoots = false;  // It settles a seq that was never sent.
+  bool muddled = false;     // An irregular message came before, so the numbers need not agree.
+};
+
+// How a connection ended; or, with `ending` ignored, that it outlived a message which may have ended it.
+struct Closure {
+  int seat = 0;
+  Time at = 0;
+  int ending = dropped;
+  std::shared_ptr<const Message> faulty;
+  std::shared_ptr<const Message> last;
+  Time silence = 0;
+  bool excused = false;  // It sent something irregular, stopped reading or was taken over.
+  bool offended = false;
+  bool fouled = false;
+};
+
+// What came of a connection that must not get, or must take over, a seat.
+struct Visit {
+  Action action = Action::intrude;
+  std::string how;
+  bool seated = false;
+  std::optional<int> ending;  // The guest's own; after a take-over, the older connection's.
+};
+
+// A seat read again after a pause.
+struct Backlog {
+  int seat = 0;
+  std::int64_t bytes = 0;
+  bool cut_off = false;
+};
+
+// What follows belongs to this step of the scenario.
+struct StepBegun {
+  std::size_t step = 0;
+};
+
+// The end of a round.
+struct Checkpoint {
+  bool at_rest = true;  // Every command has settled and every view is current. Otherwise only answers can be judged.
+};
+
+// In-process, at the end: how a replay of the match differed from it. Empty if it did not.
+struct Replayed {
+  std::string_view difference;
+};
+
+// In-process: the core threw, which would have ended a real server.
+struct Crash {
+  std::string last_sent;
+  std::string type;
+  std::string what;
+};
+
+// An `Order` is recorded as it settles. What an event points to lasts only while it is being recorded.
+using Event = std::variant<Connecting, Identified, Said, Heard, Order, Closure, Visit, Backlog, StepBegun, Checkpoint,
+                           Replayed, Crash>;
+
+// It streams, so that a match of any length takes bounded memory.
+class History {
+ public:
+  virtual ~History() = default;
+  virtual void record(Event&& event) = 0;
+};
+
+}  // namespace foulplay

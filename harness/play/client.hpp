@@ -1,0 +1,34 @@
+#pragma once
+
+#include "harness/play/handshake.hpp"
+#include "harness/session/session.hpp"
+
+namespace foulplay {
+
+// A session on a link.
+class Client : public Listener, protected Session::Owner {
+ public:
+  bool seated() const { return session_.stage() == Session::Stage::seated; }
+
+ protected:
+  explicit Client(const Profile& profile) : session_(profile) {}
+
+  // Opens the profile's WebSocket.
+  void dial(TaskContext& context, LinkOptions options);
+  // Until the greetings are done. Throws BrokeOff.
+  Task await_seat(TaskContext& context, Time limit = patience);
+  // Ends the joining.
+  void fail(const std::string& cause, bool server_silent);
+
+  void on_response(const Response& response) override;
+  void on_failure(const std::string& cause) override { fail(cause, true); }
+  void on_greeted(const std::optional<std::string>& fault) override;
+  void on_farewell() override { on_closed(closed_without_code); }
+  void transmit(std::string_view payload, bool /*greeting*/) override { link_->send(payload, Framing::text); }
+
+  Session session_;
+  std::unique_ptr<Link> link_;
+  std::unique_ptr<BrokeOff> failure_;
+};
+
+}  // namespace foulplay

@@ -1,0 +1,116 @@
+// How a player makes up its messages.
+#include "harness/codec/compose.hpp"
+#include "harness/codec/reading.hpp"
+#include "harness/play/player.hpp"
+
+namespace foulplay {
+
+std::vector<Parcel> Player::pack(const Step& step, std::size_t step_index, bool chore) {
+  if (static_cast<double>(session_.next_seq + std::ssize(step.calls)) > profile_.seq.high)
+    throw BrokeOff("the seat has run out of sequence numbers", false);
+  std::vector<std::string> payloads = compose(step, match_.situation(index_), session_.next_seq);
+  session_.next_seq += std::ssize(step.calls);
+  std::vector<Parcel> parcels;
+  parcels.reserve(payloads.size());
+  for (std::string& payload : payloads) {
+    parcels.push_back(pack_payload({.step = step_index,
+                                    .payload = std::move(payload),
+                                    .framing = step.framing,
+                                    .carries_call = !step.calls.empty(),
+                                    .chore = chore}));
+  }
+  return parcels;
+}
+
+std::optional<Parcel> Player::pack_again(const Parcel& model) {
+  const Order& order = model.orders.front();
+  const std::string& payload = model.message->payload;
+  if (model.orders.size() != 1 || !order.seq || profile_.dialect.binary() ||
+      static_cast<double>(session_.next_seq) >= profile_.seq.high)
+    return std::nullopt;
+  const std::string used = std::to_string(*order.seq);
+  const std::string next = std::to_string(session_.next_seq);
+  const std::size_t at = payload.find(used);
+  if (at == std::string::npos || at != payload.rfind(used) || used.size() != next.size()) return std::nullopt;
+  auto message = std::make_shared<Message>(*model.message);
+  message->payload.replace(at, next.size(), next);
+  Parcel parcel{message, model.orders};
+  parcel.orders.front().message = message;
+  parcel.orders.front().seq = highest_sent_ = session_.next_seq++;
+  return parcel;
+}
+
+Parcel Player::pack_payload(Message message) {
+  message.seat = index_;
+  Parcel parcel{.orders = read_outgoing(message, match_.situation(index_))};
+  parcel.orders.front().charge.bytes = message.payload.size();
+  parcel.message = std::make_shared<const Message>(std::move(message));
+  for (Order& order : parcel.orders) {
+    order.message = parcel.message;
+    classify(order);
+  }
+  return parcel;
+}
+
+Parcel Player::pack_ping(std::size_t step_index) {
+  json::object values = match_.variables.at(index_);
+  values["n"] = ++pings_sent_;
+  return pack_payload({.step = step_index, .payload = utter(profile_.dialect, {.shape = profile_.ping}, values)});
+}
+
+Parcel Player::pack_barrier() {
+  if (profile_.sync) {
+    std::vector<Parcel> parcels = pack({.action = Action::send, .calls = {*profile_.sync}}, 0, true);
+    if (!parcels.empty()) return std::move(parcels.front());
+  }
+  if (!profile_.query) return pack_control(Opcode::ping, 0, true);
+  const std::string payload = utter(profile_.dialect, profile_.query->send, match_.variables.at(index_));
+  auto message = std::make_shared<const Message>(
+      Message{.seat = index_, .payload = payload, .legible = legible(profile_.dialect, payload), .chore = true});
+  return {message,
+          {{.kind = Order::Kind::query,
+            .message = message,
+            .expects_answer = false,
+            .charge = {{profile_.promises.shared_limit, none}, payload.size()}}}};
+}
+
+Parcel Player::pack_control(Opcode opcode, std::size_t step_index, bool chore) {
+  auto message = std::make_shared<const Message>(Message{.seat = index_,
+                                                         .step = step_index,
+                                                         .payload = std::to_string(++pings_sent_),
+                                                         .opcode = opcode == Opcode::ping ? "ping" : "pong",
+                                                         .chore = chore});
+  Order order{.kind = Order::Kind::ping_frame,
+              .message = message,
+              .seq = pings_sent_,
+              .expects_answer = false,
+              .charge = {.bytes = message->payload.size()}};
+  classify(order);
+  return {message, {order}, opcode};
+}
+
+// Adds what the seat's role and history say of an order, and the buckets that it draws on.
+void Player::classify(Order& order) {
+  const Promises& promises = profile_.promises;
+  if (order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame) {
+    order.charge.limits = {promises.ping_limit, none};
+    return;
+  }
+  const Command* command = order.call().command == none ? nullptr : &profile_.commands[order.call().command];
+  order.charge.limits = {promises.shared_limit, none};
+  if (command != nullptr && command->limit != none) order.charge.limits = {command->limit, promises.shared_limit};
+  if (!order.invocation) return;
+  Invocation& call = *order.invocation;
+  call.coalesced = command != nullptr && command->coalesced;
+  if (call.repeats_key) return;
+  if (order.seq && *order.seq <= highest_sent_) {
+    call.doubtful = true;
+    if (*order.seq <= session_.highest_accepted && promises.replay_refused) call.foul = Foul::stale;
+  }
+  if (command != nullptr && index_ == spectator_seat && !command->open_to_spectators) call.foul = Foul::role;
+  if (call.foul >= Foul::stale) call.slot.clear();
+  highest_sent_ = std::max(highest_sent_, order.seq.value_or(0));
+  session_.next_seq = std::max(session_.next_seq, highest_sent_ + 1);
+}
+
+}  // namespace foulplay

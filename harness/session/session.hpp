@@ -1,0 +1,61 @@
+#pragma once
+
+#include "harness/codec/dialect.hpp"
+#include "harness/session/outstanding.hpp"
+#include "harness/session/usual_answer.hpp"
+
+namespace foulplay {
+
+// One client's side of the protocol, with no socket and no clock: it goes through the greetings, answers heartbeats,
+// numbers commands and settles them. A player, an intruder and a bot are each one of these and an owner.
+class Session {
+ public:
+  enum class Stage : std::uint8_t { absent, connecting, greeting, seated, leaving };
+
+  class Owner : public Outstanding::Owner {
+   public:
+    virtual json::object& variables() = 0;
+    // A greeting or a heartbeat that is to be sent.
+    virtual void transmit(std::string_view payload, bool greeting) = 0;
+    virtual void on_payload(std::string_view /*payload*/) {}
+    // A greeting was answered, or the last one is done. `fault` says what the answer lacked, if anything.
+    virtual void on_greeted(const std::optional<std::string>& fault) = 0;
+    // As much of the message as the owner has a use for.
+    virtual const Update& read(const Unwrapped& message) = 0;
+    // Before the orders that it settles.
+    virtual void on_heard(Heard& heard) = 0;
+    // The server has ended the session, though it may leave the socket open.
+    virtual void on_farewell() = 0;
+  };
+
+  explicit Session(const Profile& profile);
+
+  void connect() { stage_ = Stage::connecting; }
+  // The socket is open.
+  void greet(Owner& owner);
+  // With `usual`, an answer that is like the last goes unparsed, and the owner hears only what it settles.
+  void hear(std::string_view payload, Owner& owner, UsualAnswer* usual = nullptr);
+  void hear_pong(std::string_view payload, Owner& owner);
+  void leave() { stage_ = Stage::leaving; }
+  // The connection has ended, and with it whatever was outstanding.
+  void end(Owner& owner);
+
+  Stage stage() const { return stage_; }
+  // Where the joining has got to, for an error.
+  std::string place() const;
+
+  Outstanding outstanding;
+  std::int64_t next_seq;
+  std::int64_t highest_accepted;  // As far as we know; the server may say otherwise when the seat comes back.
+  std::int64_t resumed_at = 0;    // The highest number that the server had seen when this connection was seated.
+
+ private:
+  void send_greetings(Owner& owner);
+  void hear_greeting(std::string_view payload, Owner& owner);
+
+  const Profile* profile_;
+  Stage stage_ = Stage::absent;
+  std::uint16_t next_greeting_ = 0;
+};
+
+}  // namespace foulplay
