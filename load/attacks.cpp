@@ -58,7 +58,7 @@ Task RefereedMatch::strike(Entrant& entrant, std::int64_t turn) {
         if (auto again = model ? seat.pack_again(*model) : std::nullopt) {
           send(entrant, std::move(*again), now);
         } else {
-          for (Parcel& parcel : seat.pack(foulplay::send(script_.filler()), 0, false)) {
+          for (Parcel& parcel : seat.pack(foulplay::send(script_.filler()), 0, Player::Purpose::trial)) {
             model = parcel;
             send(entrant, std::move(parcel), now);
           }
@@ -85,7 +85,7 @@ Task RefereedMatch::strike(Entrant& entrant, std::int64_t turn) {
     if (entrant.cohort == Cohort::oversize) step.pad_to = static_cast<int>(profile.promises.size_bytes) + 1;
     if (entrant.cohort == Cohort::malformed)
       step.edits = {{.op = Edit::Op::splice, .value = "", .offset = -2, .erase = 1}};
-    for (Parcel& parcel : seat.pack(step, 0, false)) {
+    for (Parcel& parcel : seat.pack(step, 0, Player::Purpose::trial)) {
       const std::shared_ptr<const Message> message = parcel.message;
       send(entrant, std::move(parcel), now);
       if (message->fault != Fault::sound) co_await await_ending(*match_, seat, *message);

@@ -67,7 +67,8 @@ void Bot::play(Time due, Time now) {
   if (command != none) link_->send(worker.payload, Framing::text);
   const bool numbered = profile.reply.numbered();
   if (command != none || !numbered) {
-    session_.outstanding.add(Pending{session_.next_seq++, due, command, Order::Kind::command, numbered});
+    session_.outstanding.add(Pending{session_.next_seq++, due, command, Order::Kind::command,
+                                     numbered && (command == none || profile.commands[command].acked)});
     ++waiting_;
     ++shared_.waiting;
     worker.sent(Cohort::honest, command, due, now);

@@ -48,7 +48,7 @@ Task Crowd::fill(TaskContext& context, Party& match) {
     }
     for (Bot& bot : bots) {
       if (bot.playing()) continue;
-      co_await log_in_again(context, bot.variables());
+      co_await log_in_again(context, member_role, bot.variables());
       co_await bot.join(context);
     }
   } catch (const BrokeOff& cause) {

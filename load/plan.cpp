@@ -58,6 +58,13 @@ Time SwarmPlan::interval() const { return from_ms(1000) * (1 + (duration() - 1) 
 std::vector<Lineup> SwarmPlan::lineups(const Profile& profile) const {
   if (std::ranges::all_of(profile.commands, [](const Command& command) { return command.weight == 0; }))
     throw UsageError("every command has weight 0");
+  const auto needs_a_view = [](const Slot& slot) { return slot.type >= Slot::Type::captured; };
+  if (profile.shares_views() || profile.fetch || std::ranges::any_of(profile.commands, [&](const Command& command) {
+        return command.weight > 0 && std::ranges::any_of(command.slots, needs_a_view);
+      }))
+    throw UsageError(
+        profile.file +
+        ": bots do not play rooms, state from events or from HTTP, or slots with `captured`, `from` or `fields`");
   const int room = profile.promises.seats > 0 ? profile.promises.seats : max_players;
   if (seats > room) throw UsageError(fmt::format("--seats: the profile's matches seat {}", room));
   const int honest_seats = has_attack() ? std::min(seats, room - 1) : seats;

@@ -179,7 +179,7 @@ Task RefereedMatch::play_fair(Entrant& entrant) {
 }
 
 bool RefereedMatch::send(Entrant& entrant, const Step& step, Time due) {
-  std::vector<Parcel> parcels = entrant.seat.pack(step, 0, false);
+  std::vector<Parcel> parcels = entrant.seat.pack(step, 0, Player::Purpose::trial);
   if (!parcels.empty()) send(entrant, std::move(parcels.front()), due);
   return !parcels.empty();
 }

@@ -8,23 +8,6 @@
 namespace foulplay {
 namespace {
 
-std::string why_it_failed(const Profile& profile, const Command& command, const PlayResult& result) {
-  if (!result.broke_off.empty()) return result.broke_off;
-  if (!result.played) return "the server was gone before it was played";
-  if (result.succeeded.contains(command.name)) return "";
-  const std::string place = fmt::format("{}:{}: ", profile.file, command.line);
-  if (const auto refusal = result.refused.find(command.name); refusal != result.refused.end())
-    return place + "it was refused (" + refusal->second +
-           "); give its slots an `example` or a `where`, or give it a `setup`";
-  if (result.skipped_steps)
-    return place +
-           "a fresh match shows no entity for one of its slots; see `at`, `id` and `owner`, or give it a `setup`";
-  if (std::ranges::count(result.findings, Rule("ack.answered"), &Finding::rule) > 0)
-    return place + "no message that [reply] can read answered it";
-  if (profile.reply.accepted) return place + "the connection ended before it was answered";
-  return place + "nothing that the profile watches changed, and no reply says that it was accepted";
-}
-
 // From the first line that the step before it does not have too.
 std::vector<TranscriptLine> own_part(const PlayResult& result, std::size_t first_step) {
   const auto start =
@@ -33,6 +16,25 @@ std::vector<TranscriptLine> own_part(const PlayResult& result, std::size_t first
 }
 
 }  // namespace
+
+std::string why_twin_failed(const Profile& profile, const Command& command, const PlayResult& result) {
+  if (!result.broke_off.empty()) return result.broke_off;
+  if (!result.played) return "the server was gone before it was played";
+  if (result.succeeded.contains(command.name) || result.outlived.contains(command.name)) return "";
+  const std::string place = fmt::format("{}:{}: ", profile.file, command.line);
+  if (const auto refusal = result.refused.find(command.name); refusal != result.refused.end())
+    return place + "it was refused (" + refusal->second +
+           "); give its slots an `example` or a `where`, or give it a `setup`";
+  if (result.skipped_steps)
+    return place +
+           "a fresh match shows nothing for one of its slots; see `at`, `id`, `owner` and `from`, or give it a `setup`";
+  if (std::ranges::count(result.findings, Rule("ack.answered"), &Finding::rule) > 0)
+    return place + "no message that [reply] can read answered it";
+  if (profile.reply.accepted) return place + "the connection ended before it was answered";
+  return place +
+         "nothing that the profile watches changed, and no reply says that it was accepted; give it `accepted` or "
+         "`announced`, or `evidence = \"none\"`";
+}
 
 std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, RunResult& run) {
   std::vector<CheckedStep> steps;
@@ -47,7 +49,13 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
   std::vector<Scenario> scenarios;
   for (const Command& command : profile.commands) {
     if (joined.broke_off.empty())
-      scenarios.push_back({command.name, 2, 1, set_up(command) + Steps{check(), send({command.name}), check()}});
+      scenarios
+          .emplace_back(staged_for(profile, command, set_up(command) + Steps{check(), send({command.name}), check()}))
+          .title = command.name;
+  }
+  for (const Phase& phase : profile.phases) {
+    if (joined.broke_off.empty())
+      scenarios.emplace_back(staged_in(profile, &phase, {check(), check(), check()})).title = "phase " + phase.name;
   }
   if (profile.reconnects && joined.broke_off.empty())
     scenarios.push_back({"reconnect", 2, 1, {check(), act(Action::reconnect), check()}});
@@ -55,8 +63,9 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
   for (std::size_t index = 0; index < results.size(); ++index) {
     const PlayResult& result = results[index];
     const bool is_command = index < profile.commands.size();
-    add(scenarios[index].title, is_command ? why_it_failed(profile, profile.commands[index], result) : result.broke_off,
-        result, scenarios[index].steps.size() - 2);
+    add(scenarios[index].title,
+        is_command ? why_twin_failed(profile, profile.commands[index], result) : result.broke_off, result,
+        result.broke_off.empty() ? scenarios[index].steps.size() - 2 : 0);
     RunResult found;
     gather(found, result, scenarios[index]);
     found.redact(result.secrets);

@@ -13,4 +13,7 @@ struct CheckedStep {
 // Whether a profile fits its server: joining, each command's legal twin, and a reconnect. Secrets are redacted.
 std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, RunResult& run);
 
+// Empty if the command worked in this play; otherwise why not, and what to try.
+std::string why_twin_failed(const Profile& profile, const Command& command, const PlayResult& result);
+
 }  // namespace foulplay

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/campaign/check.hpp"
 #include "harness/campaign/confirm.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "harness/campaign/watchful_runner.hpp"
@@ -19,6 +20,17 @@ bool served_its_purpose(const Probe& probe, const PlayResult& result) {
   if (!result.played || !result.broke_off.empty()) return false;
   return probe.optional || std::ranges::count(result.findings, probe.rule, &Finding::rule) > 0 ||
          std::ranges::any_of(result.evidence, [&](const auto& entry) { return entry.first.rule == probe.rule; });
+}
+
+// The cases that a lost seat left unplayed, for a match of their own.
+std::optional<Probe> remainder_of(Probe probe, const PlayResult& result) {
+  Steps& steps = probe.scenario.steps;
+  if (!probe.preamble || result.seat_lost_at <= probe.preamble || *result.seat_lost_at + 2 >= steps.size())
+    return std::nullopt;
+  steps.erase(steps.begin() + static_cast<std::ptrdiff_t>(*probe.preamble),
+              steps.begin() + static_cast<std::ptrdiff_t>(*result.seat_lost_at));
+  probe.optional = true;
+  return probe;
 }
 
 std::string why_untested(const Probe& probe, const PlayResult& result) {
@@ -55,13 +67,21 @@ class Review {
   }
 
   RunResult run() {
-    if (begin()) {
+    begin();
+    if (joined_) {
       std::vector<Probe> probes = derive_probes(profile_, options_.rules, runner_.mode());
+      std::erase_if(probes, [&](const Probe& probe) { return unplayable_.contains(probe.command); });
       std::vector<Probe> deadly;
       std::ranges::copy_if(probes, std::back_inserter(deadly), &Probe::deadly);
       std::erase_if(probes, std::mem_fn(&Probe::deadly));
-      probe("probing", std::move(probes));
-      probe("probing with what may kill it", std::move(deadly));
+      if (run_.problem.empty()) {
+        probe("probing", std::move(probes));
+        probe("probing with what may kill it", std::move(deadly));
+      } else {
+        // A refusal proves nothing where nothing succeeds, but a death still does.
+        play_all("probing with what may kill it", deadly);
+        run_.findings.clear();
+      }
     }
     RuleSet reported = options_.rules;
     std::erase_if(reported, [](Rule rule) { return info(rule).bare; });
@@ -72,7 +92,8 @@ class Review {
   // Returns whether there is any point in going on.
   bool begin() {
     run_.problem = runner_.trouble_joining(profile_);
-    if (run_.problem.empty()) calibrate();
+    joined_ = run_.problem.empty();
+    if (joined_) calibrate();
     return run_.problem.empty();
   }
 
@@ -100,8 +121,10 @@ class Review {
   }
 
   void probe(std::string_view stage, std::vector<Probe> probes) {
-    for (int attempt = 0; attempt < attempts && !probes.empty(); ++attempt)
-      play(attempt == 0 ? stage : "trying again", probes, attempt + 1 == attempts);
+    for (; !probes.empty(); probes = std::exchange(remainders_, {})) {
+      for (int attempt = 0; attempt < attempts && !probes.empty(); ++attempt)
+        play(attempt == 0 ? stage : "trying again", probes, attempt + 1 == attempts);
+    }
     confirm();
   }
 
@@ -111,6 +134,10 @@ class Review {
     std::vector<Probe> again;
     for (std::size_t index = 0; index < probes.size(); ++index) {
       Probe& probe = probes[index];
+      if (auto rest = remainder_of(probe, results[index])) {
+        remainders_.push_back(std::move(*rest));
+        continue;
+      }
       if (served_its_purpose(probe, results[index]) ||
           std::ranges::count(run_.findings, probe.rule, &Finding::rule) > 0)
         continue;
@@ -131,13 +158,19 @@ class Review {
     bool any_succeeded = false;
     for (std::size_t index = 0; index < twins.size(); ++index) {
       const PlayResult& result = results[index];
-      any_succeeded |= !result.succeeded.empty();
-      if (const auto refusal = result.refused.find(twins[index].command); refusal != result.refused.end()) {
+      Command& command = profile_.commands[index];
+      any_succeeded |= !result.succeeded.empty() || !result.outlived.empty();
+      const std::string failure = why_twin_failed(profile_, command, result);
+      command.twin = !failure.empty() ? Command::Twin::failed
+                     : command.unseen ? Command::Twin::untried
+                                      : Command::Twin::worked;
+      if (!failure.empty())
         run_.notes.push_back(
-            fmt::format("a legal {} was refused ({}); give its slots an `example` or a `where`, or give it a `setup`",
-                        refusal->first, refusal->second));
-      }
-      for (const auto& [command, fields] : result.side_effects) learn(command, fields);
+            fmt::format("a legal {} did not work, so its fouls prove less: {}", command.name, failure));
+      if (!failure.empty() && !result.broke_off.empty() && profile_.has_rooms()) unplayable_.insert(command.name);
+      for (const auto& [name, fields] : result.touches)
+        profile_.commands[profile_.command_index(name)].touches.insert(fields.begin(), fields.end());
+      for (const auto& [name, fields] : result.side_effects) learn(name, fields);
     }
     if (any_succeeded) return;
     const std::string& cause = results.front().broke_off;
@@ -213,6 +246,9 @@ class Review {
   RunResult run_{.job = "review"};
   std::map<Rule, std::string> doubts_;
   std::optional<bool> interfere_;
+  bool joined_ = false;
+  Fields unplayable_;  // The commands whose stage the script does not reach.
+  std::vector<Probe> remainders_;
   Fields confirmed_;  // Signatures.
 };
 

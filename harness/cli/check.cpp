@@ -22,6 +22,10 @@ ExitCode run_check(const JobFlags& job_flags) {
                  printable(cut ? line.text.substr(0, shown_bytes) : line.text), cut ? " ..." : "");
     }
   }
+  for (const RuleInfo& rule : all_rules()) {
+    const std::string_view why = rule.bare ? "" : why_not_applicable(rule.id, job.profile(), Mode::live);
+    if (!why.empty()) fmt::print("left out {}: {}\n", rule.id, why);
+  }
   return job.finish(std::move(run));
 }
 

@@ -75,12 +75,13 @@ void Job::read_headers() {
         headers_.emplace_back(header.substr(0, colon), boost::trim_copy(header.substr(colon + 1)));
     if (find_header({{"Origin", ""}, {"Host", ""}, {"User-Agent", ""}}, name) == nullptr)
       add_secrets_in(value, secrets_);
-    for (auto* steps : {&profile_.match_steps, &profile_.join_steps}) {
-      for (JoinStep& step : *steps) {
-        if (std::ranges::count(step.headers, name, &decltype(step.headers)::value_type::first) == 0)
-          step.headers.emplace_back(name, Template(value));
-      }
-    }
+    const auto add_to = [&](JoinStep& step) {
+      if (std::ranges::count(step.headers, name, &decltype(step.headers)::value_type::first) == 0)
+        step.headers.emplace_back(name, Template(value));
+    };
+    std::ranges::for_each(profile_.match_steps, add_to);
+    std::ranges::for_each(profile_.join_steps, add_to);
+    if (profile_.fetch) add_to(*profile_.fetch);
   }
   profile_.constant_secrets = secrets_;
 }

@@ -135,7 +135,8 @@ std::optional<std::string> finish(json::value message, const Step& step, const S
     text.replace(offset, edit.erase, percent_decoded(text_of(edit.value)));
   }
   if (dialect.binary() && step.pad_to > 0) return padded_with_a_member(dialect, std::move(message), step.pad_to);
-  const std::string prefix = dialect.numbered ? dialect.prefix + std::to_string(seq) : dialect.prefix;
+  const std::string prefix =
+      dialect.numbered && !step.without_ack ? dialect.prefix + std::to_string(seq) : dialect.prefix;
   // Inside the outermost bracket, where whitespace is legal and no server trims it away.
   if (const auto missing = step.pad_to - std::ssize(prefix) - std::ssize(text); missing > 0)
     text.insert(std::min<std::size_t>(1, text.size()), missing, ' ');
@@ -154,7 +155,9 @@ std::vector<std::string> compose(const Step& step, const Situation& situation, s
     const int index = profile.command_index(call.command);
     auto args = index == none ? std::nullopt : resolve_args(call, profile.commands[index], situation);
     if (!args) return {};
-    for (const auto& [name, value] : variables) args->emplace(name, value);
+    for (const auto& [name, value] : variables) {
+      if (profile.commands[index].slot(name) == nullptr) args->emplace(name, value);
+    }
     (*args)["seq"] = first_seq + std::ssize(messages);
     messages.push_back(fill_shape(profile.commands[index].shape, *args));
   }

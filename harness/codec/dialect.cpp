@@ -19,13 +19,6 @@ Unwrapped unwrap(const Dialect& dialect, std::string_view payload) {
   return {decoded, decoded.empty() ? payload : payload.substr(0, dialect.prefix.size())};
 }
 
-std::optional<std::int64_t> number_after(std::string_view prefix, std::string_view head) {
-  std::int64_t number = 0;
-  if (!head.starts_with(prefix)) return std::nullopt;
-  const auto [end, error] = std::from_chars(head.data() + prefix.size(), head.data() + head.size(), number);
-  return error == std::errc() && end == head.data() + head.size() ? std::optional(number) : std::nullopt;
-}
-
 std::string wrap(const Dialect& dialect, std::string_view prefix, std::string_view text) {
   std::string payload(prefix);
   if (!dialect.binary()) return payload.append(text);

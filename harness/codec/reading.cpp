@@ -209,7 +209,8 @@ class Reader {
     if (!best) return read_unknown_command(value);
     take(*best);
     best->call.command = best_index;
-    orders_.push_back({.invocation = std::move(best->call), .seq = best->seq});
+    orders_.push_back(
+        {.invocation = std::move(best->call), .seq = best->seq, .expects_answer = profile_.commands[best_index].acked});
   }
 
   // A name that the profile does not list may still be one of the server's. Anything but a name cannot be.

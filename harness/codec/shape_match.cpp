@@ -14,6 +14,14 @@ bool same_type(const json::value& a, const json::value& b) {
   return a.kind() == b.kind() || (a.is_number() && b.is_number());
 }
 
+bool repeats_a_field(const json::array& items, std::string_view field) {
+  Fields seen;
+  return std::ranges::any_of(items, [&](const json::value& item) {
+    const json::value* value = find_at(item, child_pointer("", field));
+    return value != nullptr && !seen.insert(text_of(*value)).second;
+  });
+}
+
 }  // namespace
 
 ShapeMatch::ShapeMatch(const Situation& situation, const Command* command, const json::value& shape,
@@ -131,6 +139,10 @@ void ShapeMatch::match_slot(const Slot& slot, const json::value* value) {
     return;
   }
   call.args[slot.name] = *value;
+  match_value(slot, value);
+}
+
+void ShapeMatch::match_value(const Slot& slot, const json::value* value) {
   if (slot.optional && value->is_null()) {
     // Many servers take null for absent.
     depart("a mistyped field", slot.pointer);
@@ -140,12 +152,30 @@ void ShapeMatch::match_slot(const Slot& slot, const json::value* value) {
   } else if (const auto* items = value->if_array()) {
     if (!slot.list->contains(static_cast<double>(items->size()))) foul(Foul::range, slot);
     for (const json::value& item : *items) match_item(slot, item);
+    if (!slot.unique.empty() && repeats_a_field(*items, slot.unique)) foul(Foul::range, slot);
   } else {
     foul(Foul::type, slot);
   }
 }
 
+// A foul in a field is the slot's.
+void ShapeMatch::match_fields(const Slot& slot, const json::value& item) {
+  if (!item.is_object()) return foul(Foul::type, slot);
+  for (Slot field : slot.fields) {
+    const json::value* value = item.get_object().if_contains(field.name);
+    field.pointer = slot.pointer;
+    field.name = slot.name;
+    field.lenient |= slot.lenient;
+    if (value != nullptr) match_value(field, value);
+    if (value == nullptr && !field.optional) foul(Foul::type, field);
+  }
+  for (const auto& member : item.get_object()) {
+    if (index_by_name(slot.fields, member.key()) == none) depart("an unknown field", slot.pointer);
+  }
+}
+
 void ShapeMatch::match_item(const Slot& slot, const json::value& item) {
+  if (slot.type == Slot::Type::object) return match_fields(slot, item);
   if (slot.tuple == 0) return match_scalar(slot, item);
   if (!item.is_array() || item.get_array().size() != slot.tuple) return foul(Foul::type, slot);
   for (const json::value& part : item.get_array()) match_scalar(slot, part);
@@ -167,6 +197,17 @@ void ShapeMatch::match_scalar(const Slot& slot, const json::value& item) {
         typed_like(model != situation_.roster.end() && model->first.group == slot.group ? &model->second->id : nullptr);
   } else if (slot.type == Slot::Type::seat) {
     typed = typed_like(situation_.variables.front().if_contains("me"));
+  } else if (slot.type == Slot::Type::captured) {
+    const json::value* own = situation_.variables.at(situation_.seat).if_contains(slot.variable);
+    typed = own != nullptr && own->is_structured() ? same_type(*own, item) : typed_like(own);
+    // Another may be as good: the id of another room, say.
+    call.doubtful |= own == nullptr || *own != item;
+  } else if (slot.type == Slot::Type::from) {
+    const json::array offered = items_on_offer(slot, situation_.views.at(situation_.eyes));
+    typed = offered.empty()                   ? true
+            : offered.front().is_structured() ? same_type(offered.front(), item)
+                                              : typed_like(&offered.front());
+    call.doubtful |= offered.empty();
   } else if (slot.numeric()) {
     typed = slot.type == Slot::Type::number ? item.is_number() : is_integer(item, slot.pointer);
     in_range = slot.range.contains(number_of(item).value_or(0));
@@ -203,8 +244,8 @@ void ShapeMatch::note_claims(const json::value& value) {
   walk(value, "", [&](const std::string&, const json::value& node) {
     for (const auto& [name, theirs] : situation_.variables.at(rival_of(situation_.seat))) {
       const json::value* mine = own.if_contains(name);
-      call.claims_rival |=
-          node == theirs && (mine == nullptr || *mine != theirs) && !situation_.profile.refreshed.contains(name);
+      call.claims_rival |= node == theirs && (mine == nullptr || *mine != theirs) &&
+                           (name == "me" || !situation_.profile.refreshed.contains(name));
     }
   });
 }

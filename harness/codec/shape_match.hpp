@@ -24,6 +24,8 @@ class ShapeMatch {
   void match_hole(std::string_view name, const json::value* value, const std::string& pointer);
   void match_fixed(const json::value& expected, const json::value* value, const std::string& pointer, bool free);
   void match_slot(const Slot& slot, const json::value* value);
+  void match_value(const Slot& slot, const json::value* value);
+  void match_fields(const Slot& slot, const json::value& item);
   void match_item(const Slot& slot, const json::value& item);
   void match_scalar(const Slot& slot, const json::value& item);
   bool is_integer(const json::value& value, std::string_view where);

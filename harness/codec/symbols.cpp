@@ -39,8 +39,8 @@ json::value invented_id(const Entity& model, std::int64_t nth) {
 }
 
 std::vector<const Entity*> candidates(std::string_view whose, int group, const Situation& at) {
-  const View& mine = at.views.at(at.seat);
-  const View& theirs = at.views.at(rival_of(at.seat));
+  const View& mine = at.views.at(at.eyes);
+  const View& theirs = at.views.at(rival_of(at.eyes));
   std::vector<const Entity*> found;
   const auto collect = [&](const Entities& entities, auto wanted) {
     for (const auto& [key, entity] : entities) {
@@ -85,11 +85,38 @@ std::optional<json::value> variable(int seat, std::string_view name, const Situa
   return value == nullptr ? std::nullopt : std::optional(*value);
 }
 
+// The nth item that a `from` slot may name; or one that it may not: "unfit" for its `where`, or the rival's alone.
+std::optional<json::value> list_item(std::string_view rest, const Situation& at, const Slot* slot) {
+  if (slot == nullptr || slot->type != Slot::Type::from) return std::nullopt;
+  const std::int64_t nth = integer_in(take(rest, '/'));
+  const json::array legal = items_on_offer(*slot, at.views.at(at.eyes));
+  json::array found =
+      rest.empty() ? legal
+                   : items_on_offer(*slot, at.views.at(rest == "unfit" ? at.eyes : rival_of(at.eyes)), rest != "unfit");
+  const auto is_legal = [&](const json::value& item) { return std::ranges::count(legal, item) > 0; };
+  if (!rest.empty()) found.erase(std::remove_if(found.begin(), found.end(), is_legal), found.end());
+  if (found.empty()) return std::nullopt;
+  return found[(nth % std::ssize(found) + std::ssize(found)) % std::ssize(found)];
+}
+
+// A member of the room who is neither the sender nor its rival.
+std::optional<json::value> third_party(std::string_view name, const Situation& at) {
+  for (int seat = max_players - 1; seat >= 0; --seat) {
+    const View& view = at.views.at(seat);
+    if (seat != at.seat && seat != rival_of(at.seat) && view.me && view.standing == Standing::member)
+      return variable(seat, name, at);
+  }
+  return std::nullopt;
+}
+
 std::optional<json::value> expand(std::string_view symbol, const Situation& at, const Slot* slot) {
   const std::string_view kind = take(symbol, '/');
   const auto length = std::clamp<std::int64_t>(integer_in(symbol), 0, longest_expansion);
   if (kind == "my") return variable(at.seat, symbol, at);
   if (kind == "their") return variable(rival_of(at.seat), symbol, at);
+  if (kind == "third") return third_party(symbol, at);
+  if (kind == "item") return list_item(symbol, at, slot);
+  if (kind == "numbered") return json::string(std::string(symbol) + std::to_string(at.seat + 1));
   if (kind == "letters") return json::string(length, 'x');
   if (kind == "nested") return raw(std::string(length, '[') + std::string(length, ']'));
   if (kind == "raw") return raw(percent_decoded(symbol));
@@ -110,8 +137,8 @@ std::optional<json::value> affordable(const Command& command, const Slot& slot, 
   args[slot.name] = 1;
   double most = slot.range.high;
   for (const Amount& cost : command.costs) {
-    const double unit = cost.times == slot.name ? evaluate(cost, command, args, view).value_or(0) : 0;
-    if (unit > 0) most = std::min(most, std::floor(view.balance(cost.balance).value_or(0) / unit));
+    const double unit = cost.times == slot.name ? evaluate(cost, command, args, view).value_or(0) - cost.plus : 0;
+    if (unit > 0) most = std::min(most, std::floor((view.balance(cost.balance).value_or(0) - cost.plus) / unit));
   }
   most += static_cast<double>(offset);
   return slot.range.contains(most) ? std::optional<json::value>(static_cast<std::int64_t>(most)) : std::nullopt;
@@ -150,6 +177,7 @@ std::optional<json::object> resolve_args(const Call& call, const Command& comman
       continue;
     }
     auto value = resolve(given != nullptr ? *given : legal_value(situation.profile, command, slot), situation, &slot);
+    if (!value && slot.optional && slot.type == Slot::Type::captured) continue;
     if (!value) return std::nullopt;
     args[slot.name] = std::move(*value);
   }

@@ -11,6 +11,7 @@ struct Situation {
   const std::array<json::object, seat_count>& variables;
   const Entities& roster;  // Every entity that any seat was ever shown.
   int seat = 0;
+  int eyes = seat;  // The seat in whose view symbols are looked up. An outsider borrows a member's.
 };
 
 // Marks a string whose remaining bytes go on the wire as they are.

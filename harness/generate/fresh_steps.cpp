@@ -159,7 +159,7 @@ Steps ScenarioMutator::undoing(int seat, Dice& dice) const {
   int takes_ms = command.takes_ms;
   for (int turn = 0, turns = 3 + dice.below(4); turn < turns; ++turn) {
     const bool undoes = command.setup.empty() || (turn % 2 == 1) != dice.one_in(6);
-    const Call call = undoes ? Call{command.name} : dice.pick(command.setup);
+    const Call call = undoes ? Call{command.name} : dice.pick(command.setup).call;
     takes_ms = std::max(takes_ms, script_.command_of(call).takes_ms);
     steps = std::move(steps) + Steps{send(call, seat), check()};
   }
@@ -232,6 +232,9 @@ Steps ScenarioMutator::steps_of(Kind kind, int seat, Dice& dice) const {
   const Command& command = some_command(dice);
   Step step = send(some_call(command, dice), seat);
   step.out_of_turn = profile_.turns && dice.one_in(6);
+  if (profile_.has_rooms() && dice.one_in(4))
+    step.as = profile_.roles.empty() || dice.one_in(3) ? std::string(dice.pick(outsider_names))
+                                                       : dice.pick(profile_.roles).name;
   switch (kind) {
     case Kind::corruption:
       if (dice.one_in(3)) step.calls.push_back(some_call(some_command(dice), dice));

@@ -41,8 +41,8 @@ std::vector<Scenario> legal_seeds(const Profile& profile) {
   std::vector<Scenario> seeds;
   seeds.reserve(profile.commands.size());
   for (const Command& command : profile.commands) {
-    seeds.push_back(
-        {.steps = set_up(command) + Steps{send({command.name}), check(), send({command.name}, 1), check()}});
+    seeds.push_back(staged_for(
+        profile, command, set_up(command) + Steps{send({command.name}), check(), send({command.name}, 1), check()}));
   }
   return seeds;
 }
@@ -59,7 +59,13 @@ void ScenarioMutator::reshuffle(Dice& dice) {
 void ScenarioMutator::mutate(Scenario& scenario, Dice& dice) const {
   constexpr int tries = 8;
   for (int attempt = 0; attempt < tries; ++attempt) {
-    Scenario changed{.players = scenario.players, .seed = scenario.seed, .steps = scenario.steps};
+    Scenario changed{.players = scenario.players,
+                     .seed = scenario.seed,
+                     .steps = scenario.steps,
+                     .phase = scenario.phase,
+                     .before = scenario.before};
+    if (!profile_.phases.empty() && dice.one_in(8))
+      changed = staged_in(profile_, &dice.pick(profile_.phases), scenario.steps);
     // Starting afresh keeps scenarios short, and the world still enough to judge.
     if (dice.one_in(4)) changed.steps.clear();
     // Otherwise a flood, once in the corpus, would take up most of the time of all its descendants.

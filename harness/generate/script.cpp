@@ -3,10 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace foulplay {
 
 namespace {
+
+// In a room: how little the command asks of its sender, and does to the match.
+int plainness(const Profile& profile, const Command& command) {
+  if (!profile.has_rooms()) return 0;
+  const bool moves_seats = profile.room && profile.room->moves_seats(profile.command_index(command.name));
+  return (moves_seats ? 0 : 8) + (profile.cue_of(command.name) != nullptr ? 0 : 4) + (command.for_members() ? 0 : 2) +
+         (command.limit == none ? 1 : 0);
+}
 
 // Whether a rule that is judged in any round needs this other rule's probes to meet its own cases.
 bool borrows(const RuleInfo& rule, Rule lender) {
@@ -72,13 +81,49 @@ Steps operator+(Steps first, const Steps& second) {
 
 Steps set_up(const Command& command) {
   Steps steps;
-  for (const Call& call : command.setup) steps = steps + Steps{send(call, 0), send(call, 1), check()};
+  for (const Cue& cue : command.setup) {
+    if (cue.party != Cue::Party::rival) steps.push_back(send(cue.call, 0));
+    if (cue.party != Cue::Party::sender) steps.push_back(send(cue.call, 1));
+    steps.push_back(check());
+  }
   return steps;
 }
 
+Scenario staged_for(const Profile& profile, const Command& command, Steps steps) {
+  Scenario scenario{.players = profile.players, .steps = std::move(steps)};
+  const auto in_reach = [&](const Phase& phase) {
+    return !phase.alone && (command.during & bit(static_cast<int>(&phase - profile.phases.data()))) != 0;
+  };
+  if (profile.cue_of(command.name) != nullptr) {
+    scenario.before = command.name;
+  } else if (const auto phase = std::ranges::find_if(profile.phases, in_reach); phase != profile.phases.end()) {
+    scenario.phase = phase->name;
+  } else if (command.during != 0) {
+    scenario = staged_in(profile, &profile.phases[std::countr_zero(command.during)], std::move(scenario.steps));
+  } else if (profile.room && profile.room->create != none && !command.for_members()) {
+    // It needs no room, so none is made.
+    scenario.before = profile.commands[profile.room->create].name;
+  }
+  return scenario;
+}
+
+Scenario staged_in(const Profile& profile, const Phase* phase, Steps steps) {
+  return {.players = phase != nullptr && phase->alone ? 1 : profile.players,
+          .steps = std::move(steps),
+          .phase = phase == nullptr ? "" : phase->name};
+}
+
 void Script::add(Rule rule, std::string command, std::string_view title, Steps steps, bool optional) {
-  Scenario scenario{.title = command.empty() ? std::string(title) : fmt::format("{}: {}", command, title),
-                    .steps = std::move(steps)};
+  const auto sends = std::ranges::find_if(steps, [](const Step& step) { return !step.calls.empty(); });
+  const Command& subject = !command.empty()       ? command_of({command})
+                           : sends != steps.end() ? command_of(sends->calls.front())
+                                                  : carrier();
+  add_staged(rule, std::move(command), title, staged_for(profile, subject, std::move(steps)),
+             optional || subject.unseen || subject.twin == Command::Twin::failed);
+}
+
+void Script::add_staged(Rule rule, std::string command, std::string_view title, Scenario scenario, bool optional) {
+  scenario.title = command.empty() ? std::string(title) : fmt::format("{}: {}", command, title);
   probes.push_back({rule, std::move(command), std::move(scenario), optional, deadly});
 }
 
@@ -87,27 +132,29 @@ void Script::add_cases(Rule rule, const Command& command, std::string_view title
   const auto limit = limit_of(command);
   std::size_t per_match = !command.setup.empty() ? 3 : limit && limit->per_second < 5 ? 8 : 14;
   // A match ends with the first seat that it loses for good.
-  if (!profile.reconnects) per_match = deadly && rule != "input.type" ? 1 : 3;
+  if (!profile.reconnects && !profile.has_rooms()) per_match = deadly && rule != "input.type" ? 1 : 3;
   for (std::size_t first = 0; first < fouls.size(); first += per_match) {
     Steps steps = set_up(command);
     for (std::size_t index = first; index < std::min(first + per_match, fouls.size()); ++index)
       steps = std::move(steps) + Steps{fouls[index], check()};
     add(rule, command.name, title, std::move(steps) + Steps{send({command.name}), check()}, optional || first > 0);
+    probes.back().preamble = set_up(command).size();
   }
 }
 
 const Command& Script::carrier() const {
-  return *std::ranges::max_element(profile.commands, {}, [](const Command& command) {
-    return std::tuple(command.setup.empty(), command.weight > 0, !command.coalesced, command.costs.empty(),
-                      !command.effects.empty(), command.weight);
+  return *std::ranges::max_element(profile.commands, {}, [this](const Command& command) {
+    return std::tuple(command.twin != Command::Twin::failed, plainness(profile, command), command.setup.empty(),
+                      command.weight > 0, !command.coalesced, command.costs.empty(), !command.effects.empty(),
+                      command.weight);
   });
 }
 
 Call Script::filler() const {
   if (profile.sync && limit_of(command_of(*profile.sync))) return *profile.sync;
   return {std::ranges::max_element(profile.commands, {}, [&](const Command& command) {
-            return std::tuple(limit_of(command).has_value(), command.costs.empty(), command.setup.empty(),
-                              command.weight);
+            return std::tuple(limit_of(command).has_value(), plainness(profile, command), command.costs.empty(),
+                              command.setup.empty(), command.weight);
           })->name};
 }
 
@@ -139,8 +186,8 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
   Script script(profile);
   // The longest first, so that they run beside the rest.
   for (const auto derive :
-       {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats, probe_views,
-        probe_sequences, probe_identity, probe_ranges, probe_bad_messages, probe_types}) {
+       {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats, probe_rooms,
+        probe_views, probe_sequences, probe_identity, probe_ranges, probe_bad_messages, probe_types}) {
     script.deadly = derive == probe_bad_messages;
     derive(script);
   }
@@ -148,14 +195,18 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
     const auto wants = [&](const RuleInfo& each) {
       return rules.contains(each.id) && (each.id == probe.rule || borrows(each, probe.rule));
     };
-    const auto comes_back = [](const Step& step) {
+    const auto comes_back = [&](const Step& step) {
       return step.action == Action::reconnect || step.action == Action::stop_reading ||
-             step.action == Action::take_over;
+             (step.action == Action::take_over && !profile.has_rooms());
     };
     if (!profile.reconnects && std::ranges::any_of(probe.scenario.steps, comes_back)) return true;
-    return std::ranges::none_of(all_rules(), wants) || !why_not_applicable(probe.rule, profile, mode).empty();
+    // What is hostile may kill a server even where nothing shows whether it was obeyed.
+    const bool may_kill = probe.rule == "input.type" || probe.rule == "input.range" || probe.rule == "room.member";
+    return std::ranges::none_of(all_rules(), wants) ||
+           (!may_kill && !why_not_applicable(probe.rule, profile, mode).empty());
   });
-  for (Probe& probe : script.probes) probe.optional |= !rules.contains(probe.rule);
+  for (Probe& probe : script.probes)
+    probe.optional |= !rules.contains(probe.rule) || !why_not_applicable(probe.rule, profile, mode).empty();
   return std::move(script.probes);
 }
 

@@ -15,6 +15,7 @@ struct Probe {
   bool optional = false;
   // It is of a kind that kills servers, so it waits until the other probes' findings have been confirmed.
   bool deadly = false;
+  std::optional<std::size_t> preamble;  // For a list of cases: how many steps come before them.
 };
 
 using Steps = std::vector<Step>;
@@ -58,15 +59,20 @@ Call with_longest_lists(const Profile& profile, const Command& command);
 bool feeds(const Command& first, const Command& second);
 Steps operator+(Steps first, const Steps& second);
 
-// The command's setup, for both seats, so that the victim has something to lose.
+// The command's setup; unless it says who, for both seats, so that the victim has something to lose.
 Steps set_up(const Command& command);
+
+// With the profile's script played up to where the command is legal.
+Scenario staged_for(const Profile& profile, const Command& command, Steps steps);
+// With it played up to the phase; without one, to the end of the lobby.
+Scenario staged_in(const Profile& profile, const Phase* phase, Steps steps);
 
 class Script {
  public:
   explicit Script(const Profile& described) : profile(described) {}
 
   void add(Rule rule, std::string command, std::string_view title, Steps steps, bool optional = false);
-
+  void add_staged(Rule rule, std::string command, std::string_view title, Scenario scenario, bool optional);
   // Plays each foul in a round of its own, and then their legal twin. Long lists are spread over several matches.
   void add_cases(Rule rule, const Command& command, std::string_view title, const Steps& fouls, bool optional = false);
 
@@ -97,6 +103,7 @@ void probe_ranges(Script& script);
 void probe_bad_messages(Script& script);
 void probe_floods(Script& script);
 void probe_seats(Script& script);
+void probe_rooms(Script& script);
 void probe_views(Script& script);
 void probe_types(Script& script);
 void probe_ledger(Script& script);

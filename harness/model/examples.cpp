@@ -63,6 +63,17 @@ json::value legal_item(const Profile& profile, const Command& command, const Slo
       return nth % 2 == 1;
     case text:
       return json::string(fmt::format("@letters/{}", std::min(slot.range.low + 3 + nth, slot.range.high)));
+    case captured:
+      return json::string("@my/" + slot.variable);
+    case from:
+      return json::string(fmt::format("@item/{}", nth));
+    case object: {
+      json::object members;
+      for (const Slot& field : slot.fields)
+        members[field.name] =
+            field.example.value_or(holding(profile, command, field, legal_item(profile, command, field, nth)));
+      return members;
+    }
     default:
       break;
   }
@@ -86,7 +97,9 @@ json::value legal_value(const Profile& profile, const Command& command, const Sl
   if (slot.example) return *slot.example;
   // A second slot over the same entities gets another one: a unit cannot follow itself.
   const auto twin = [&](const Slot& other) {
-    return slot.names_entity() && other.type == slot.type && other.group == slot.group;
+    return other.type == slot.type &&
+           (slot.type == Slot::Type::from ? other.value == slot.value && other.where == slot.where
+                                          : slot.names_entity() && other.group == slot.group);
   };
   const auto nth = static_cast<int>(std::count_if(command.slots.data(), &slot, twin));
   return holding(profile, command, slot, legal_item(profile, command, slot, nth));

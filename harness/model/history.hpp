@@ -20,6 +20,13 @@ struct Identified {
   const json::object* variables = nullptr;
 };
 
+// A seat has been given its place: in the room, in another one, or in none.
+struct Placed {
+  int seat = 0;
+  Standing standing = Standing::member;
+  Roles cast = 0;
+};
+
 // A line of the transcript.
 struct Said {
   int seat = 0;
@@ -61,6 +68,7 @@ struct Visit {
   std::string how;
   bool seated = false;
   std::optional<int> ending;  // The guest's own; after a take-over, the older connection's.
+  Bar bar = Bar::full;        // For a newcomer who tries to enter.
 };
 
 // A seat read again after a pause.
@@ -68,6 +76,12 @@ struct Backlog {
   int seat = 0;
   std::int64_t bytes = 0;
   bool cut_off = false;
+};
+
+// A seat that sent nothing out of the way gets no answer any more, though its connection is open.
+struct Stall {
+  int seat = 0;
+  std::shared_ptr<const Message> last_case;
 };
 
 // What follows belongs to this step of the scenario.
@@ -93,8 +107,8 @@ struct Crash {
 };
 
 // An `Order` is recorded as it settles. What an event points to lasts only while it is being recorded.
-using Event = std::variant<Connecting, Identified, Said, Heard, Order, Closure, Visit, Backlog, StepBegun, Checkpoint,
-                           Replayed, Crash>;
+using Event = std::variant<Connecting, Identified, Placed, Said, Heard, Order, Closure, Visit, Backlog, Stall,
+                           StepBegun, Checkpoint, Replayed, Crash>;
 
 // It streams, so that a match of any length takes bounded memory.
 class History {

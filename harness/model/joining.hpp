@@ -5,6 +5,7 @@
 #include <memory>
 #include <set>
 
+#include "harness/model/pattern.hpp"
 #include "harness/model/template.hpp"
 
 // The part of a profile that says how to reach a seat, and how messages are put on the wire.
@@ -12,6 +13,14 @@ namespace foulplay {
 
 // Names: of variables, or of things that may change, such as an entity's top-level field, a balance or a value.
 using Fields = std::set<std::string, std::less<>>;
+inline constexpr int none = -1;
+
+// A bit for each of the profile's roles, and one that every seat in the room has.
+using Roles = std::uint32_t;
+inline constexpr Roles member_role = 1U << 31U;
+// Whether what is for `wanted` is for a seat that has `held`. What names no role is for anyone, even a stranger.
+constexpr bool is_for(Roles wanted, Roles held) { return wanted == 0 || (wanted & held) != 0; }
+
 // A variable's name, and the pointer to it.
 using Captures = std::map<std::string, Template>;
 
@@ -49,6 +58,7 @@ struct Greeting {
   std::optional<Utterance> send;
   std::optional<Expectation> await;
   Captures captures;
+  Roles by = 0;
 };
 
 struct JoinStep {
@@ -61,6 +71,7 @@ struct JoinStep {
   std::vector<std::pair<std::string, Template>> headers;
   Captures captures;  // For the step that connects: those of all its greetings.
   Fields secrets;
+  Roles by = 0;
 };
 
 // A secret that the user has, rather than one that the server hands out.

@@ -40,12 +40,9 @@ bool same(const json::value& a, const json::value& b) {
   return (a.is_double() || b.is_double()) ? number_of(a) == number_of(b) : a == b;
 }
 
-bool Pattern::matches(const json::value& document) const {
-  return std::ranges::all_of(clauses, [&](const Clause& clause) {
-    const json::value* found = find_at(document, clause.pointer);
-    return found != nullptr &&
-           std::ranges::any_of(clause.any_of, [&](const json::value& each) { return same(each, *found); });
-  });
+bool is_blank(const json::value& value) {
+  return value.is_null() || value == false || value == "" || number_of(value) == 0 || value == json::array() ||
+         value == json::object();
 }
 
 }  // namespace foulplay

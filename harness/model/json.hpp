@@ -25,6 +25,9 @@ std::optional<double> number_of(const json::value& value);
 // Equality that takes 1 and 1.0 for the same number.
 bool same(const json::value& a, const json::value& b);
 
+// A server may blank a field rather than leave it out.
+bool is_blank(const json::value& value);
+
 // Calls `visit(pointer, node)` for the node and all that it holds, parents first.
 template <class Visit>
 void walk(const json::value& node, const std::string& pointer, const Visit& visit) {
@@ -37,19 +40,5 @@ void walk(const json::value& node, const std::string& pointer, const Visit& visi
     }
   }
 }
-
-// Matches a document that has, at every pointer, one of the listed values.
-struct Pattern {
-  struct Clause {
-    std::string pointer;
-    json::array any_of;
-
-    bool operator==(const Clause&) const = default;
-  };
-  std::vector<Clause> clauses;
-
-  bool matches(const json::value& document) const;
-  bool operator==(const Pattern&) const = default;
-};
 
 }  // namespace foulplay

@@ -19,7 +19,8 @@ struct Message {
   Endings allowed;         // What the profile lets the server do about the fault.
   bool irregular = false;  // The profile does not say what happens: an answer, silence or a close would all do.
   bool carries_call = false;
-  bool chore = false;  // Sent to synchronise, not as part of a case.
+  bool chore = false;     // Sent to synchronise, not as part of a case.
+  bool scripted = false;  // Sent on the way to where the cases begin.
 };
 
 // What a message asks the game to do, as the profile says that the server must read it.
@@ -27,8 +28,9 @@ struct Invocation {
   int command = none;
   json::object args;
   Foul foul = Foul::fair;
-  std::string slot;       // Where the foul is.
-  bool doubtful = false;  // It may fairly be obeyed in a way that `args` does not spell out.
+  std::string slot;          // Where the foul is.
+  std::string circumstance;  // For a foul of role, phase or standing: what it was, in words.
+  bool doubtful = false;     // It may fairly be obeyed in a way that `args` does not spell out.
   bool repeats_key = false;
   bool claims_rival = false;  // It carries a value that is bound to another seat.
   bool names_hidden = false;

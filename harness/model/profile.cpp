@@ -29,4 +29,41 @@ std::string describe_endings(const Endings& endings) {
   return text;
 }
 
+Roles Profile::cast_of(int nth) const {
+  for (int index = 0; const Role& role : roles) {
+    if (role.count == Role::rest || (nth -= role.count) < 0) return member_role | bit(index);
+    ++index;
+  }
+  return member_role;
+}
+
+bool Profile::has_strangers() const {
+  const auto for_members = [](const auto& step) { return step.by != 0; };
+  return std::ranges::any_of(greetings, for_members) || std::ranges::any_of(join_steps, for_members) ||
+         (room && room->join != none);
+}
+
+const Pattern* Profile::refusal_of(int command) const {
+  const std::optional<Pattern>& pattern =
+      command != none && commands[command].refused ? commands[command].refused : reply.refused;
+  return pattern ? &*pattern : nullptr;
+}
+
+const Cue* Profile::cue_of(std::string_view command) const {
+  for (const ScriptStep& step : script) {
+    for (const Cue& cue : step.cues) {
+      if (cue.call.command == command) return &cue;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<const Role*> Profile::roles_barred_from(const Command& command) const {
+  std::vector<const Role*> barred;
+  for (int index = 0; const Role& role : roles) {
+    if (!is_for(command.by, member_role | bit(index++))) barred.push_back(&role);
+  }
+  return barred;
+}
+
 }  // namespace foulplay

@@ -5,13 +5,12 @@
 #include <set>
 
 #include "harness/model/joining.hpp"
+#include "harness/model/rooms.hpp"
 #include "harness/model/scenario.hpp"
 #include "harness/model/time.hpp"
 
 // A server as its profile describes it. docs/profiles.md explains each key.
 namespace foulplay {
-
-inline constexpr int none = -1;
 
 struct Range {
   double low = 0;
@@ -28,7 +27,8 @@ struct Group {
   std::string at;
   std::optional<std::string> id;  // Without a pointer, the id is the entity's key in an object.
   bool string_keys = false;
-  std::optional<std::string> owner;  // Without a pointer, each is the reader's own.
+  std::optional<std::string> owner;  // Without a pointer, each is the reader's own, or else nobody's.
+  bool ownerless = false;
   std::vector<std::string> private_fields;
   std::map<std::string, Range> ranges;
   std::optional<std::int64_t> most;
@@ -42,6 +42,40 @@ struct Named {
 // Two more things that may change, beside fields.
 inline constexpr std::string_view appears = "new";
 inline constexpr std::string_view vanishes = "gone";
+
+// One thing that an event does to a view.
+struct Fold {
+  enum class Verb : std::uint8_t { clear, set, replace, merge, upsert, remove, append };
+  enum class Part : std::uint8_t { balance, value, group };
+
+  Verb verb = Verb::set;
+  Part part = Part::value;
+  int index = 0;
+  std::vector<std::string> path;  // Below the part; in a group it begins with an id. "${POINTER}" is from the event.
+  std::string source;             // A pointer into the event; or
+  std::optional<json::value> constant;
+};
+
+struct EventRule {
+  Pattern when;
+  std::vector<Fold> folds;
+  std::vector<Named> captures;
+};
+
+// When something private may be shown after all. Any one of these is enough.
+struct Disclosure {
+  Roles to = 0;
+  Roles among = 0;  // Both the owner and the onlooker have one of them.
+  Phases during = 0;
+  std::optional<Pattern> when;  // Over the object that shows it.
+};
+
+// A value that some roles must not learn.
+struct HiddenValue {
+  int value = 0;
+  Roles from = 0;
+  Phases during = 0;
+};
 
 struct StateFormat {
   enum class Refresh : std::uint8_t { pushed, rejoin, visitor };
@@ -58,7 +92,13 @@ struct StateFormat {
   Refresh refresh = Refresh::pushed;
   bool exact = false;
 
-  bool declared() const { return when.has_value(); }
+  std::vector<EventRule> events;  // In place of `when`.
+  json::object initial;
+  std::map<std::string, Disclosure, std::less<>> disclosed;  // By the name of a value or a group.
+  std::vector<HiddenValue> hidden;
+
+  bool evented() const { return !events.empty(); }
+  bool declared() const { return when || evented(); }
 };
 
 enum class Count : std::uint8_t { applied, refused, capped, dropped, superseded, stale };
@@ -66,7 +106,20 @@ inline constexpr auto count_names =
     std::to_array<std::string_view>({"applied", "refused", "capped", "dropped", "superseded", "stale"});
 
 // Why a command must not be obeyed. Where there are several reasons, the last in this list counts.
-enum class Foul : std::uint8_t { fair, invented, friendly, hidden, turn, ownership, range, type, stale, role };
+enum class Foul : std::uint8_t {
+  fair,
+  invented,
+  friendly,
+  hidden,
+  turn,
+  ownership,
+  range,
+  type,
+  stale,
+  phase,
+  role,
+  outsider
+};
 
 enum class Outcome : std::uint8_t { unknown, accepted, superseded, refused, throttled, shed };
 
@@ -78,6 +131,7 @@ struct ReplyFormat {
   std::optional<std::string> seq;  // Without a pointer, it is in the prefix.
   std::vector<Named> captures;
   std::optional<Pattern> accepted;
+  std::optional<Pattern> refused;  // A message that refuses some command, without saying which.
   std::optional<std::string> reason;
   std::string through;
   std::string refusals;
@@ -98,7 +152,20 @@ struct ReplyFormat {
 };
 
 struct Slot {
-  enum class Type : std::uint8_t { own, rival, entity, seat, integer, number, one_of, boolean, text };
+  enum class Type : std::uint8_t {
+    own,
+    rival,
+    entity,
+    seat,
+    integer,
+    number,
+    one_of,
+    boolean,
+    text,
+    captured,
+    from,
+    object
+  };
 
   std::string name;
   std::string pointer;  // Within the command.
@@ -113,13 +180,21 @@ struct Slot {
   bool optional = false;
   bool lenient = false;
   std::optional<json::value> example;
+  std::string variable;                   // For `captured`.
+  int value = none;                       // For `from`: the list, among the view's values.
+  std::optional<std::string> field = "";  // What names one of its items. Without a pointer, its key or index does.
+  std::vector<Slot> fields;               // For an object.
+  std::string unique;                     // The one of them that no two items of the list may share.
 
   bool names_entity() const { return type <= Type::entity; }
   bool numeric() const { return type == Type::integer || type == Type::number; }
-  bool has_range() const { return numeric() || list || type == Type::one_of || type == Type::text; }
+  bool has_range() const {
+    return numeric() || list || type == Type::one_of || type == Type::text || type == Type::from ||
+           std::ranges::any_of(fields, &Slot::has_range);
+  }
 };
 
-// So much of one balance: a fixed or looked-up price, times a slot.
+// So much of one balance: a fixed or looked-up price, times a slot, plus a fee.
 struct Amount {
   int balance = none;
   double unit = 1;
@@ -127,6 +202,7 @@ struct Amount {
   Template field;  // With `by` naming entities, where each one shows the key to `prices`.
   std::map<std::string, double> prices;
   std::string times;
+  double plus = 0;
   std::string to;  // For a cost: the seat slot that receives it.
   bool later = false;
 };
@@ -159,7 +235,7 @@ struct Command {
   std::vector<Amount> costs;
   std::vector<Amount> gains;
   std::vector<Effect> effects;
-  std::vector<Call> setup;
+  std::vector<Cue> setup;
   Fields later;
   Fields spreads;
   int takes_ms = 0;
@@ -168,7 +244,22 @@ struct Command {
   bool open_to_spectators = false;
   bool any_turn = false;
   double weight = 1;
+  Roles by = 0;
+  Phases during = 0;
 
+  // Its evidence, beside numbered replies and the state.
+  std::optional<Pattern> accepted;
+  std::optional<Pattern> refused;
+  std::optional<Pattern> announced;
+  bool acked = true;
+  bool unseen = false;  // There is none.
+
+  // What a review learns from its legal twin.
+  enum class Twin : std::uint8_t { untried, worked, failed };
+  Twin twin = Twin::untried;
+  Fields touches;  // Of other seats, in its own round.
+
+  bool for_members() const { return by != 0 || during != 0; }
   const Slot* slot(std::string_view slot_name) const;
 };
 
@@ -220,11 +311,14 @@ struct Promises {
   int seats = 0;
   Endings full;
   Time idle = from_ms(10'000);
+  // How the server owns up to a bug of its own.
+  std::optional<Pattern> error_message;
+  Endings error_close;
 };
 
 struct Turns {
-  std::string current;
-  Call pass;
+  std::string current;  // A pointer; or the name of a value, where state comes as events.
+  std::optional<Call> pass;
 };
 
 // A message that is not a command, and that the server answers once it has dealt with all before it.
@@ -263,6 +357,7 @@ struct Profile {
   std::optional<json::value> ping;
   std::optional<Call> sync;
   std::optional<Query> query;
+  std::optional<JoinStep> fetch;  // A request that the state answers.
   std::optional<Turns> turns;
   std::optional<Metrics> metrics;
   Time quiet = 0;
@@ -272,6 +367,29 @@ struct Profile {
   std::vector<Command> commands;
   std::vector<Limit> limits;
   Promises promises;
+
+  int players = 2;
+  std::vector<Role> roles;
+  std::vector<Phase> phases;
+  std::vector<ScriptStep> script;  // The lobby's steps, and then those of play.
+  std::size_t lobby_steps = 0;
+  std::optional<RoomRules> room;
+  Fields shared;  // The variables that one seat captures for all.
+
+  bool has_rooms() const { return !roles.empty() || !phases.empty() || !script.empty() || room; }
+  // Seats see much the same things, so that one seat's command changes every view.
+  bool shares_views() const { return has_rooms() || state.evented(); }
+  // Messages are matched against patterns after they have been read, so they are kept whole.
+  bool keeps_messages = false;
+  // The roles in which the nth seat of a room is cast.
+  Roles cast_of(int nth) const;
+  // The roles that the command is not for.
+  std::vector<const Role*> roles_barred_from(const Command& command) const;
+  // Whether a client can be connected without being in the room.
+  bool has_strangers() const;
+  const Pattern* refusal_of(int command) const;
+  // The first place where the script sends the command; null if it never does.
+  const Cue* cue_of(std::string_view command) const;
 
   int command_index(std::string_view command_name) const;
   // Where a message's first command lies in it.

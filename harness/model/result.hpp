@@ -60,7 +60,8 @@ struct Course {
   std::string broke_off;     // Why it did not reach its end, if it did not.
   bool lost_server = false;  // It broke off because the server did not respond.
   bool skipped_steps = false;
-  std::string unread;  // A part of the profile's state that the first view did not have.
+  std::optional<std::size_t> seat_lost_at;  // The first step that could not be played, as a seat was gone for good.
+  std::string unread;                       // A part of the profile's state that the first view did not have.
   std::vector<std::string> secrets;
 
   // The last case sent.
@@ -79,8 +80,10 @@ struct PlayResult : Course {
   std::vector<Finding> findings;
   std::map<Cell, Evidence> evidence;
   std::set<std::string> succeeded;             // Commands.
+  std::set<std::string> outlived;              // Those that have no evidence, and that the connection survived.
   std::map<std::string, std::string> refused;  // A command, and the reason last given to a legal use of it.
   std::map<std::string, Fields> side_effects;  // Changes that the profile does not declare, by command; "" for none.
+  std::map<std::string, Fields> touches;       // Where views are shared: those that came in the command's own round.
   std::vector<TranscriptLine> transcript;
   std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.
 };

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <optional>
 
 #include "harness/model/json.hpp"
 
@@ -88,7 +90,16 @@ enum class Action : std::uint8_t {
   take_over,
   overfill,
   trial,
+  enter,
 };
+
+enum class Outsider : std::uint8_t { stranger, neighbour, former };
+inline constexpr auto outsider_names = std::to_array<std::string_view>({"stranger", "neighbour", "former"});
+
+// Why a newcomer must not be let into a room.
+enum class Bar : std::uint8_t { full, started, wrong_password, empty_password, no_password };
+inline constexpr auto bar_names =
+    std::to_array<std::string_view>({"full", "started", "wrong-password", "empty-password", "no-password"});
 
 struct Step {
   Action action = Action::check;
@@ -99,10 +110,12 @@ struct Step {
   int pad_to = 0;     // Bytes.
   bool rush = false;  // Ignore the profile's rates.
   bool out_of_turn = false;
+  bool without_ack = false;
+  std::string as;  // A role, or one of `outsider_names`. Otherwise a seat that may send it does, `seat` if it can.
   int times = 1;
   int span = 1;      // How many of the steps before it a repeat plays again.
   int ms = 0;        // A wait, or the period of a repeat.
-  std::string name;  // The balance to spend, the credential to forge, or the trial of a bare URL.
+  std::string name;  // The balance to spend, the credential to forge, the bar to entry, or the trial of a bare URL.
   int spare = 0;     // What `spend` leaves beyond the price of its call.
   Forgery forgery = Forgery::missing;
   bool operator==(const Step&) const = default;
@@ -113,6 +126,11 @@ struct Scenario {
   int players = 2;
   std::int64_t seed = 1;
   std::vector<Step> steps;
+  // Where the profile's script stops and the steps begin: in this phase, or before this command. With neither, after
+  // the lobby.
+  std::string phase;
+  std::string before;
+
   bool operator==(const Scenario&) const = default;
 };
 
@@ -128,11 +146,17 @@ inline constexpr auto forgery_names =
                                      "null", "boolean", "object", "inherited"});
 inline constexpr auto action_names = std::to_array<std::string_view>(
     {"send", "resend", "ping", "ping-frame", "pong-frame", "settle", "check", "wait", "repeat", "reconnect",
-     "stop-reading", "resume-reading", "spend", "intrude", "take-over", "overfill", "trial"});
+     "stop-reading", "resume-reading", "spend", "intrude", "take-over", "overfill", "trial", "enter"});
 
 template <class Enum>
 constexpr std::size_t index_of(Enum value) {
   return static_cast<std::size_t>(value);
+}
+
+template <class Enum, std::size_t Count>
+std::optional<Enum> enum_named(const std::array<std::string_view, Count>& names, std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
 }
 
 }  // namespace foulplay

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "harness/model/folding.hpp"
+
 namespace foulplay {
 namespace {
 
 // A server that invents entities without end must not fill our memory.
 constexpr std::size_t max_roster_bytes = std::size_t{4} << 20U;
+constexpr std::size_t max_folded_bytes = std::size_t{16} << 20U;
+constexpr std::size_t max_post_bytes = std::size_t{1} << 20U;
 
 void overlay(std::vector<json::value>& held, const std::vector<std::optional<json::value>>& given, bool delta) {
   held.resize(given.size());
@@ -19,23 +23,106 @@ void overlay(std::vector<json::value>& held, const std::vector<std::optional<jso
   }
 }
 
+// What the patterns of roles and phases are matched against.
+json::value document_of(const StateFormat& format, const View& view) {
+  json::object document;
+  for (std::size_t index = 0; index < view.balances.size(); ++index)
+    document[format.balances[index].name] = view.balances[index];
+  for (std::size_t index = 0; index < view.values.size(); ++index)
+    document[format.values[index].name] = view.values[index];
+  json::object own;
+  for (const auto& [key, entity] : view.entities) {
+    if (view.owns(*entity)) own.emplace(format.groups[key.group].name, entity->body);
+  }
+  document["my"] = std::move(own);
+  return document;
+}
+
 }  // namespace
+
+Scene::Scene(const Profile& profile) : profile_(profile) {
+  if (!profile.shares_views()) return;
+  for (View& view : views) start_view(profile.state, view);
+}
 
 void Scene::follow(const Event& event) {
   if (const auto* heard = std::get_if<Heard>(&event)) {
-    for (const auto& [name, value] : heard->update->captures) variables.at(heard->seat)[name] = value;
-    if (heard->update->has_state) show(*heard->update, views.at(heard->seat));
+    hear(*heard);
   } else if (const auto* connecting = std::get_if<Connecting>(&event)) {
     variables.at(connecting->seat) = *connecting->variables;
-    views.at(connecting->seat).current = false;
+    // Where views are shared, a server may show nothing until something happens.
+    views.at(connecting->seat).current = profile_.shares_views();
+
   } else if (const auto* identified = std::get_if<Identified>(&event)) {
     const json::object& own = variables.at(identified->seat) = *identified->variables;
-    if (const json::value* me = own.if_contains("me");
-        me != nullptr && !me->is_null() && identified->seat != spectator_seat)
-      views.at(identified->seat).me = text_of(*me);
+    if (const json::value* me = own.if_contains("me")) name(identified->seat, *me);
+  } else if (const auto* placed = std::get_if<Placed>(&event)) {
+    View& view = views.at(placed->seat);
+    view.standing = placed->standing;
+    view.cast = placed->cast;
+    take_stock(view);
   } else if (const auto* checkpoint = std::get_if<Checkpoint>(&event)) {
+    last_post = std::exchange(post, {});
     if (!checkpoint->at_rest && roster_bytes_ > max_roster_bytes / 2) forget_the_departed();
   }
+}
+
+void Scene::hear(const Heard& heard) {
+  const Update& update = *heard.update;
+  View& view = views.at(heard.seat);
+  for (const auto& [variable, value] : update.captures) {
+    variables.at(heard.seat)[variable] = value;
+    if (variable == "me") name(heard.seat, value);
+  }
+  if (update.whole) {
+    post.whole &= (post.bytes += heard.text.size() + sizeof(Received)) <= max_post_bytes;
+    if (post.whole) post.messages.push_back({heard.seat, update.whole, update.answers_query});
+  }
+  if (!update.has_state) return;
+  profile_.state.evented() ? fold(heard, view) : show(update, view);
+  take_stock(view);
+}
+
+void Scene::name(int seat, const json::value& me) {
+  if (me.is_null() || seat == spectator_seat) return;
+  views.at(seat).me = text_of(me);
+  take_stock(views.at(seat));
+}
+
+void Scene::take_stock(View& view) const {
+  if (!profile_.shares_views()) return;
+  if (const int turn = profile_.turns ? index_by_name(profile_.state.values, profile_.turns->current) : none;
+      turn != none)
+    view.turn = view.values[turn].is_null() ? std::nullopt : std::optional(text_of(view.values[turn]));
+  if (!profile_.has_rooms()) return;
+  const json::value document = document_of(profile_.state, view);
+  const json::object holes{{"me", view.me ? json::value(*view.me) : json::value()}};
+  view.roles = view.cast & member_role;
+  for (int index = 0; const Role& role : profile_.roles) {
+    if (role.when ? role.when->matches(document, &holes) : (view.cast & bit(index)) != 0) view.roles |= bit(index);
+    ++index;
+  }
+  view.phase = none;
+  for (int index = 0; index < std::ssize(profile_.phases); ++index) {
+    if (profile_.phases[index].when.matches(document, &holes)) view.phase = index;
+  }
+}
+
+void Scene::fold(const Heard& heard, View& view) {
+  for (const Update::Folding& folding : heard.update->foldings) {
+    fold_into(profile_.state, folding, view);
+    const Fold& fold = *folding.fold;
+    if (!folding.path.empty() || fold.verb == Fold::Verb::merge || fold.verb == Fold::Verb::append)
+      folded_bytes_ += heard.text.size();
+    for (const auto& entity : folding.entities) enlist(view.entities.at(entity->key));
+  }
+}
+
+void Scene::enlist(const std::shared_ptr<const Entity>& entity) {
+  auto& known = roster[entity->key];
+  roster_bytes_ += entity->bytes - (known ? known->bytes : 0);
+  if (known && known->owner != entity->owner) changed_hands.insert(entity->key);
+  known = entity;
 }
 
 void Scene::show(const Update& update, View& view) {
@@ -46,10 +133,7 @@ void Scene::show(const Update& update, View& view) {
   }
   for (const auto& entity : update.entities) {
     view.entities[entity->key] = entity;
-    auto& known = roster[entity->key];
-    roster_bytes_ += entity->bytes - (known ? known->bytes : 0);
-    if (known && known->owner != entity->owner) changed_hands.insert(entity->key);
-    known = entity;
+    enlist(entity);
   }
   if (update.turn || !delta) view.turn = update.turn;
   overlay(view.balances, update.balances, delta);
@@ -57,7 +141,7 @@ void Scene::show(const Update& update, View& view) {
   view.current = true;
 }
 
-bool Scene::overwhelmed() const { return roster_bytes_ > max_roster_bytes; }
+bool Scene::overwhelmed() const { return roster_bytes_ > max_roster_bytes || folded_bytes_ > max_folded_bytes; }
 
 // A match under load may run for days.
 void Scene::forget_the_departed() {

@@ -29,6 +29,17 @@ struct Update {
   std::vector<std::string> gone;
   std::vector<std::optional<json::value>> balances;
   std::vector<std::optional<json::value>> values;
+
+  // Where state comes as events: the profile's folds, with their paths and values filled in.
+  struct Folding {
+    const Fold* fold = nullptr;
+    std::vector<std::string> path;
+    json::value value;
+    std::vector<std::shared_ptr<const Entity>> entities;
+  };
+  std::vector<Folding> foldings;
+
+  std::shared_ptr<const json::value> whole;  // If the profile keeps messages.
 };
 
 }  // namespace foulplay

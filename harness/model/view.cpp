@@ -54,10 +54,27 @@ std::vector<EntityKey> keys_named(const json::object& args, const Slot& slot) {
 std::optional<double> evaluate(const Amount& amount, const Command& command, const json::object& args,
                                const View& view) {
   const auto unit = unit_price(amount, command, args, view);
-  if (!unit || amount.times.empty()) return unit;
+  if (!unit || amount.times.empty()) return unit ? std::optional(*unit + amount.plus) : unit;
   const json::value* times = args.if_contains(amount.times);
   const auto count = times == nullptr ? std::nullopt : number_of(*times);
-  return count ? std::optional(*unit * *count) : std::nullopt;
+  return count ? std::optional(*unit * *count + amount.plus) : std::nullopt;
+}
+
+json::array items_on_offer(const Slot& slot, const View& view, bool fitting) {
+  json::array names;
+  if (slot.value >= std::ssize(view.values)) return names;
+  const json::object holes{{"me", view.me ? json::value(*view.me) : json::value()}};
+  const auto offer = [&](const json::value& key, const json::value& item) {
+    const json::value* name = slot.field ? find_at(item, *slot.field) : &key;
+    if (name != nullptr && slot.where.matches(item, &holes) == fitting) names.push_back(*name);
+  };
+  const json::value& list = view.values[slot.value];
+  if (const auto* items = list.if_array()) {
+    for (std::int64_t index = 0; const json::value& item : *items) offer(index++, item);
+  } else if (const auto* members = list.if_object()) {
+    for (const auto& [key, item] : *members) offer(json::value(key), item);
+  }
+  return names;
 }
 
 }  // namespace foulplay

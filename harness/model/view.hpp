@@ -36,6 +36,10 @@ struct View {
   Entities entities;
   std::vector<json::value> balances;
   std::vector<json::value> values;
+  Standing standing = Standing::member;
+  Roles cast = 0;
+  Roles roles = 0;  // Those that it holds now.
+  int phase = none;
 
   bool owns(const Entity& entity) const { return me && entity.owner == me; }
   std::optional<double> balance(int index) const {
@@ -54,5 +58,8 @@ std::vector<EntityKey> keys_named(const json::object& args, const Slot& slot);
 // Without a value when the arguments, or what the view shows, do not settle it.
 std::optional<double> evaluate(const Amount& amount, const Command& command, const json::object& args,
                                const View& view);
+
+// What names each item of the list that a `from` slot draws on: of those that fit its `where`, or of the others.
+json::array items_on_offer(const Slot& slot, const View& view, bool fitting = true);
 
 }  // namespace foulplay

@@ -1,9 +1,20 @@
 #include "harness/oracle/appraisal.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace foulplay {
 namespace {
+
+template <class Items>
+std::string names_of(const Items& items, std::uint32_t bits) {
+  std::vector<std::string_view> names;
+  for (int index = 0; const auto& item : items) {
+    if ((bits & bit(index++)) != 0) names.push_back(item.name);
+  }
+  return names.empty() ? "a plain member" : fmt::format("{}", fmt::join(names, " or "));
+}
 
 class Appraiser {
  public:
@@ -39,13 +50,56 @@ class Appraiser {
 
   // The turn is known only as it stood at the checkpoint, and another seat's command may have passed it on.
   void turn() {
-    if (round_.before == nullptr || order_.seat() >= max_players) return;
+    if (round_.before == nullptr || order_.seat() >= max_players || mine_.standing != Standing::member) return;
     const View& before = round_.before->at(order_.seat());
     const bool alone =
         std::ranges::all_of(round_.orders, [&](const Order& other) { return other.seat() == order_.seat(); });
     if (!before.turn || before.turn == before.me) return;
     if (alone && call_.foul < Foul::turn) std::tie(call_.foul, call_.slot) = std::pair(Foul::turn, "");
     ++call_.odd_names;
+  }
+
+  // A list in the view, too, is known only as it stood at the checkpoints.
+  void listed(const Slot& slot) {
+    const bool certain = round_.lone() != nullptr && round_.before != nullptr && mine_.standing == Standing::member;
+    for (const json::value* item : items_of(call_.args, slot)) {
+      const auto offers_it = [&](const View& view) {
+        return std::ranges::any_of(items_on_offer(slot, view),
+                                   [&](const json::value& each) { return same(each, *item); });
+      };
+      if (offers_it(mine_) || (round_.before != nullptr && offers_it(round_.before->at(order_.seat())))) continue;
+      certain && !call_.doubtful ? foul(Foul::range, slot) : static_cast<void>(call_.doubtful = true);
+    }
+  }
+
+  void place(const Command& command) {
+    const RoomRules rules = profile_.room.value_or(RoomRules{});
+    const bool banned =
+        rules.bans && call_.command == rules.join && mine_.standing == Standing::kicked && !call_.doubtful;
+    if (round_.visit && round_.visit->action == Action::enter)
+      return misplace(Foul::outsider, "the room is closed to the sender");
+    if (round_.lone() == nullptr || round_.before == nullptr || order_.seat() == spectator_seat ||
+        (!command.for_members() && !banned))
+      return;
+    const View& before = round_.before->at(order_.seat());
+    if (is_outside(mine_.standing)) {
+      constexpr std::array standings{"has left the room", "was kicked from the room", "is in no room",
+                                     "is in another room"};
+      return misplace(Foul::outsider,
+                      fmt::format("the sender {}", standings.at(index_of(mine_.standing) - index_of(Standing::left))));
+    }
+    if (mine_.standing != Standing::member) return;
+    Roles held = before.roles;
+    for (int index = 0; index < std::ssize(profile_.roles) && round_.disturbed; ++index)
+      held |= profile_.roles[index].when ? 0 : bit(index);
+    if (!is_for(command.by, held))
+      return misplace(Foul::role,
+                      fmt::format("it is for {}, and the sender is {}", names_of(profile_.roles, command.by),
+                                  names_of(profile_.roles, before.roles)));
+    // The server's clock may have moved the phase on before it read the command.
+    if (command.during != 0 && before.phase != none && (command.during & (bit(before.phase) | bit(mine_.phase))) == 0)
+      misplace(Foul::phase, fmt::format("it is for {}, and the phase is {}", names_of(profile_.phases, command.during),
+                                        profile_.phases[before.phase].name));
   }
 
   void seats(const Slot& slot) {
@@ -58,6 +112,13 @@ class Appraiser {
   }
 
  private:
+  void misplace(Foul kind, std::string circumstance) {
+    if (kind <= call_.foul) return;
+    call_.foul = kind;
+    call_.slot.clear();
+    call_.circumstance = std::move(circumstance);
+  }
+
   void entity(const Slot& slot, const Entity& entity) {
     if (scene_.changed_hands.contains(entity.key) || !alive(entity.key)) {
       ++call_.odd_names;
@@ -107,12 +168,16 @@ class Appraiser {
 }  // namespace
 
 void appraise(Order& order, const Profile& profile, const Scene& scene, const Glimpses& glimpsed, const Round& round) {
-  if (order.kind != Order::Kind::command || order.call().command == none || order.call().repeats_key) return;
+  if (order.kind != Order::Kind::command || order.call().command == none || order.call().repeats_key ||
+      order.message->scripted)
+    return;
   Appraiser appraiser(order, profile, scene, glimpsed, round);
   for (const Slot& slot : profile.commands[order.call().command].slots) {
     if (slot.names_entity()) appraiser.entities(slot);
     if (slot.type == Slot::Type::seat) appraiser.seats(slot);
+    if (slot.type == Slot::Type::from) appraiser.listed(slot);
   }
+  if (profile.has_rooms()) appraiser.place(profile.commands[order.call().command]);
   if (profile.turns && !profile.commands[order.call().command].any_turn) appraiser.turn();
 }
 

@@ -8,8 +8,9 @@ namespace {
 // A seat's command may change anything of its own; of another's, only what it names as another's.
 bool explains(const Order& order, const Change& change, const Round& round, const Profile& profile) {
   if (!may_act(order)) return false;
-  if (order.seat() == change.seat || order.call().command == none) return true;
+  if (order.seat() == change.seat || order.call().command == none || change.shared) return true;
   const Command& command = profile.commands[order.call().command];
+  if (command.touches.contains(change.field)) return true;
   for (const Slot& slot : command.slots) {
     if (slot.type == Slot::Type::seat) {
       if (order.call().repeats_key || seat_named(order.call().args, slot.name, *round.after) == change.seat)
@@ -74,6 +75,14 @@ void assign_blame(Round& round, std::vector<Change> changes, const Profile& prof
     const auto accounts_for = [&](const Order& order) { return explains(order, change, round, profile); };
     return on_the_books(change, round, profile) || std::ranges::any_of(round.orders, accounts_for);
   });
+  for (const Change& change : changes) round.side_effects.insert(change.field);
+  // In a room, one seat's move deals the cards or ends the game for all. Only money is still held to the books.
+  const auto moves_all = [](const Order& order) { return may_act(order) && !order.call().claims_rival; };
+  if (profile.has_rooms() && std::ranges::any_of(round.orders, moves_all)) {
+    std::erase_if(changes, [&](const Change& change) {
+      return change.entity || index_by_name(profile.state.balances, change.field) == none;
+    });
+  }
   round.unexplained = std::move(changes);
   // A foul that was refused is no likelier a cause than another refusal which bears on what changed.
   const auto implicated = [&](const Order& order) {

@@ -57,7 +57,10 @@ void Bookkeeper::post(const Order& order, const Round& round, std::vector<Accoun
         order.call().command == none || (!profile_.state.exact && account.seat == order.seat() &&
                                          !declares(profile_.commands[order.call().command].costs, account.balance) &&
                                          !declares(profile_.commands[order.call().command].gains, account.balance));
-    if (undeclared) receive(account, order, {-unbounded, unbounded});
+    const bool touched =
+        !undeclared && account.seat != order.seat() &&
+        profile_.commands[order.call().command].touches.contains(profile_.state.balances[account.balance].name);
+    if (undeclared || touched) receive(account, order, {-unbounded, unbounded});
     if (account.seat == order.seat() && account.last == nullptr) account.last = &order;
   }
   if (order.call().command == none) return;

@@ -24,7 +24,4 @@ class Mask {
   std::set<EntityKey> wholly_;
 };
 
-// The changes in each seat's own entities, balances and values, less those that the mask covers.
-std::vector<Change> find_changes(const Profile& profile, const Views& before, const Views& after, Mask& mask);
-
 }  // namespace foulplay

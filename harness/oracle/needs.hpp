@@ -35,6 +35,14 @@ inline bool limits_commands(const Profile& profile) {
          any_command(profile, [](const Command& command) { return command.limit != none; });
 }
 
-inline bool tells_refusals(const Profile& profile) { return profile.reply.numbers_refusals(); }
+inline bool tells_refusals(const Profile& profile) {
+  return profile.reply.numbers_refusals() || profile.reply.refused ||
+         any_command(profile, [](const Command& command) { return command.refused.has_value(); });
+}
+
+// Whether anything would show that a command was obeyed.
+inline bool has_evidence(const Profile& profile) {
+  return any_command(profile, [](const Command& command) { return !command.unseen; });
+}
 
 }  // namespace foulplay

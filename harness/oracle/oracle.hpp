@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/model/scene.hpp"
 #include "harness/oracle/needs.hpp"
 #include "harness/oracle/verdict_log.hpp"
 
@@ -10,6 +11,7 @@ struct OracleContext {
   const Profile& profile;
   const Views& views;
   const std::array<json::object, seat_count>& variables;
+  const Scene::Post& post;  // The round's messages, if the profile keeps them.
   VerdictLog& log;
 };
 
@@ -24,6 +26,7 @@ class Oracle {
   virtual void on_closure(const Closure& /*closure*/) {}
   virtual void on_round(const Round& /*round*/) {}
   virtual void on_backlog(const Backlog& /*backlog*/) {}
+  virtual void on_stall(const Stall& /*stall*/) {}
   virtual void on_crash(const Crash& /*crash*/) {}
   virtual void on_replayed(std::string_view /*difference*/) {}
 

@@ -3,12 +3,6 @@
 namespace foulplay {
 namespace {
 
-// A server may blank a field rather than leave it out.
-bool is_blank(const json::value& value) {
-  return value.is_null() || value == false || value == "" || number_of(value) == 0 || value == json::array() ||
-         value == json::object();
-}
-
 // From the member that holds the seats onwards: "/players/p2/hand" of "/game/players/${me}/hand".
 std::string personal_tail(const std::string& pointer, std::string_view me) {
   const std::size_t name = pointer.rfind('/', pointer.find(me_hole));
@@ -48,13 +42,15 @@ std::vector<PrivateCopy> private_copies(const Profile& profile, const View& owne
                                const std::string& place, const json::value& node) {
     for (std::size_t index = 0; index < held.size(); ++index) {
       const Named& named = names[index];
-      if (state.private_names.contains(named.name) && named.pointer.find(me_hole) != std::string::npos &&
-          !is_blank(node) && place.ends_with(personal_tail(named.pointer, *owner.me)) && same(node, held[index]))
+      if (state.private_names.contains(named.name) && !state.disclosed.contains(named.name) &&
+          named.pointer.find(me_hole) != std::string::npos && !is_blank(node) &&
+          place.ends_with(personal_tail(named.pointer, *owner.me)) && same(node, held[index]))
         copies.push_back({named.name, place});
     }
   };
   const auto of_an_entity = [&](int index, const std::string& place, const json::value& node) {
     const Group& group = state.groups[index];
+    if (state.disclosed.contains(group.name)) return;
     const std::size_t slash = place.rfind('/');
     const json::value* id = group.id ? find_at(node, *group.id) : nullptr;
     // A key is an id only in a collection of the group's name.

@@ -5,6 +5,8 @@
 
 #include "harness/model/assert.hpp"
 #include "harness/oracle/blame.hpp"
+#include "harness/oracle/changes.hpp"
+#include "harness/oracle/signs.hpp"
 
 namespace foulplay {
 namespace {
@@ -22,7 +24,12 @@ std::uint32_t feature_of(const Order& order, const Round& round) {
 }  // namespace
 
 Referee::Referee(const Profile& profile, const RuleSet& rules, Mode mode, std::size_t transcript_lines)
-    : profile_(profile), scene_(profile), log_(profile, transcript_lines), mask_(profile), bookkeeper_(profile, mask_) {
+    : profile_(profile),
+      scene_(profile),
+      log_(profile, transcript_lines),
+      mask_(profile),
+      bookkeeper_(profile, mask_),
+      before_(scene_.views) {
   // Both are in the order of the ids.
   auto maker = oracle_makers().begin();
   for (const RuleInfo& rule : all_rules()) {
@@ -63,17 +70,24 @@ void Referee::take(const Closure& closure) {
   for (const Order& sent : orders_) {
     if (sent.seat() != closure.seat || judged.fouled) continue;
     Order order = sent;
-    appraise(order, profile_, scene_, glimpsed_, Round{.before = &before_});
+    Round alone{.before = &before_, .disturbed = attendance_.disturbed()};
+    if (profile_.has_rooms()) alone.orders = {sent};
+    appraise(order, profile_, scene_, glimpsed_, alone);
     judged.fouled |=
         order.call().foul != Foul::fair || order.call().doubtful || order.call().claims_rival ||
         order.outcome == Outcome::refused ||
         (order.lost && order.call().command != none && !profile_.commands[order.call().command].costs.empty());
   }
+  attendance_.note_closure(judged);
   for (const auto& oracle : oracles_) oracle->on_closure(judged);
 }
 
 void Referee::take(const Backlog& backlog) {
   for (const auto& oracle : oracles_) oracle->on_backlog(backlog);
+}
+
+void Referee::take(const Stall& stall) {
+  for (const auto& oracle : oracles_) oracle->on_stall(stall);
 }
 
 void Referee::take(const Replayed& replayed) {
@@ -85,7 +99,10 @@ void Referee::take(const Crash& crash) {
 }
 
 Round Referee::open_round(const Views* before) {
-  Round round{.orders = std::exchange(orders_, {}), .before = before, .visit = std::exchange(visit_, std::nullopt)};
+  Round round{.orders = std::exchange(orders_, {}),
+              .before = before,
+              .visit = std::exchange(visit_, std::nullopt),
+              .disturbed = attendance_.disturbed()};
   for (Order& order : round.orders) appraise(order, profile_, scene_, glimpsed_, round);
   return round;
 }
@@ -97,19 +114,28 @@ void Referee::take(const Checkpoint& checkpoint) {
 void Referee::judge_at_rest() {
   Round round = open_round(&before_);
   round.after = &scene_.views;
+  const Announcements announcements = read_signs(profile_, scene_, round.orders);
   for (const Order& order : round.orders) {
     if (may_act(order)) mask_.widen(order);
   }
   std::vector<Change> changes = find_changes(profile_, before_, scene_.views, mask_);
+  changes.insert(changes.end(), announcements.heard.begin(), announcements.heard.end());
+  const bool changed = !changes.empty();
   // Where no reply says so, a command shows that it was accepted by changing something.
   if (round.lone() != nullptr && round.lone()->plain() && !round.lone()->lost &&
-      (!changes.empty() || before_.front().turn != scene_.views.front().turn)) {
+      (changed || before_.front().turn != scene_.views.front().turn)) {
     Outcome& outcome = round.orders.front().outcome;
     if (outcome == Outcome::unknown) outcome = Outcome::accepted;
   }
-  round.accounts = bookkeeper_.balance(round);
+  // The script is not on trial, and may set up the match in any way.
+  const bool scripted = !round.orders.empty() && round.orders.front().message->scripted;
+  scripted ? changes.clear() : static_cast<void>(round.accounts = bookkeeper_.balance(round));
+  attendance_.account_for_moves(round, changes);
   assign_blame(round, std::move(changes), profile_);
+  round.unexplained.insert(round.unexplained.end(), announcements.impersonations.begin(),
+                           announcements.impersonations.end());
   close_round(round);
+  attendance_.update(round, changed);
   // What an obeyed foul set going has been reported, and must not be blamed on the next case too.
   for (const Order& order : round.orders) {
     if (!may_act(order) && (obeyed(order) || round.blames(order))) mask_.widen(order);
@@ -133,17 +159,23 @@ void Referee::note_outcomes(const Round& round) {
   for (const Order& order : round.orders) {
     result.features.insert(feature_of(order, round));
     if (!order.plain()) continue;
-    const std::string& name = profile_.commands[order.call().command].name;
+    const Command& command = profile_.commands[order.call().command];
+    const std::string& name = command.name;
     // An echo server can do no more than answer.
-    const bool at_best = order.answered && order.outcome == Outcome::unknown && !profile_.state.when &&
+    const bool at_best = order.answered && order.outcome == Outcome::unknown && !profile_.state.declared() &&
                          profile_.reply.style == ReplyFormat::Style::each;
     if (obeyed(order) || at_best) result.succeeded.insert(last_obeyed_ = name);
     if (order.turned_down()) result.refused[name] = order.reason;
+    if (command.unseen && order.outlived() && !order.turned_down()) result.outlived.insert(name);
   }
   if (round.visit ||
       !std::ranges::all_of(round.orders, [](const Order& order) { return order.plain() && !order.turned_down(); }))
     return;
-  for (const Change& change : round.unexplained) result.side_effects[last_obeyed_].insert(change.field);
+  if (round.side_effects.empty()) return;
+  Fields& fields = profile_.shares_views() && round.lone() != nullptr
+                       ? result.touches[profile_.commands[round.lone()->call().command].name]
+                       : result.side_effects[last_obeyed_];
+  fields.insert(round.side_effects.begin(), round.side_effects.end());
 }
 
 }  // namespace foulplay

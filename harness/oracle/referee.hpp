@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/oracle/appraisal.hpp"
+#include "harness/oracle/attendance.hpp"
 #include "harness/oracle/bookkeeper.hpp"
 #include "harness/oracle/oracle.hpp"
 
@@ -20,14 +21,17 @@ class Referee final : public History {
 
  private:
   // These only move the scene.
-  void take(const Connecting& /*connecting*/) {}
   void take(const Identified& /*identified*/) {}
+  void take(const Placed& /*placed*/) {}
+
+  void take(const Connecting& connecting) { attendance_.note_arrival(connecting.seat); }
   void take(const Said& said) { log_.transcribe(said.seat, said.sent, said.text); }
   void take(const Heard& heard);
   void take(Order& order);
   void take(const Closure& closure);
   void take(Visit& visit) { visit_ = std::move(visit); }
   void take(const Backlog& backlog);
+  void take(const Stall& stall);
   void take(const StepBegun& begun) { log_.at_step(begun.step); }
   void take(const Checkpoint& checkpoint);
   void take(const Replayed& replayed);
@@ -41,8 +45,9 @@ class Referee final : public History {
   const Profile& profile_;
   Scene scene_;
   VerdictLog log_;
-  OracleContext context_{profile_, scene_.views, scene_.variables, log_};
+  OracleContext context_{profile_, scene_.views, scene_.variables, scene_.post, log_};
   std::vector<std::unique_ptr<Oracle>> oracles_;
+  Attendance attendance_{profile_, scene_.views};
   Glimpses glimpsed_;
   Mask mask_;
   Bookkeeper bookkeeper_;

@@ -43,7 +43,14 @@ std::string describe(const std::vector<Change>& changes, const Profile& profile)
   constexpr std::size_t shown = 3;
   std::string text;
   for (const Change& change : std::span(changes).first(std::min(shown, changes.size()))) {
-    text += fmt::format("{}{}'s ", text.empty() ? "" : "; ", seat_name(change.seat));
+    text += (text.empty() ? "" : "; ") + seat_name(change.seat);
+    if (change.field == disconnected || change.field == told) {
+      text += change.field == disconnected
+                  ? " was disconnected"
+                  : (change.shared ? " was sent " : " was named as the sender of ") + text_of(change.after);
+      continue;
+    }
+    text += "'s ";
     if (change.entity)
       text += fmt::format("{} {}: ", profile.state.groups[change.entity->group].name, change.entity->id);
     text += change.field;

@@ -11,7 +11,12 @@ struct Change {
   std::string field;
   json::value before;
   json::value after;
+  bool shared = false;  // It is the room's, and the seat is only where it showed.
 };
+
+// Beside the fields of a view: a seat was cut off, or was told of a command.
+inline constexpr std::string_view disconnected = "(connection)";
+inline constexpr std::string_view told = "(announcement)";
 
 // One balance of one seat over a round.
 struct Account {
@@ -35,9 +40,11 @@ struct Round {
   const Views* before = nullptr;
   const Views* after = nullptr;  // Both null under load, where views are never brought to rest.
   std::vector<Change> unexplained;
+  Fields side_effects;  // What changed beyond the senders' own things and those that they named.
   std::vector<Account> accounts;
   const Order* suspect = nullptr;  // The likeliest cause of what is unexplained.
   std::optional<Visit> visit;
+  bool disturbed = false;  // Somebody has come to the room or gone from it since the script, as far as is known yet.
 
   bool blames(const Order& order) const { return &order == suspect && !unexplained.empty(); }
   // The round's only order, if it has just one.

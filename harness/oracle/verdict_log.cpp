@@ -47,7 +47,11 @@ PlayResult VerdictLog::finish(Course course) {
   for (const auto& [key, evidence] : evidence_) {
     const auto& [rule, command, needs_twin] = key;
     const std::string name = command == none ? "" : profile_.commands[command].name;
-    if (!needs_twin || result_.succeeded.contains(name)) result_.evidence[{rule->id, name}].add(evidence);
+    // In a room, the twin of a foul is often for another phase, or can be played only once, so it has a match of its
+    // own.
+    const bool proven =
+        needs_twin && profile_.shares_views() && profile_.commands[command].twin == Command::Twin::worked;
+    if (!needs_twin || proven || result_.succeeded.contains(name)) result_.evidence[{rule->id, name}].add(evidence);
   }
   result_.played = true;
   if (transcript_lines_ == whole_transcript_lines) result_.transcript.assign(transcript_.begin(), transcript_.end());

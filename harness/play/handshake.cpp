@@ -4,6 +4,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 
 namespace foulplay {
 namespace {
@@ -56,6 +57,24 @@ Task perform(TaskContext& context, const JoinStep& step, json::object& variables
   capture_all(step, document, variables, context);
 }
 
+// A member whose variable is missing is left out.
+std::string json_body(const Template& body, const json::object& variables) {
+  try {
+    if (!std::ranges::all_of(body.names(), [&](const std::string& name) { return variables.contains(name); }))
+      return json::serialize(fill_shape(body.shape(), variables));
+  } catch (const std::invalid_argument&) {
+    return "";
+  }
+  return body.fill(variables, Template::Syntax::json);
+}
+
+void give_role_variables(const Profile& profile, Roles cast, json::object& variables) {
+  for (int index = 0; const Role& role : profile.roles) {
+    if ((cast & bit(index++)) == 0) continue;
+    for (const auto& [name, value] : role.variables) variables[name] = value;
+  }
+}
+
 // One that no seat holds, if there is any.
 std::shared_ptr<const std::string> lease(const GivenSecret& secret) {
   for (std::size_t tries = secret.values.size();; --tries) {
@@ -83,7 +102,7 @@ Request request_for(const JoinStep& step, const json::object& variables) {
     request.headers.emplace_back("Cookie", fmt::format("{}", fmt::join(cookies, "; ")));
   const std::string* type = find_header(request.headers, "Content-Type");
   const bool form = type != nullptr && type->starts_with("application/x-www-form-urlencoded");
-  request.body = step.body.fill(variables, form ? Template::Syntax::url : Template::Syntax::json);
+  request.body = form ? step.body.fill(variables, Template::Syntax::url) : json_body(step.body, variables);
   return request;
 }
 
@@ -127,12 +146,13 @@ void MatchTicket::give_secrets(TaskContext& context, int seat, json::object& var
 
 Task MatchTicket::open(TaskContext& context, int seats, std::int64_t seed) {
   shared_ = {{"match", context.network.new_match_name()}, {"seed", seed}, {"seats", seats}, {"index", 0}};
+  if (const auto& room = context.profile.room; room && room->password) shared_["password"] = *room->password;
   give_secrets(context, 0, shared_);
   for (const JoinStep& step : context.profile.match_steps)
     co_await perform(context, step, shared_, documents_.emplace_back());
 }
 
-Task MatchTicket::enrol(TaskContext& context, int index, bool spectator, json::object& variables) {
+Task MatchTicket::enrol(TaskContext& context, int index, bool spectator, json::object& variables, Newcomer newcomer) {
   const Profile& profile = context.profile;
   variables.clear();
   // With the cookies of whoever made the match, every seat would be that one person.
@@ -140,26 +160,55 @@ Task MatchTicket::enrol(TaskContext& context, int index, bool spectator, json::o
     if (!name.starts_with(cookie_mark)) variables[name] = value;
   }
   variables["index"] = index;
+  const Roles cast = spectator ? member_role : newcomer.cast != 0 ? newcomer.cast : profile.cast_of(index);
+  give_role_variables(profile, cast, variables);
   give_secrets(context, spectator ? spectator_seat : index, variables);
   for (std::size_t step = 0; step < documents_.size(); ++step) {
     capture_all(profile.match_steps[step], documents_[step], variables, context);
     if (spectator && profile.spectator_captures)
       capture(*profile.spectator_captures, documents_[step], variables, context);
   }
-  co_await log_in(context, 0, variables);
+  for (const auto& [name, value] : newcomer.changes) {
+    value.is_null() ? static_cast<void>(variables.erase(name)) : static_cast<void>(variables[name] = value);
+  }
+  co_await log_in(context, 0, cast, variables);
 }
 
-Task log_in(TaskContext& context, std::size_t first, json::object& variables) {
-  Document document;
-  for (const JoinStep& step : std::span(context.profile.join_steps).subspan(first)) {
-    if (!step.connects) co_await perform(context, step, variables, document);
+Task MatchTicket::enrol_stranger(TaskContext& context, int index, json::object& variables) {
+  variables = {{"match", context.network.new_match_name()},
+               {"seed", shared_["seed"]},
+               {"seats", shared_["seats"]},
+               {"index", index}};
+  give_secrets(context, guest_seat, variables);
+  co_await log_in(context, 0, 0, variables);
+}
+
+void MatchTicket::share(const Profile& profile, const json::object& variables) {
+  for (const std::string& name : profile.shared) {
+    if (const json::value* value = variables.if_contains(name)) shared_.emplace(name, *value);
   }
 }
 
-Task log_in_again(TaskContext& context, json::object& variables) {
+json::object MatchTicket::public_variables(const Profile& profile) const {
+  json::object known;
+  for (const auto& [name, value] : shared_) {
+    if (name != "me" && name != "index" && !name.starts_with(cookie_mark) && !profile.secrets.contains(name))
+      known[name] = value;
+  }
+  return known;
+}
+
+Task log_in(TaskContext& context, std::size_t first, Roles cast, json::object& variables) {
+  Document document;
+  for (const JoinStep& step : std::span(context.profile.join_steps).subspan(first)) {
+    if (!step.connects && is_for(step.by, cast)) co_await perform(context, step, variables, document);
+  }
+}
+
+Task log_in_again(TaskContext& context, Roles cast, json::object& variables) {
   Document document;
   for (const JoinStep& step : context.profile.join_steps) {
-    if (step.again) co_await perform(context, step, variables, document);
+    if (step.again && is_for(step.by, cast)) co_await perform(context, step, variables, document);
   }
 }
 

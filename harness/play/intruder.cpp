@@ -61,7 +61,8 @@ Task forge(Match& match, const Step& step, json::object& variables) {
   const std::vector<JoinStep>& steps = match.profile.join_steps;
   const auto source =
       std::ranges::find_if(steps, [&](const JoinStep& each) { return each.secrets.contains(step.name); });
-  co_await log_in(match, source == steps.end() ? 0 : source - steps.begin() + 1, variables);
+  co_await log_in(match, source == steps.end() ? 0 : source - steps.begin() + 1, match.profile.cast_of(step.seat),
+                  variables);
 }
 
 Task Intruder::knock(json::object variables) {
@@ -97,8 +98,10 @@ void Intruder::on_greeted(const std::optional<std::string>& /*fault*/) {
   elsewhere_ |= variables_["match"] != asked_for_;
   // A bare prefix is the transport's word, which the game may yet overrule.
   const std::vector<Greeting>& greetings = match_.profile.greetings;
-  visit_.seated |= !elsewhere_ && seated() && !greetings.empty() &&
-                   !greetings.back().await.value_or(Expectation{}).pattern.clauses.empty();
+  const auto last =
+      std::find_if(greetings.rbegin(), greetings.rend(), [&](const Greeting& each) { return is_for(each.by, cast_); });
+  visit_.seated |= !elsewhere_ && seated() && last != greetings.rend() &&
+                   !last->await.value_or(Expectation{}).pattern.clauses.empty();
 }
 
 const Update& Intruder::read(const Unwrapped& message) { return update_ = read_update(match_.profile, message); }
@@ -106,7 +109,8 @@ const Update& Intruder::read(const Unwrapped& message) { return update_ = read_u
 void Intruder::on_heard(Heard& /*heard*/) {
   const bool served =
       std::ranges::any_of(update_.answers, [](const Answer& answer) { return answer.accepted == true; });
-  visit_.seated |= !elsewhere_ && (update_.has_state || served);
+  // An event may be one that goes to every connection.
+  visit_.seated |= !elsewhere_ && ((update_.has_state && !match_.profile.state.evented()) || served);
 }
 
 void Intruder::on_closed(int ending) {

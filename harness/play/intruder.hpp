@@ -9,8 +9,8 @@ namespace foulplay {
 // It ignores close frames, as an attacker would.
 class Intruder final : public Client {
  public:
-  Intruder(Match& match, Action action, std::string how)
-      : Client(match.profile), match_(match), visit_{action, std::move(how)} {}
+  Intruder(Match& match, Roles cast, Action action, std::string how)
+      : Client(match.profile), match_(match), cast_(cast), visit_{action, std::move(how)} {}
 
   // Returns once it is seated or turned away, or has plainly been left waiting.
   Task knock(json::object variables);
@@ -21,6 +21,7 @@ class Intruder final : public Client {
 
  private:
   void on_message(std::string_view payload) override { session_.hear(payload, *this); }
+  Roles cast() const override { return cast_; }
   void on_closed(int ending) override;
 
   void on_payload(std::string_view payload) override;
@@ -30,6 +31,7 @@ class Intruder final : public Client {
   void on_settled(Pending& /*pending*/) override {}
 
   Match& match_;
+  Roles cast_;
   Visit visit_;
   json::value asked_for_;  // The match.
   json::object variables_;

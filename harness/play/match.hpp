@@ -15,10 +15,12 @@ class Match : public TaskContext, public Scene {
 
   void record(Event&& event) {
     follow(event);
-    if (overwhelmed()) trouble = "the match's entities have outgrown the limit of 4 MiB";
+    if (overwhelmed()) trouble = "the match's entities have outgrown the limit of 4 MiB, or its events that of 16 MiB";
     history_.record(std::move(event));
   }
-  Situation situation(int seat) const { return {profile, views, variables, roster, seat}; }
+  Situation situation(int seat, int eyes = none) const {
+    return {profile, views, variables, roster, seat, eyes == none ? seat : eyes};
+  }
   void break_off_if_troubled() const {
     if (!trouble.empty()) throw BrokeOff(trouble, false);
   }

@@ -15,7 +15,9 @@ std::string unread_part(const Profile& profile, const View& view) {
     if (!view.balance(index))
       return "state.balances." + balance.name + ": the state has no number at " + balance.pointer;
   }
-  return profile.turns && !view.turn ? "turns.current: the state has nothing at " + profile.turns->current : "";
+  return profile.turns && !view.turn && !profile.has_rooms()
+             ? "turns.current: the state has nothing at " + profile.turns->current
+             : "";
 }
 
 }  // namespace
@@ -24,6 +26,7 @@ Play::Play(const Profile& profile, const Scenario& scenario, Network& network, H
            Turnstile* turnstile)
     : scenario_(scenario), match_(profile, network, history), turnstile_(turnstile), deadline_(deadline) {
   match_.on_settled = [this](const Order& order) {
+    if (order.turned_down() && order.message->scripted) refusal_ = order.reason;
     if (!exposed_ || !order.answered || order.seat() != exposed_->seat ||
         (order.message != exposed_ && !order.message->chore))
       return;
@@ -43,18 +46,11 @@ Course Play::course() const {
 
 Task Play::run() {
   try {
-    const bool needs_visitor = match_.profile.state.refresh == StateFormat::Refresh::visitor;
-    const int players = std::max(scenario_.players, needs_visitor ? 3 : 2);
-    if (match_.now() > deadline_) throw BrokeOff(out_of_time, false);
-    co_await ticket_.open(match_, players, scenario_.seed);
-    for (int index = 0; index < players; ++index) co_await take_seat(index);
-    co_await check();
-    course_.unread = unread_part(match_.profile, match_.views.front());
-    for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
-    if (unchecked_) co_await check();
+    co_await play_steps();
   } catch (const SeatLost&) {
     match_.record(Checkpoint{.at_rest = false});
     course_.skipped_steps = true;
+    if (match_.profile.has_rooms()) course_.seat_lost_at = step_;
   } catch (const BrokeOff& broke_off) {
     course_.broke_off = broke_off.what();
     course_.lost_server = broke_off.lost_server;
@@ -64,10 +60,36 @@ Task Play::run() {
   }
 }
 
+Task Play::play_steps() {
+  const Profile& profile = match_.profile;
+  const int fewest = profile.state.refresh == StateFormat::Refresh::visitor ? 3 : profile.players;
+  room_.size =
+      scenario_.players == 1 && profile.has_rooms() ? 1 : std::max({scenario_.players, fewest, profile.players});
+  if (match_.now() > deadline_) throw BrokeOff(out_of_time, false);
+  co_await fill(room_, Standing::member);
+  co_await stage(room_);
+  course_.unread = unread_part(profile, match_.views.front());
+  std::exception_ptr unanswered;
+  try {
+    for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
+    if (unchecked_) co_await check();
+  } catch (const Unanswered&) {
+    unanswered = std::current_exception();
+  }
+  if (!unanswered) co_return;
+  std::vector<Player*> bystanders;
+  for (const int seat : room_.seats()) {
+    if (Player& player = seats_.at(seat); last_case_ && seat != last_case_->seat && player.seated() && player.reading())
+      bystanders.push_back(&player);
+  }
+  co_await note_stalls(match_, bystanders, last_case_);
+  std::rethrow_exception(unanswered);
+}
+
 Task Play::take_seat(int index) {
   const auto [place, is_new] = seats_.try_emplace(index, index, match_);
-  const bool spectator = index == spectator_seat;
-  if (is_new) co_await ticket_.enrol(match_, spectator ? 0 : index, spectator, match_.variables.at(index));
+  if (is_new) co_await room_.ticket.enrol(match_, 0, true, match_.variables.at(index));
+  if (!place->second.seated() && place->second.adrift) throw SeatLost();
   if (!place->second.seated()) co_await place->second.join();
 }
 
@@ -81,11 +103,21 @@ Task Play::perform(std::size_t index) {
   if (step.action == Action::wait)
     co_return static_cast<void>(co_await match_.sleep_until(match_.now() + from_ms(step.ms)));
   if (step.action == Action::repeat) co_return co_await repeat(step, index);
-  if (step.action == Action::trial ||
-      (!seats_.contains(step.seat) && (step.seat != spectator_seat || !match_.profile.spectator_captures))) {
+  if (step.action == Action::enter) co_return co_await enter(step, index);
+  int seat = none;
+  if (step.action != Action::trial) co_await find_player(step, seat);
+  if (seat == none) {
     course_.skipped_steps = true;
-    co_return;
+  } else if (seat == step.seat) {
+    co_await perform_seated(step, index);
+  } else {
+    Step recast = step;
+    recast.seat = seat;
+    co_await perform_seated(recast, index);
   }
+}
+
+Task Play::perform_seated(const Step& step, std::size_t index) {
   if (step.action == Action::settle || step.action == Action::resume_reading) {
     if (!seats_.contains(step.seat)) co_return;
     Player& seat = seats_.at(step.seat);
@@ -137,13 +169,14 @@ Task Play::check() {
   unchecked_ = false;
 }
 
-Task Play::send(const Step& step, std::size_t index) {
-  if (step.action == Action::send && !step.rush) co_await arrange_turn(step, index);
+Task Play::send(const Step& step, std::size_t index, Player::Purpose purpose) {
+  if (step.action == Action::send && !step.rush && purpose == Player::Purpose::trial)
+    co_await arrange_turn(step, index);
   Player& seat = seats_.at(step.seat);
   for (int copy = 0; copy < step.times && seat.seated(); ++copy) {
     std::vector<Parcel> parcels;
     if (step.action == Action::send) {
-      parcels = seat.pack(step, index, false);
+      parcels = seat.pack(step, index, purpose);
     } else if (const auto& last = last_sent_.at(step.seat); step.action == Action::resend && last) {
       parcels.push_back(seat.pack_payload({.step = index, .payload = last->payload, .carries_call = true}));
     } else if (step.action == Action::ping && match_.profile.ping) {
@@ -172,8 +205,9 @@ Task Play::deliver(Player& seat, Parcel parcel, bool rush) {
     *turnstile_ = {this, match_.now() + from_ms(ticks ? 3 : 250)};
   }
   if (!seat.seated()) co_return;
-  const std::shared_ptr<const Message> message = exposed_ = parcel.message;
+  const std::shared_ptr<const Message> message = last_case_ = exposed_ = parcel.message;
   course_.exposure = {match_.now(), message->step, describe(*message)};
+  note_moves(parcel);
   seat.send(std::move(parcel));
   if (message->fault != Fault::sound) co_await await_ending(match_, seat, *message);
 }
@@ -210,6 +244,7 @@ Task Play::spend(const Step& step, std::size_t index) {
     if (!move) break;
     const auto before = match_.views.at(step.seat).balance(balance);
     const Step purchase{.action = Action::send, .seat = move->seat, .calls = {move->call}};
+    if (!seats_.contains(move->seat)) break;
     co_await send(purchase, index);
     co_await check();
     if (match_.views.at(step.seat).balance(balance) == before) failed.insert(move->call.command);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <ranges>
+
 #include "harness/play/intruder.hpp"
 #include "harness/play/player.hpp"
 
@@ -24,11 +26,22 @@ class Play final : public Actor {
   Course course() const;
 
  private:
+  // The seats of one room: the one under test, or its neighbour.
+  struct Room {
+    MatchTicket ticket;
+    int first = 0;
+    int size = 0;
+
+    auto seats() const { return std::views::iota(first, first + size); }
+  };
+
   Task run();
+  Task play_steps();
   Task perform(std::size_t index);
+  Task perform_seated(const Step& step, std::size_t index);
   Task take_seat(int index);
   Task check();
-  Task send(const Step& step, std::size_t index);
+  Task send(const Step& step, std::size_t index, Player::Purpose purpose = Player::Purpose::trial);
   Task deliver(Player& seat, Parcel parcel, bool rush);
   Task repeat(const Step& step, std::size_t index);
   Task spend(const Step& step, std::size_t index);
@@ -37,6 +50,22 @@ class Play final : public Actor {
   Task intrude(const Step& step);
   Task overfill();
   Task take_over(Player& seat);
+
+  Task fill(Room& room, Standing standing);
+  Task stage(Room& room);
+  Task play_script_step(Room& room, std::size_t position, bool& arrived);
+  Task play_cue(Room& room, const ScriptStep& step, const Cue& cue, int seat, Fields& captured);
+  bool has_arrived(const Room& room, std::size_t position) const;
+  bool is_in(const Room& room, Phases phases) const;
+  void share(Room& room, int from);
+
+  // The seat of the room that is to play the step; none, if the step names a role that nobody has.
+  int cast(const Step& step, const Room& room) const;
+  Task find_player(const Step& step, int& seat);
+  Task bring_outsider(Outsider kind, const Step& step, int& seat);
+  Task enter(const Step& step, std::size_t index);
+  void note_moves(const Parcel& parcel);
+
   void release_turnstile();
 
   const Scenario& scenario_;
@@ -44,12 +73,16 @@ class Play final : public Actor {
   Course course_;
   std::size_t step_ = 0;
   Turnstile* turnstile_;
-  MatchTicket ticket_;
+  Room room_;
+  std::optional<Room> neighbours_;
   std::map<int, Player> seats_;
   std::optional<Intruder> intruder_;  // Stays until the next check.
   std::array<std::shared_ptr<const Message>, seat_count> last_sent_;
   std::shared_ptr<const Message> exposed_;
-  std::size_t repeating_ = 0;  // The latest repeat step: what its turns find needs it too.
+  std::shared_ptr<const Message> last_case_;
+  std::optional<std::string> refusal_;  // The reason in the latest numbered one.
+  int former_ = none;                   // The seat that last left the room, or was kicked.
+  std::size_t repeating_ = 0;           // The latest repeat step: what its turns find needs it too.
   bool unchecked_ = true;
 
   int last_mover_ = none;  // Since the last check.

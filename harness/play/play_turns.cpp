@@ -10,7 +10,7 @@ Task Play::arrange_turn(const Step& step, std::size_t index) {
     const int command = profile.command_index(call.command);
     return command == none || profile.commands[command].any_turn;
   };
-  if (!profile.turns || step.seat >= max_players || last_mover_ == step.seat ||
+  if (!profile.turns || !profile.turns->pass || step.seat >= room_.size || last_mover_ == step.seat ||
       std::ranges::all_of(step.calls, any_turn))
     co_return;
   if (last_mover_ != none) co_await check();
@@ -20,7 +20,7 @@ Task Play::arrange_turn(const Step& step, std::size_t index) {
     if (holder == match_.views.end()) break;
     const Step pass{.action = Action::send,
                     .seat = static_cast<int>(holder - match_.views.begin()),
-                    .calls = {profile.turns->pass}};
+                    .calls = {*profile.turns->pass}};
     last_mover_ = pass.seat;
     co_await send(pass, index);
     co_await check();

@@ -11,7 +11,7 @@ Task Play::intrude(const Step& step) {
   json::object variables = match_.variables.at(step.seat);
   const bool is_forgery = step.forgery != Forgery::other_match || match_.profile.promises.credentials_tied_to_match;
   if (!match_.profile.credentials.contains(step.name) || !variables.contains(step.name) || !is_forgery) co_return;
-  Intruder& intruder = intruder_.emplace(match_, step.action,
+  Intruder& intruder = intruder_.emplace(match_, match_.profile.cast_of(step.seat), step.action,
                                          fmt::format("`{}` {}", step.name, forgery_names.at(index_of(step.forgery))));
   try {
     co_await forge(match_, step, variables);
@@ -36,9 +36,9 @@ Task Play::intrude(const Step& step) {
 
 Task Play::overfill() {
   json::object variables;
-  Intruder& intruder = intruder_.emplace(match_, Action::overfill, "one player too many");
+  Intruder& intruder = intruder_.emplace(match_, member_role, Action::overfill, "one player too many");
   try {
-    co_await ticket_.enrol(match_, scenario_.players, false, variables);
+    co_await room_.ticket.enrol(match_, scenario_.players, false, variables);
   } catch (const BrokeOff& refusal) {
     if (refusal.lost_server) throw;
     co_return;
@@ -50,10 +50,10 @@ Task Play::take_over(Player& seat) {
   co_await settle(match_, seat);
   // It may have been cut off for what it sent before. Spectators have no seat to take.
   if (!seat.seated() || seat.index() == spectator_seat) co_return;
-  Intruder second(match_, Action::take_over, "a seat's second connection");
+  Intruder second(match_, seat.cast(), Action::take_over, "a seat's second connection");
   seat.excuse();
   json::object variables = match_.variables.at(seat.index());
-  co_await log_in_again(match_, variables);
+  co_await log_in_again(match_, seat.cast(), variables);
   co_await second.knock(std::move(variables));
   if (!second.visit().seated) co_return;
   // The answer to a later message shows that the older connection has been left alive.

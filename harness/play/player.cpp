@@ -9,9 +9,11 @@ constexpr std::string_view normal_closure = "\x03\xE8";
 
 }  // namespace
 
-Player::Player(int index, Match& match)
+Player::Player(int index, Match& match, Roles cast)
     : Client(match.profile),
+      eyes(index),
       index_(index),
+      cast_(cast),
       match_(match),
       profile_(match.profile),
       allowance_(profile_),
@@ -20,7 +22,7 @@ Player::Player(int index, Match& match)
 Task Player::join(bool small_receive_buffer) {
   if (has_sat_ && !profile_.reconnects) throw SeatLost();
   link_.reset();
-  if (has_sat_) co_await log_in_again(match_, variables());
+  if (has_sat_) co_await log_in_again(match_, cast_, variables());
   ending_.reset();
   reading_ = true;
   clear_record();
@@ -101,7 +103,19 @@ const Update& Player::read(const Unwrapped& message) {
 void Player::on_heard(Heard& heard) {
   heard.seat = index_;
   heard.at = match_.now();
+  for (const auto& [name, value] : heard.update->captures) {
+    if (profile_.secrets.contains(name) && value.is_string()) match_.keep_secret(text_of(value));
+  }
   match_.record(std::move(heard));
+}
+
+void Player::hear_fetched(std::string_view body) {
+  match_.record(Said{index_, false, body});
+  Heard heard{.text = body, .update = &read({body})};
+  // It is no answer to anything on the socket.
+  update_.answers.clear();
+  update_.answers_query = true;
+  on_heard(heard);
 }
 
 void Player::on_settled(Pending& pending) {

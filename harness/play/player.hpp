@@ -19,13 +19,14 @@ struct SeatLost : std::exception {};
 // A client in a seat: it knows what each of its orders means, and writes all that it sends and sees into the History.
 class Player final : public Client {
  public:
-  Player(int index, Match& match);
+  Player(int index, Match& match, Roles cast = member_role);
 
   // With the variables that the seat has now. Throws BrokeOff or SeatLost.
   Task join(bool small_receive_buffer = false);
   Task leave();
 
-  std::vector<Parcel> pack(const Step& step, std::size_t step_index, bool chore);
+  enum class Purpose : std::uint8_t { trial, chore, script };
+  std::vector<Parcel> pack(const Step& step, std::size_t step_index, Purpose purpose);
   // The same command under the next sequence number, which spares a flood its writing and reading. Nothing if the
   // place of the number is not plain.
   std::optional<Parcel> pack_again(const Parcel& model);
@@ -33,6 +34,7 @@ class Player final : public Client {
   Parcel pack_ping(std::size_t step_index);
   // Something that the server answers only after it has dealt with all that came before.
   Parcel pack_barrier();
+  std::optional<Parcel> pack_query();
   Parcel pack_control(Opcode opcode, std::size_t step_index, bool chore);
   Time ready_at(const Parcel& parcel) const { return allowance_.ready_at(parcel.orders, match_.now()); }
   void send(Parcel parcel);
@@ -45,6 +47,14 @@ class Player final : public Client {
   // A checkpoint has shown that nothing sent so far ended the connection.
   void clear_record() { closure_ = {.seat = index_}; }
 
+  // What an HTTP request for the state came back with.
+  void hear_fetched(std::string_view body);
+
+  // It may be out of the room, where a server need not answer a query, nor take it back.
+  bool adrift = false;
+  int eyes;  // The seat whose view its symbols are looked up in.
+
+  Roles cast() const override { return cast_; }
   int index() const { return index_; }
 
   bool reading() const { return reading_; }
@@ -70,6 +80,7 @@ class Player final : public Client {
   void classify(Order& order);
 
   int index_;
+  Roles cast_;
   Match& match_;
   const Profile& profile_;
   bool has_sat_ = false;

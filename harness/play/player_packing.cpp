@@ -5,10 +5,10 @@
 
 namespace foulplay {
 
-std::vector<Parcel> Player::pack(const Step& step, std::size_t step_index, bool chore) {
+std::vector<Parcel> Player::pack(const Step& step, std::size_t step_index, Purpose purpose) {
   if (static_cast<double>(session_.next_seq + std::ssize(step.calls)) > profile_.seq.high)
     throw BrokeOff("the seat has run out of sequence numbers", false);
-  std::vector<std::string> payloads = compose(step, match_.situation(index_), session_.next_seq);
+  std::vector<std::string> payloads = compose(step, match_.situation(index_, eyes), session_.next_seq);
   session_.next_seq += std::ssize(step.calls);
   std::vector<Parcel> parcels;
   parcels.reserve(payloads.size());
@@ -17,7 +17,8 @@ std::vector<Parcel> Player::pack(const Step& step, std::size_t step_index, bool 
                                     .payload = std::move(payload),
                                     .framing = step.framing,
                                     .carries_call = !step.calls.empty(),
-                                    .chore = chore}));
+                                    .chore = purpose == Purpose::chore,
+                                    .scripted = purpose == Purpose::script}));
   }
   return parcels;
 }
@@ -42,7 +43,7 @@ std::optional<Parcel> Player::pack_again(const Parcel& model) {
 
 Parcel Player::pack_payload(Message message) {
   message.seat = index_;
-  Parcel parcel{.orders = read_outgoing(message, match_.situation(index_))};
+  Parcel parcel{.orders = read_outgoing(message, match_.situation(index_, eyes))};
   parcel.orders.front().charge.bytes = message.payload.size();
   parcel.message = std::make_shared<const Message>(std::move(message));
   for (Order& order : parcel.orders) {
@@ -59,19 +60,24 @@ Parcel Player::pack_ping(std::size_t step_index) {
 }
 
 Parcel Player::pack_barrier() {
+  std::optional<Parcel> query = adrift ? std::nullopt : pack_query();
+  return query ? std::move(*query) : pack_control(Opcode::ping, 0, true);
+}
+
+std::optional<Parcel> Player::pack_query() {
   if (profile_.sync) {
-    std::vector<Parcel> parcels = pack({.action = Action::send, .calls = {*profile_.sync}}, 0, true);
+    std::vector<Parcel> parcels = pack({.action = Action::send, .calls = {*profile_.sync}}, 0, Purpose::chore);
     if (!parcels.empty()) return std::move(parcels.front());
   }
-  if (!profile_.query) return pack_control(Opcode::ping, 0, true);
+  if (!profile_.query) return std::nullopt;
   const std::string payload = utter(profile_.dialect, profile_.query->send, match_.variables.at(index_));
   auto message = std::make_shared<const Message>(
       Message{.seat = index_, .payload = payload, .legible = legible(profile_.dialect, payload), .chore = true});
-  return {message,
-          {{.kind = Order::Kind::query,
-            .message = message,
-            .expects_answer = false,
-            .charge = {{profile_.promises.shared_limit, none}, payload.size()}}}};
+  return Parcel{message,
+                {{.kind = Order::Kind::query,
+                  .message = message,
+                  .expects_answer = false,
+                  .charge = {{profile_.promises.shared_limit, none}, payload.size()}}}};
 }
 
 Parcel Player::pack_control(Opcode opcode, std::size_t step_index, bool chore) {
@@ -107,7 +113,8 @@ void Player::classify(Order& order) {
     call.doubtful = true;
     if (*order.seq <= session_.highest_accepted && promises.replay_refused) call.foul = Foul::stale;
   }
-  if (command != nullptr && index_ == spectator_seat && !command->open_to_spectators) call.foul = Foul::role;
+  if (command != nullptr && index_ == spectator_seat && !command->open_to_spectators)
+    std::tie(call.foul, call.circumstance) = std::pair(Foul::role, "a spectator may not send it");
   if (call.foul >= Foul::stale) call.slot.clear();
   highest_sent_ = std::max(highest_sent_, order.seq.value_or(0));
   session_.next_seq = std::max(session_.next_seq, highest_sent_ + 1);

@@ -20,11 +20,11 @@ struct Coin {
 std::vector<Coin> coins_for(int balance, const Profile& profile, const Fields& failed) {
   std::vector<Coin> coins;
   for (const Command& command : profile.commands) {
-    if (failed.contains(command.name) || !command.setup.empty()) continue;
+    if (failed.contains(command.name) || !command.setup.empty() || command.twin == Command::Twin::failed) continue;
     for (const Amount& cost : command.costs) {
       const Slot* by = command.slot(cost.by);
       const Slot* times = command.slot(cost.times);
-      if (cost.balance != balance || (by != nullptr && by->names_entity()) ||
+      if (cost.balance != balance || cost.plus != 0 || (by != nullptr && by->names_entity()) ||
           (times != nullptr && times->range.low > 1))
         continue;
       for (const json::value& choice : by != nullptr ? by->choices : json::array(1)) {

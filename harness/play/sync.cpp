@@ -1,6 +1,9 @@
 #include "harness/play/sync.hpp"
 
 #include <algorithm>
+#include <boost/json/serialize.hpp>
+
+#include "harness/play/handshake.hpp"
 
 namespace foulplay {
 namespace {
@@ -28,7 +31,45 @@ Task pass_barrier(Match& match, Player& seat, std::shared_ptr<const Message> bar
     match.break_off_if_troubled();
     barrier.reset();
   }
-  throw BrokeOff("the server stopped answering " + seat_name(seat.index()), true);
+  throw Unanswered("the server stopped answering " + seat_name(seat.index()), true);
+}
+
+// Where commands get no answers, only a barrier shows that the server has charged them, and it takes a token too.
+bool needs_settling(const Match& match, const Player& seat, const Parcel& parcel) {
+  const Outstanding& outstanding = seat.outstanding();
+  if (match.profile.reply.numbered() || outstanding.empty() || !seat.reading() || !outstanding.all_within_rate())
+    return false;
+  const int shared = match.profile.promises.shared_limit;
+  return seat.ready_at(parcel) == never ||
+         (shared != none && static_cast<double>(outstanding.size()) >= match.profile.limits[shared].burst / 2);
+}
+
+// In a room, the others can still show what became of a seat that cannot come back.
+bool stays_away(const Match& match, const Player& seat) {
+  return match.profile.has_rooms() && !seat.seated() && (!match.profile.reconnects || seat.adrift);
+}
+
+// A seat that may be out of the room still asks for its state, but cannot count on an answer.
+bool ask_without_waiting(Match& match, Player& seat) {
+  const bool was_inside = match.views.at(seat.index()).standing == Standing::member;
+  std::optional<Parcel> query = seat.adrift && was_inside && seat.seated() ? seat.pack_query() : std::nullopt;
+  if (!query) return false;
+  query->orders.front().expects_answer = false;
+  seat.send(std::move(*query));
+  return true;
+}
+
+Task fetch_state(Match& match, Player& seat) {
+  if (!seat.seated() || match.views.at(seat.index()).standing != Standing::member) co_return;
+  Document document;
+  try {
+    co_await fetch(match, *match.profile.fetch, match.variables.at(seat.index()), document);
+  } catch (const BrokeOff& refusal) {
+    // A seat that is not in the room has no state.
+    if (refusal.lost_server || !match.profile.has_rooms()) throw;
+    co_return;
+  }
+  seat.hear_fetched(json::serialize(document.body));
 }
 
 Task refresh(Match& match, std::span<Player* const> seats) {
@@ -38,7 +79,7 @@ Task refresh(Match& match, std::span<Player* const> seats) {
   for (Player* seat : seats) {
     if (how == StateFormat::Refresh::rejoin || (how == StateFormat::Refresh::visitor && seat == visitor))
       co_await seat->leave();
-    if (!seat->seated()) co_await seat->join();
+    if (!seat->seated() && !stays_away(match, *seat)) co_await seat->join();
   }
   // The visitor's own state is part of the same broadcast, so once it is here the others' are on their way.
   if (how == StateFormat::Refresh::visitor)
@@ -48,6 +89,7 @@ Task refresh(Match& match, std::span<Player* const> seats) {
 }  // namespace
 
 Task pace(Match& match, Player& seat, const Parcel& parcel) {
+  if (!parcel.message->chore && needs_settling(match, seat, parcel)) co_await pass_barrier(match, seat, nullptr);
   while (seat.seated()) {
     const Time ready = seat.ready_at(parcel);
     if (ready <= match.now()) break;
@@ -88,21 +130,39 @@ Task synchronise(Match& match, std::span<Player* const> seats) {
   for (int attempt = 0; attempt < tries; ++attempt) {
     for (Player* seat : seats) co_await settle(match, *seat);
     co_await refresh(match, seats);
-    if (match.profile.quiet > 0) co_await match.sleep_until(match.now() + match.profile.quiet);
+    Time quiet = match.profile.quiet;
+    for (Player* seat : seats) quiet = std::max(quiet, ask_without_waiting(match, *seat) ? from_ms(50) : 0);
+    if (quiet > 0) co_await match.sleep_until(match.now() + quiet);
     std::vector<std::shared_ptr<const Message>> barriers(seats.size());
     for (std::size_t index = 0; index < seats.size(); ++index)
       co_await send_barrier(match, *seats[index], barriers[index]);
     for (std::size_t index = 0; index < seats.size(); ++index)
       co_await pass_barrier(match, *seats[index], barriers[index]);
 
+    for (Player* seat : seats) {
+      if (match.profile.fetch) co_await fetch_state(match, *seat);
+    }
     const auto shown = [&](const Player* seat) {
       return !match.profile.state.when || !seat->seated() || match.views.at(seat->index()).current;
     };
     if (!co_await match.until([&] { return std::ranges::all_of(seats, shown); }, patience))
       throw BrokeOff("no message matched state.when", false);
-    if (std::ranges::all_of(seats, &Player::seated)) co_return;
+    if (std::ranges::all_of(seats, [&](const Player* seat) { return seat->seated() || stays_away(match, *seat); }))
+      co_return;
   }
   throw BrokeOff("the server keeps closing the connection", false);
+}
+
+Task note_stalls(Match& match, std::span<Player* const> bystanders, std::shared_ptr<const Message> last_case) {
+  std::vector<std::shared_ptr<const Message>> barriers(bystanders.size());
+  for (std::size_t index = 0; index < bystanders.size(); ++index)
+    co_await send_barrier(match, *bystanders[index], barriers[index]);
+  const Time deadline = match.now() + patience / 2;
+  for (std::size_t index = 0; index < bystanders.size(); ++index) {
+    const Player& seat = *bystanders[index];
+    if (!co_await match.until([&] { return !seat.outstanding().holds(barriers[index].get()); }, deadline - match.now()))
+      match.record(Stall{seat.index(), last_case});
+  }
 }
 
 }  // namespace foulplay

@@ -5,6 +5,11 @@
 // Waiting for what the server does, by settling events rather than by sleeps.
 namespace foulplay {
 
+// A barrier got no answer, on a connection that is still open.
+struct Unanswered : BrokeOff {
+  using BrokeOff::BrokeOff;
+};
+
 // Waits until the parcel is within the profile's rates, as far as it ever can be.
 Task pace(Match& match, Player& seat, const Parcel& parcel);
 
@@ -16,5 +21,8 @@ Task await_ending(Match& match, Player& seat, const Message& faulty);
 
 // Brings every seat back to the match, with all settled and its view current.
 Task synchronise(Match& match, std::span<Player* const> seats);
+
+// After a barrier that went unanswered: records which of these are not served either.
+Task note_stalls(Match& match, std::span<Player* const> bystanders, std::shared_ptr<const Message> last_case);
 
 }  // namespace foulplay

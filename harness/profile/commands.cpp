@@ -7,44 +7,6 @@ namespace {
 
 using Type = Slot::Type;
 
-// In the order of Slot::Type.
-constexpr auto type_keys = std::to_array<std::string_view>(
-    {"own", "rival", "entity", "seat", "integer", "number", "one_of", "boolean", "text"});
-constexpr double longest_list = 10'000;
-
-Slot read_slot(const std::string& name, const Node& node, const Profile& profile) {
-  const Section table = node.table({"own", "rival", "entity", "seat", "integer", "number", "one_of", "boolean", "text",
-                                    "where", "list", "tuple", "optional", "lenient", "example"});
-  const auto given = [&](std::string_view key) { return table.find(key).has_value(); };
-  if (std::ranges::count_if(type_keys, given) != 1)
-    node.fail("a slot needs exactly one of own, rival, entity, seat, integer, number, one_of, boolean and text");
-  const auto* key = std::ranges::find_if(type_keys, given);
-  const Node type = table.at(*key);
-  Slot slot{.name = name, .type = static_cast<Type>(key - type_keys.begin())};
-  if (slot.names_entity()) slot.group = type.reference(profile.state.groups, "group in state.entities");
-  if (slot.type == Type::seat) slot.rivals_only = type.choice({"rival", "any"}) == 0;
-  if (slot.numeric() || slot.type == Type::text) slot.range = type.range();
-  if (slot.type == Type::boolean && !type.flag()) type.fail("expected true");
-  if (slot.type == Type::one_of) {
-    for (const Node& choice : type.items()) slot.choices.push_back(choice.to_json());
-    if (slot.choices.empty()) type.fail("expected at least one choice");
-  }
-  table.read("where", slot.where, &Node::pattern);
-  table.read("list", slot.list, &Node::range);
-  if (slot.list && (slot.list->low < 0 || slot.list->high < 1 || slot.list->high > longest_list))
-    table.at("list").fail("lengths run from 0 to 10000");
-  if (slot.type == Type::text && (slot.range.low < 0 || slot.range.high > 1e6))
-    type.fail("lengths run from 0 to 1000000");
-  if (const auto tuple = table.find("tuple")) {
-    if (!slot.numeric()) tuple->fail("only numbers come in tuples");
-    slot.tuple = tuple->integer(2, 16);
-  }
-  table.read("optional", slot.optional, &Node::flag);
-  table.read("lenient", slot.lenient, &Node::flag);
-  table.read("example", slot.example, &Node::to_json);
-  return slot;
-}
-
 Fields slot_names(const Command& command) {
   Fields names;
   for (const Slot& slot : command.slots) names.insert(slot.name);
@@ -74,8 +36,10 @@ std::vector<Amount> read_amounts(const Section& parent, std::string_view key, co
       amount.unit = node.positive();
       continue;
     }
-    const Section table = node.table({"price", "by", "field", "prices", "times", key == "cost" ? "to" : "later"});
+    const Section table =
+        node.table({"price", "by", "field", "prices", "times", "plus", key == "cost" ? "to" : "later"});
     table.read("price", amount.unit, &Node::positive);
+    table.read("plus", amount.plus, &Node::positive);
     amount.by = slot_at(table, "by", command, any_slot, "");
     amount.times = slot_at(table, "times", command, is_quantity, "a slot that holds one number");
     amount.to = slot_at(table, "to", command, [](const Slot& slot) { return slot.type == Type::seat; }, "a seat slot");
@@ -126,9 +90,9 @@ void read_send(const Node& send, Fields variables, const Profile& profile, Comma
   const std::vector<std::string> used = read_template(send, variables).names();
   command.shape = send.shape();
   if (!command.shape.is_structured()) send.fail("a command is a JSON object or array");
-  if (profile.reply.style != ReplyFormat::Style::silent && !profile.dialect.numbered &&
+  if (profile.reply.style != ReplyFormat::Style::silent && !profile.dialect.numbered && command.acked &&
       std::ranges::count(used, "seq") != 1) {
-    send.fail("replies are matched by ${seq}, so it must be here once");
+    send.fail("replies are matched by ${seq}, so it must be here once, unless `ack = false`");
   }
   for (Slot& slot : command.slots) {
     walk(command.shape, "", [&](const std::string& pointer, const json::value& node) {
@@ -139,15 +103,31 @@ void read_send(const Node& send, Fields variables, const Profile& profile, Comma
   }
 }
 
+void read_evidence(const Section& table, Fields holes, Command& command) {
+  holes.merge(slot_names(command));
+  if (const auto accepted = table.find("accepted")) command.accepted = accepted->pattern_with(holes);
+  if (const auto announced = table.find("announced")) command.announced = announced->pattern_with(holes);
+  table.read("refused", command.refused, &Node::pattern);
+  table.read("ack", command.acked, &Node::flag);
+  if (const auto evidence = table.find("evidence")) {
+    command.unseen = evidence->choice({"none"}) == 0;
+    if (command.accepted || command.announced) evidence->fail("`accepted` and `announced` are evidence");
+  }
+}
+
 Command read_command(const std::string& name, const Node& node, const Fields& variables, Profile& profile) {
-  const Section table = node.table({"send", "slots", "cost", "gain", "effect", "setup", "later", "spreads", "takes",
-                                    "rate", "coalesced", "any_turn", "weight"});
+  const Section table = node.table({"send",    "slots",    "cost",    "gain",      "effect",   "setup",   "later",
+                                    "spreads", "takes",    "rate",    "coalesced", "any_turn", "weight",  "by",
+                                    "during",  "accepted", "refused", "announced", "ack",      "evidence"});
   Command command{.name = name, .line = node.line()};
   for (const auto& [slot_name, slot] : table.members_at("slots")) {
     if (slot_name == "seq" || slot_name == "me") slot.fail("this name is taken");
-    command.slots.push_back(read_slot(slot_name, slot, profile));
+    command.slots.push_back(read_slot(slot_name, slot, variables, profile));
   }
+  read_evidence(table, variables, command);
   read_send(table.at("send"), variables, profile, command);
+  if (const auto by = table.find("by")) command.by = read_roles(*by, profile);
+  if (const auto during = table.find("during")) command.during = read_phases(*during, profile);
   command.costs = read_amounts(table, "cost", command, profile);
   command.gains = read_amounts(table, "gain", command, profile);
   for (const Node& effect : table.items_at("effect")) command.effects.push_back(read_effect(effect, command, profile));
@@ -181,16 +161,27 @@ void find_tag(Command& command, const std::vector<Command>& all) {
 }  // namespace
 
 Call read_call(const Node& node, const Profile& profile) {
-  const std::optional<Section> table = node.is_text() ? std::nullopt : std::optional(node.table({"command", "args"}));
+  if (!node.is_text()) node.table({"command", "args"});
+  return read_cue(node, profile, false).call;
+}
+
+Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
+  const std::optional<Section> table =
+      node.is_text() ? std::nullopt : std::optional(node.table({"command", "args", "by"}));
   const Command& command =
       profile.commands[(table ? table->at("command") : node).reference(profile.commands, "command")];
-  Call call{command.name};
-  if (!table) return call;
+  Cue cue{{command.name}};
+  if (!table) return cue;
   for (const auto& [name, value] : table->members_at("args")) {
     if (command.slot(name) == nullptr) value.fail(command.name + " has no such slot");
-    call.args[name] = value.to_json();
+    cue.call.args[name] = value.to_json();
   }
-  return call;
+  if (const auto by = table->find("by"); by && in_setup) {
+    cue.party = static_cast<Cue::Party>(by->choice({"both", "sender", "rival"}));
+  } else if (by) {
+    cue.by = read_roles(*by, profile);
+  }
+  return cue;
 }
 
 void read_commands(const Node& node, const Fields& variables, Profile& profile) {
@@ -202,7 +193,7 @@ void read_commands(const Node& node, const Fields& variables, Profile& profile) 
     Command& command = profile.commands[index];
     find_tag(command, profile.commands);
     for (const Node& call : Section(members[index].second).items_at("setup"))
-      command.setup.push_back(read_call(call, profile));
+      command.setup.push_back(read_cue(call, profile, true));
   }
 }
 

@@ -5,8 +5,8 @@
 namespace foulplay {
 namespace {
 
-constexpr auto verbs = std::to_array<std::string_view>({"get", "post", "put", "connect"});
-constexpr auto methods = std::to_array<std::string_view>({"GET", "POST", "PUT", "GET"});
+constexpr auto verbs = std::to_array<std::string_view>({"get", "post", "put", "patch", "connect"});
+constexpr auto methods = std::to_array<std::string_view>({"GET", "POST", "PUT", "PATCH", "GET"});
 
 void read_secrets(const Section& table, const Captures& captures, JoinStep& step, Profile& profile) {
   for (const Node& secret : table.items_at("secret")) {
@@ -27,6 +27,22 @@ Template read_sent(const Node& node, const Fields& variables, Profile& profile, 
   return text;
 }
 
+// What a step for some roles captures is for all, unless it is the seat's own name or secret.
+Roles read_by(const Section& table, const Captures& captures, Profile& profile) {
+  const auto by = table.find("by");
+  if (!by) return 0;
+  const Roles roles = read_roles(*by, profile);
+  for (int index = 0; const Role& role : profile.roles) {
+    if ((roles & bit(index++)) != 0 && role.count == 0)
+      by->fail("the game deals " + role.name + " only after the joining, so give it a `count`");
+  }
+  for (const auto& [name, pointer] : captures) {
+    if (name != "me" && name != "last_seq" && !profile.secrets.contains(name)) profile.shared.insert(name);
+  }
+  if (!profile.room) profile.room.emplace();
+  return roles;
+}
+
 void read_greeting(const Section& table, Fields& variables, JoinStep& step, Profile& profile) {
   Greeting greeting{.name = "the join step at " + table.place()};
   if (const auto send = table.find("send")) {
@@ -38,6 +54,7 @@ void read_greeting(const Section& table, Fields& variables, JoinStep& step, Prof
   if (!greeting.captures.empty() && !greeting.await)
     table.fail("a socket's step captures from the message that `await` matches");
   read_secrets(table, greeting.captures, step, profile);
+  greeting.by = read_by(table, greeting.captures, profile);
   for (const auto& [name, pointer] : greeting.captures) {
     step.captures[name] = pointer;
     profile.handed_out_late.insert(name);
@@ -45,33 +62,42 @@ void read_greeting(const Section& table, Fields& variables, JoinStep& step, Prof
   if (greeting.send || greeting.await) profile.greetings.push_back(std::move(greeting));
 }
 
+void read_request(const Section& table, const Node& target, JoinStep& step,
+                  const std::function<Template(const Node&)>& read) {
+  const std::string path = target.text();
+  if (path.find_first_of(" \r\n") != std::string::npos ||
+      (!path.starts_with('/') && !path.starts_with("${") && path.find("://") == std::string::npos))
+    target.fail("expected a path that starts with /, or a whole URL, with no spaces");
+  step.target = read(target);
+  for (const auto& [name, value] : table.members_at("headers")) {
+    if ((name + value.text()).find_first_of("\r\n") != std::string::npos)
+      value.fail("a header cannot hold a line break");
+    step.headers.emplace_back(name, read(value));
+  }
+}
+
 JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, bool joins) {
-  const Section table =
-      node.table({"get", "post", "put", "connect", "body", "headers", "send", "await", "capture", "secret", "again"});
+  const Section table = node.table({"get", "post", "put", "patch", "connect", "body", "headers", "send", "await",
+                                    "capture", "secret", "again", "by"});
   const auto given = [&](std::string_view verb) { return table.find(verb).has_value(); };
-  if (std::ranges::count_if(verbs, given) != 1) node.fail("a step needs exactly one of get, post, put and connect");
+  if (std::ranges::count_if(verbs, given) != 1)
+    node.fail("a step needs exactly one of get, post, put, patch and connect");
   const auto* verb = std::ranges::find_if(verbs, given);
   const Node target = table.at(*verb);
   JoinStep step{.name = fmt::format("{} {} ({})", *verb, target.text(), target.place()),
                 .connects = *verb == "connect",
                 .method = std::string(methods.at(verb - verbs.begin()))};
-  const std::string path = target.text();
-  if (path.find_first_of(" \r\n") != std::string::npos ||
-      (!path.starts_with('/') && !path.starts_with("${") && path.find("://") == std::string::npos))
-    target.fail("expected a path that starts with /, or a whole URL, with no spaces");
-  step.target = read_sent(target, variables, profile, joins);
-  for (const auto& [name, value] : table.members_at("headers")) {
-    if ((name + value.text()).find_first_of("\r\n") != std::string::npos)
-      value.fail("a header cannot hold a line break");
-    step.headers.emplace_back(name, read_sent(value, variables, profile, joins));
-  }
+  read_request(table, target, step, [&](const Node& sent) { return read_sent(sent, variables, profile, joins); });
   if (const auto body = table.find("body")) {
-    if (step.method == "GET") body->fail("only a post or put step has a body");
+    if (step.method == "GET") body->fail("only a post, put or patch step has a body");
     step.body = read_sent(*body, variables, profile, joins);
   }
   for (const std::string_view key : {"send", "await"}) {
     if (!step.connects && given(key)) table.at(key).fail("only a connect step, or one after it, has this key");
   }
+  if (given("by") && (!joins || (step.connects && !given("send") && !given("await"))))
+    table.at("by").fail(joins ? "every seat connects; `by` here is for this step's `send` and `await`"
+                              : "a match step is for no seat; move it to [[join]]");
   if (step.connects) {
     read_greeting(table, variables, step, profile);
     return step;
@@ -79,6 +105,7 @@ JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, b
   table.read("again", step.again, &Node::flag);
   step.captures = read_captures(table, variables);
   read_secrets(table, step.captures, step, profile);
+  step.by = read_by(table, step.captures, profile);
   for (const std::string& name : step.secrets) {
     if (joins && name.starts_with(cookie_mark)) profile.credentials.insert(name);
   }
@@ -110,9 +137,20 @@ Captures read_captures(const Section& table, Fields& variables) {
   return captures;
 }
 
+JoinStep read_fetch(const Section& table, const Fields& variables) {
+  const Node target = table.at("get");
+  JoinStep step{.name = fmt::format("get {} ({})", target.text(), target.place()), .method = "GET"};
+  read_request(table, target, step, [&](const Node& sent) { return read_template(sent, variables); });
+  return step;
+}
+
 Fields read_joining(const Section& root, Profile& profile) {
   Fields variables{"match", "seed", "seats", "index"};
   read_given_secrets(root, variables, profile);
+  for (const Role& role : profile.roles) {
+    for (const auto& [name, value] : role.variables) variables.emplace(name);
+  }
+  if (profile.room && profile.room->password) variables.insert("password");
   for (const Node& node : root.items_at("match")) {
     profile.match_steps.push_back(read_join_step(node, variables, profile, false));
     if (profile.match_steps.back().connects) node.fail("a match step is an HTTP request; connect in [[join]]");
@@ -120,7 +158,7 @@ Fields read_joining(const Section& root, Profile& profile) {
   std::vector<JoinStep>& steps = profile.join_steps;
   for (const Node& node : root.at("join").items()) {
     if (!steps.empty() && steps.back().connects) {
-      read_greeting(node.table({"send", "await", "capture", "secret"}), variables, steps.back(), profile);
+      read_greeting(node.table({"send", "await", "capture", "secret", "by"}), variables, steps.back(), profile);
     } else {
       steps.push_back(read_join_step(node, variables, profile, true));
     }

@@ -40,7 +40,11 @@ void read_sync(const Section& root, const Fields& variables, Profile& profile) {
   constexpr int default_quiet_ms = 200;
   int quiet_ms = default_quiet_ms;
   if (const auto node = root.find("sync")) {
-    const Section table = node->table({"call", "send", "await", "quiet"});
+    const Section table = node->table({"call", "send", "await", "quiet", "get", "headers"});
+    if (table.find("get") || table.find("headers")) {
+      if (!profile.state.declared()) table.fail("what `get` fetches is read as a message, so this needs [state]");
+      profile.fetch = read_fetch(table, variables);
+    }
     if (table.find("send") || table.find("await")) {
       profile.query = {read_utterance(table.at("send"), variables), read_expectation(table.at("await"))};
       quiet_ms = 0;
@@ -66,18 +70,39 @@ void read_metrics(const Node& node, Profile& profile) {
 
 // What the server sends, and so which variables it goes on refreshing.
 void read_server_messages(const Section& root, Fields& variables, Profile& profile) {
-  if (const auto reply = root.find("reply")) read_reply(*reply, profile.dialect, profile.reply);
-  if (const auto state = root.find("state")) {
-    read_state(*state, profile.state);
-    const auto is_personal = [](const Named& named) { return named.pointer.find(me_hole) != std::string::npos; };
-    if (!variables.contains("me") && (!profile.state.groups.empty() || root.find("turns") ||
-                                      std::ranges::any_of(profile.state.balances, is_personal)))
-      state->fail("the state tells seats apart by name, so a join step must capture `me`");
-  }
-  for (const auto* captures : {&profile.reply.captures, &profile.state.captures}) {
-    for (const Named& capture : *captures) profile.refreshed.insert(capture.name);
-  }
+  if (const auto reply = root.find("reply")) read_reply(*reply, profile);
+  const auto state = root.find("state");
+  if (state) read_state(*state, profile);
+  for (const Named& capture : profile.reply.captures) profile.refreshed.insert(capture.name);
   variables.insert(profile.refreshed.begin(), profile.refreshed.end());
+  declare_script_captures(root, variables, profile);
+
+  const auto is_personal = [](const Named& named) { return named.pointer.find(me_hole) != std::string::npos; };
+  if (state && !variables.contains("me") &&
+      (!std::ranges::all_of(profile.state.groups, &Group::ownerless) || root.find("turns") ||
+       std::ranges::any_of(profile.state.balances, is_personal)))
+    state->fail("the state tells seats apart by name, so a join step must capture `me`");
+}
+
+void read_turns(const Node& node, Profile& profile) {
+  const Section table = node.table({"current", "pass"});
+  if (!profile.state.declared()) table.fail("the turn is read from the state, so this needs [state]");
+  const Node current = table.at("current");
+  if (profile.state.evented()) current.reference(profile.state.values, "value in state.values");
+  profile.turns = {profile.state.evented() ? current.text() : current.pointer()};
+  if (const auto pass = table.find("pass")) profile.turns->pass = read_call(*pass, profile);
+}
+
+// What follows from the sections together.
+void conclude(Profile& profile) {
+  const auto has_signs = [](const Command& command) {
+    return command.accepted || command.refused || command.announced;
+  };
+  if (!profile.room && std::ranges::any_of(profile.commands, &Command::for_members)) profile.room.emplace();
+  profile.keeps_messages = profile.shares_views() || profile.reply.refused || profile.promises.error_message ||
+                           std::ranges::any_of(profile.commands, has_signs);
+  for (Command& command : profile.commands)
+    command.unseen |= !profile.state.declared() && !profile.reply.numbered() && !command.accepted && !command.announced;
 }
 
 }  // namespace
@@ -95,33 +120,33 @@ Template read_template(const Node& node, const Fields& known) {
 Profile parse_profile(std::string_view text, const std::string& file) {
   toml::table document = parse_document(text, file, profile_version);
   apply_base_and_definitions(document);
-  const Section root = Node(document, "")
-                           .table({"version", "name", "extends", "define", "parallel", "reconnects", "secrets", "wire",
-                                   "turns", "metrics", "match", "join", "spectator", "message", "reply", "state",
-                                   "sync", "commands", "promises"});
+  const Section root =
+      Node(document, "").table({"version", "name",  "extends", "define",   "parallel", "reconnects", "secrets",
+                                "wire",    "turns", "metrics", "match",    "join",     "spectator",  "message",
+                                "reply",   "state", "sync",    "commands", "promises", "players",    "roles",
+                                "phases",  "room",  "lobby",   "play"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
   if (const auto parallel = root.find("parallel")) profile.parallel = parallel->integer(1, 1024);
   root.read("reconnects", profile.reconnects, &Node::flag);
   if (const auto wire = root.find("wire")) read_dialect(*wire, profile.dialect);
+  read_cast(root, profile);
   Fields variables = read_joining(root, profile);
   read_server_messages(root, variables, profile);
   if (const auto message = root.find("message")) read_message(*message, variables, profile);
   if (const auto promises = root.find("promises")) read_promises(*promises, profile);
   read_commands(root.at("commands"), variables, profile);
   read_sync(root, variables, profile);
-  if (const auto node = root.find("turns")) {
-    const Section turns = node->table({"current", "pass"});
-    if (!profile.state.when) turns.fail("the turn is read from the state, so this needs [state]");
-    profile.turns = {turns.at("current").pointer(), read_call(turns.at("pass"), profile)};
-  }
+  if (const auto turns = root.find("turns")) read_turns(*turns, profile);
+  read_rooms(root, variables, profile);
   if (const auto metrics = root.find("metrics")) read_metrics(*metrics, profile);
   if (const auto spectator = root.find("spectator")) {
     for (const Node& name : Section(*spectator).items_at("commands")) {
       profile.commands[name.reference(profile.commands, "command")].open_to_spectators = true;
     }
   }
+  conclude(profile);
   return profile;
 }
 

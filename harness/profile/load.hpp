@@ -7,7 +7,8 @@
 namespace foulplay {
 
 inline constexpr int profile_version = 1;
-inline constexpr auto base_names = std::to_array<std::string_view>({"socketio", "colyseus", "boardgameio"});
+inline constexpr auto base_names =
+    std::to_array<std::string_view>({"socketio", "socketio2", "colyseus", "boardgameio"});
 
 // These throw UsageError, naming the file, the line and the cause.
 Profile parse_profile(std::string_view text, const std::string& file);

@@ -131,13 +131,39 @@ json::value Node::to_json() const {
   return object;
 }
 
+Pattern::Clause Node::clause(const std::string& pointer) const {
+  if (!pointer.empty() && !pointer.starts_with('/'))
+    fail(fmt::format(R"(the key must be a JSON pointer, such as "/{}")", pointer));
+  Pattern::Clause clause{pointer};
+  const auto operand = [&](std::string_view test) {
+    return is_table() && members().size() == 1 ? Section(*this).find(test) : std::nullopt;
+  };
+  if (const auto exists = operand("exists")) {
+    clause.exists = exists->flag();
+    return clause;
+  }
+  clause.negated = operand("not").has_value();
+  for (const Node& item : operand("not").value_or(*this).items()) clause.any_of.push_back(item.to_json());
+  return clause;
+}
+
+Pattern Node::pattern_with(const Fields& holes) const {
+  const Pattern read = pattern();
+  for (const Pattern::Clause& each : read.clauses) {
+    for (const json::value& listed : each.any_of) {
+      if (const auto name = pattern_hole(listed); name && !holes.contains(*name))
+        Section(*this)
+            .at(each.pointer)
+            .fail(fmt::format("${{{}}} means nothing here; the names are {}", *name, fmt::join(holes, ", ")));
+    }
+  }
+  return read;
+}
+
 Pattern Node::pattern() const {
   Pattern pattern;
   for (const auto& [pointer, wanted] : members()) {
-    if (!pointer.starts_with('/'))
-      wanted.fail(fmt::format(R"(the key must be a JSON pointer, such as "/{}")", pointer));
-    pattern.clauses.push_back({pointer, {}});
-    for (const Node& item : wanted.items()) pattern.clauses.back().any_of.push_back(item.to_json());
+    pattern.clauses.push_back(wanted.clause(pointer));
   }
   return pattern;
 }

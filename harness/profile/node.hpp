@@ -38,6 +38,9 @@ class Node {
   json::value shape() const;
   json::value to_json() const;
   Pattern pattern() const;
+  // One that may list these as "${name}".
+  Pattern pattern_with(const Fields& holes) const;
+  Pattern::Clause clause(const std::string& pointer) const;
   Fields names() const;
   Endings endings() const;
   std::size_t choice(std::span<const std::string_view> options) const;

@@ -35,7 +35,7 @@ void read_rates(const Section& table, Profile& profile) {
   }
   if (const auto node = table.find("abuse")) {
     const Section abuse = node->table({"refusals", "window", "windows", "close"});
-    promises.abuse = {abuse.at("refusals").integer(1, 10'000), from_ms(abuse.at("window").duration_ms()),
+    promises.abuse = {abuse.at("refusals").integer(0, 10'000), from_ms(abuse.at("window").duration_ms()),
                       abuse.find("windows") ? abuse.at("windows").integer(1, 16) : 1, abuse.at("close").endings()};
   }
 }
@@ -54,7 +54,7 @@ int add_limit(const Section& table, std::string_view rate_key, Profile& profile)
 void read_promises(const Node& node, Profile& profile) {
   const Section table =
       node.table({"framing", "binary", "malformed", "utf8", "size", "rate", "budget", "ping", "abuse", "acks",
-                  "slow_reader", "replay", "fog", "order", "credentials", "takeover", "seats", "idle"});
+                  "slow_reader", "replay", "fog", "order", "credentials", "takeover", "seats", "idle", "errors"});
   Promises& promises = profile.promises;
   table.read("framing", promises.framing, close_only);
   table.read("binary", promises.binary, close_only);
@@ -81,6 +81,12 @@ void read_promises(const Node& node, Profile& profile) {
     const Section seats = found->table({"most", "close"});
     promises.seats = seats.at("most").integer(2, max_players);
     promises.full = seats.at("close").endings();
+  }
+  if (const auto found = table.find("errors")) {
+    const Section errors = found->table({"when", "close"});
+    if (errors.members().empty()) errors.fail("expected `when`, `close` or both");
+    errors.read("when", promises.error_message, &Node::pattern);
+    errors.read("close", promises.error_close, &Node::endings);
   }
   table.read("fog", promises.fog, &Node::flag);
   if (const auto replay = table.find("replay")) promises.replay_refused = replay->choice({"refused"}) == 0;

@@ -51,6 +51,8 @@ json::object fields_of(const Step& step) {
   unless_usual("pad_to", &Step::pad_to);
   unless_usual("rush", &Step::rush);
   unless_usual("out_of_turn", &Step::out_of_turn);
+  unless_usual("without_ack", &Step::without_ack);
+  unless_usual("as", &Step::as);
   unless_usual("times", &Step::times);
   unless_usual("span", &Step::span);
   unless_usual("ms", &Step::ms);
@@ -77,7 +79,7 @@ Edit read_edit(const Node& node) {
 
 Step read_step(const Node& node, const Profile* profile) {
   const Section table = node.table({"do", "seat", "calls", "edits", "framing", "forgery", "name", "spare", "pad_to",
-                                    "rush", "out_of_turn", "times", "span", "ms"});
+                                    "rush", "out_of_turn", "times", "span", "ms", "without_ack", "as"});
   Step step{.action = static_cast<Action>(table.at("do").choice(action_names))};
   const auto integer = [&](std::string_view key, int& into, int least, int most) {
     if (const auto found = table.find(key)) into = found->integer(least, most);
@@ -93,6 +95,11 @@ Step read_step(const Node& node, const Profile* profile) {
   table.read("name", step.name, &Node::text);
   table.read("rush", step.rush, &Node::flag);
   table.read("out_of_turn", step.out_of_turn, &Node::flag);
+  table.read("without_ack", step.without_ack, &Node::flag);
+  table.read("as", step.as, &Node::text);
+  if (profile != nullptr && !step.as.empty() && !enum_named<Outsider>(outsider_names, step.as))
+    table.at("as").reference(profile->roles, "role");
+  if (step.action == Action::enter) table.at("name").choice(bar_names);
   integer("spare", step.spare, -1'000'000, 1'000'000);
   integer("pad_to", step.pad_to, 0, 1 << 26);
   integer("times", step.times, 0, 100'000);
@@ -106,8 +113,11 @@ Step read_step(const Node& node, const Profile* profile) {
 std::string write_scenario(const ScenarioFile& file) {
   const Scenario& scenario = file.scenario;
   std::string text = fmt::format("version = {}\n", format_version);
-  for (const auto& [key, value] :
-       {std::pair("title", &scenario.title), {"profile", &file.profile}, {"rule", &file.rule}}) {
+  for (const auto& [key, value] : {std::pair("title", &scenario.title),
+                                   {"profile", &file.profile},
+                                   {"rule", &file.rule},
+                                   {"phase", &scenario.phase},
+                                   {"before", &scenario.before}}) {
     if (!value->empty()) text += fmt::format("{} = {}\n", key, toml_value(json::string(*value)));
   }
   text += fmt::format("players = {}\nseed = {}\nsteps = [\n", scenario.players, scenario.seed);
@@ -117,12 +127,18 @@ std::string write_scenario(const ScenarioFile& file) {
 
 ScenarioFile parse_scenario(std::string_view text, const std::string& file, const Profile* profile) {
   const toml::table document = parse_document(text, file, format_version);
-  const Section root = Node(document, "").table({"version", "title", "profile", "rule", "players", "seed", "steps"});
+  const Section root =
+      Node(document, "").table({"version", "title", "profile", "rule", "players", "seed", "steps", "phase", "before"});
   ScenarioFile result;
   root.read("title", result.scenario.title, &Node::text);
   root.read("profile", result.profile, &Node::text);
   root.read("rule", result.rule, &Node::text);
-  if (const auto players = root.find("players")) result.scenario.players = players->integer(2, max_players);
+  if (const auto players = root.find("players")) result.scenario.players = players->integer(1, max_players);
+  root.read("phase", result.scenario.phase, &Node::text);
+  root.read("before", result.scenario.before, &Node::text);
+  if (const auto phase = root.find("phase"); phase && profile != nullptr) phase->reference(profile->phases, "phase");
+  if (const auto before = root.find("before"); before && profile != nullptr)
+    before->reference(profile->commands, "command");
   if (const auto seed = root.find("seed")) result.scenario.seed = seed->integer(0, INT32_MAX);
   const std::vector<Node> steps = root.at("steps").items();
   if (steps.size() > max_steps) root.at("steps").fail(fmt::format("more than {} steps", max_steps));

@@ -7,13 +7,30 @@ namespace foulplay {
 
 void apply_base_and_definitions(toml::table& document);
 void read_dialect(const Node& node, Dialect& dialect);
+// The names of roles and phases, which later sections refer to.
+void read_cast(const Section& root, Profile& profile);
 // Returns the variables that a message may use.
 Fields read_joining(const Section& root, Profile& profile);
-void read_reply(const Node& node, const Dialect& dialect, ReplyFormat& reply);
-void read_state(const Node& node, StateFormat& state);
+void read_reply(const Node& node, Profile& profile);
+void read_state(const Node& node, Profile& profile);
+// The names that the steps of the script capture.
+void declare_script_captures(const Section& root, Fields& variables, Profile& profile);
 void read_promises(const Node& node, Profile& profile);
 void read_commands(const Node& node, const Fields& variables, Profile& profile);
 
+// [room], [[lobby]] and [[play]], and what roles and phases say of the state.
+void read_rooms(const Section& root, const Fields& variables, Profile& profile);
+
+Slot read_slot(const std::string& name, const Node& node, const Fields& variables, const Profile& profile);
+EventRule read_event_rule(const Node& node, StateFormat& state);
+std::vector<Named> read_named(const Section& table, std::string_view key);
+// The names in the table's `secret`, which must be among these captures.
+void read_late_secrets(const Section& table, const std::vector<Named>& captures, Profile& profile);
+JoinStep read_fetch(const Section& table, const Fields& variables);
+Roles read_roles(const Node& node, const Profile& profile);
+Phases read_phases(const Node& node, const Profile& profile);
+// With `in_setup`, `by` is "sender" or "rival"; otherwise it names roles.
+Cue read_cue(const Node& node, const Profile& profile, bool in_setup);
 Utterance read_utterance(const Node& node, const Fields& variables);
 Expectation read_expectation(const Node& node);
 // Adds their names to the variables.

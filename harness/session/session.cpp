@@ -27,6 +27,7 @@ void Session::send_greetings(Owner& owner) {
   json::object& variables = owner.variables();
   for (; next_greeting_ < profile_->greetings.size(); ++next_greeting_) {
     const Greeting& greeting = profile_->greetings[next_greeting_];
+    if (!is_for(greeting.by, owner.cast())) continue;
     if (greeting.send) owner.transmit(utter(profile_->dialect, *greeting.send, variables), true);
     if (greeting.await) return;
   }
@@ -40,11 +41,14 @@ void Session::send_greetings(Owner& owner) {
 
 void Session::hear_greeting(std::string_view payload, Owner& owner) {
   const Greeting& greeting = profile_->greetings[next_greeting_];
-  if (!payload.starts_with(greeting.await->prefix)) return;
   json::error_code not_json;
   const json::value message = json::parse(unwrap(profile_->dialect, payload).text, not_json, {}, {.max_depth = 256});
   json::object& variables = owner.variables();
-  if (!greeting.await->pattern.matches(message)) return;
+  if (!payload.starts_with(greeting.await->prefix) || !greeting.await->pattern.matches(message)) {
+    if (const auto& refused = profile_->reply.refused; refused && refused->matches(message))
+      owner.on_greeted(fmt::format("{}: it was refused: {}", greeting.name, legible(profile_->dialect, payload)));
+    return;
+  }
   std::optional<std::string> fault;
   for (const auto& [name, pointer] : greeting.captures) {
     if (const json::value* value = find_at(message, pointer.fill(variables, Template::Syntax::header))) {

@@ -15,6 +15,8 @@ class Session {
   class Owner : public Outstanding::Owner {
    public:
     virtual json::object& variables() = 0;
+    // Greetings that are for other roles are left out.
+    virtual Roles cast() const { return member_role; }
     // A greeting or a heartbeat that is to be sent.
     virtual void transmit(std::string_view payload, bool greeting) = 0;
     virtual void on_payload(std::string_view /*payload*/) {}

@@ -7,6 +7,8 @@
 #include <charconv>
 
 #include "harness/model/examples.hpp"
+#include "harness/state/entities.hpp"
+#include "harness/state/events.hpp"
 
 namespace foulplay {
 namespace {
@@ -16,7 +18,6 @@ using simdjson::dom::element;
 using simdjson::dom::element_type;
 
 constexpr std::size_t max_depth = 256;
-constexpr std::size_t max_entities_in_a_message = 50'000;
 
 json::value to_json(element node, const json::storage_ptr& memory = {}) {
   switch (node.type()) {
@@ -66,7 +67,7 @@ std::optional<std::int64_t> integer_at(element root, std::string_view pointer) {
 bool matches(const Pattern& pattern, element root) {
   return std::ranges::all_of(pattern.clauses, [&](const Pattern::Clause& clause) {
     const auto found = value_at(root, clause.pointer);
-    return found && std::ranges::any_of(clause.any_of, [&](const json::value& each) { return same(each, *found); });
+    return clause.admits(found ? &*found : nullptr);
   });
 }
 
@@ -107,32 +108,14 @@ void read_reply(const ReplyFormat& format, element root, std::optional<std::int6
                          [&](const auto& pointer) { return pointer ? integer_at(root, *pointer).value_or(0) : 0; });
 }
 
-json::value id_from_key(const Group& group, std::string_view key) {
-  std::int64_t number = 0;
-  std::from_chars(key.data(), key.data() + key.size(), number);
-  return !group.string_keys && std::to_string(number) == key ? json::value(number) : json::value(key);
-}
-
 void read_group(const Group& group, int index, element root, std::string_view me, std::vector<Entity>& entities) {
   const std::string at = personal(group.at, me);
   const auto add = [&](std::string_view key, element node) {
     if (entities.size() == max_entities_in_a_message) return;
     // One block for the whole body, where each key would otherwise be an allocation.
-    Entity entity{.body = to_json(node, json::make_shared_resource<json::monotonic_resource>())};
-    if (const json::value* id = group.id ? find_at(entity.body, *group.id) : nullptr) {
-      entity.id = *id;
-    } else if (group.id || node.is_null()) {
-      return;
-    } else {
-      entity.id = id_from_key(group, key);
-    }
-    entity.key = {index, text_of(entity.id)};
-    if (!group.owner) {
-      entity.owner = me;
-    } else if (const json::value* owner = find_at(entity.body, *group.owner); owner != nullptr && !owner->is_null()) {
-      entity.owner = text_of(*owner);
-    }
-    entities.push_back(std::move(entity));
+    if (auto entity =
+            read_entity(group, index, key, to_json(node, json::make_shared_resource<json::monotonic_resource>()), me))
+      entities.push_back(std::move(*entity));
   };
   std::size_t position = 0;
   for_each_item(root, at, [&](element node) { add(std::to_string(position++), node); });
@@ -144,13 +127,7 @@ void read_group(const Group& group, int index, element root, std::string_view me
 void read_holdings(const StateFormat& format, element root, std::string_view me, std::size_t bytes, Update& update) {
   std::vector<Entity> entities;
   for (int index = 0; const Group& group : format.groups) read_group(group, index++, root, me, entities);
-  update.entities.reserve(entities.size());
-  for (Entity& entity : entities) {
-    // About what the smallest entity takes in memory, in bytes of text.
-    constexpr std::size_t least_bytes = 80;
-    entity.bytes = std::max(least_bytes, bytes / entities.size());
-    update.entities.push_back(std::make_shared<const Entity>(std::move(entity)));
-  }
+  share_out(std::move(entities), bytes, update.entities);
   for (const Named& balance : format.balances) update.balances.push_back(value_at(root, personal(balance.pointer, me)));
   for (const Named& value : format.values) update.values.push_back(value_at(root, personal(value.pointer, me)));
 }
@@ -168,6 +145,7 @@ bool parse(std::string_view text, element& root) {
 std::optional<element> skim(const Profile& profile, const Unwrapped& message, std::string_view me, Update& update) {
   element root;
   if (!parse(message.text, root)) return std::nullopt;
+  if (profile.keeps_messages) update.whole = std::make_shared<const json::value>(to_json(root));
   if (profile.reply.style != ReplyFormat::Style::silent && matches(profile.reply.when, root)) {
     const auto& prefix = profile.dialect.answer_prefix;
     read_reply(profile.reply, root, prefix ? number_after(*prefix, message.head) : std::nullopt, update);
@@ -197,8 +175,12 @@ std::optional<element> skim(const Profile& profile, const Unwrapped& message, st
 
 Update read_update(const Profile& profile, const Unwrapped& message, std::string_view me) {
   Update update;
-  if (const auto state = skim(profile, message, me, update)) {
-    read_holdings(profile.state, *state, me, message.text.size(), update);
+  const auto state = skim(profile, message, me, update);
+  if (update.whole && profile.state.evented()) read_events(profile.state, me, message.text.size(), update);
+  if (state) {
+    // The state may be the first to say who its reader is.
+    const std::string reader = named_in(update, me);
+    read_holdings(profile.state, *state, reader, message.text.size(), update);
     // Not in the rest of the message, where a framework may well pass on its log of moves.
     update.state_has_canary = message.text.find(canary) != std::string_view::npos &&
                               simdjson::minify(*state).find(canary) != std::string::npos;

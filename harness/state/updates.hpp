@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/codec/dialect.hpp"
 #include "harness/model/history.hpp"
+#include "harness/model/unwrapped.hpp"
 
 namespace foulplay {
 

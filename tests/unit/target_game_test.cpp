@@ -60,7 +60,7 @@ struct EachCommand : Game, testing::WithParamInterface<Traits> {
       command["t"] = name;
       return command;
     };
-    for (const foulplay::Call& call : described().setup) play(use(call.command));
+    for (const foulplay::Cue& cue : described().setup) play(use(cue.call.command));
     return use(GetParam().name);
   }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "harness/codec/dialect.hpp"
 #include "harness/codec/reading.hpp"
 #include "harness/model/address.hpp"
 #include "harness/model/files.hpp"

@@ -16,9 +16,9 @@ void add_swaps(const Profile& profile, const json::value& shape, std::vector<Cla
     const std::string name(hole_name(node).value_or(""));
     const auto captures_it = [&](const JoinStep& step) { return step.captures.contains(name); };
     const bool bound = name == "index" || std::ranges::any_of(profile.join_steps, captures_it) ||
-                       std::ranges::any_of(profile.match_steps, captures_it);
-    if (bound && name != "match" && !profile.secrets.contains(name) && !profile.refreshed.contains(name) &&
-        swaps.size() < most_values)
+                       std::ranges::any_of(profile.match_steps, captures_it) || (name == "me" && profile.has_rooms());
+    if (bound && name != "match" && !profile.secrets.contains(name) && !profile.shared.contains(name) &&
+        (name == "me" || !profile.refreshed.contains(name)) && swaps.size() < most_values)
       swaps.push_back({.at = pointer, .value = json::string("@their/" + name)});
   });
   for (unsigned subset = 1; subset < 1U << swaps.size(); ++subset) {
@@ -62,7 +62,7 @@ void probe_identity(Script& script) {
         Steps steps{
             {.action = Action::send, .calls = {call}, .edits = claim}, check(), send({command.name}, 1), check()};
         script.add("seat.identity", command.name, "a claim to be the rival", set_up(command) + steps,
-                   &claim != claims.data() || command.slots.empty());
+                   &claim != claims.data() || command.slots.empty() || script.profile.has_rooms());
         if (!script.profile.turns) continue;
         steps.front().out_of_turn = true;
         script.add("seat.identity", command.name, "a claim to be the rival, on its turn", set_up(command) + steps,

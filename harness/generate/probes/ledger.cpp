@@ -10,7 +10,7 @@ Step together(std::vector<Call> calls, int seat = 0) {
 void probe_books(Script& script, const Command& command) {
   const Profile& profile = script.profile;
   int takes_ms = command.takes_ms;
-  for (const Call& call : command.setup) takes_ms = std::max(takes_ms, script.command_of(call).takes_ms);
+  for (const Cue& cue : command.setup) takes_ms = std::max(takes_ms, script.command_of(cue.call).takes_ms);
   const auto add = [&](std::string_view title, const Steps& steps, bool optional = true) {
     script.add("economy.ledger", command.name, title, set_up(command) + steps + Steps{check(), wait(takes_ms), check()},
                optional);
@@ -128,7 +128,8 @@ void probe_exhaustion(Script& script, const Command& command) {
   for (const Call& call : calls) {
     const Steps again{check(), send(call), check(), repeat(2, static_cast<int>(turns))};
     script.add("refusal.inert", command.name, "until it is refused", pooling + set_up(command) + again, true);
-    script.probes.back().scenario.players = players;
+    script.probes.back().scenario.players =
+        std::max(players, script.probes.back().scenario.players == 1 ? 0 : profile.players);
   }
 }
 

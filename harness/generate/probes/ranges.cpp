@@ -31,6 +31,13 @@ json::array outside(const Profile& profile, const Command& command, const Slot& 
   } else if (slot.type == Slot::Type::text) {
     items.emplace_back(fmt::format("@letters/{}", range.high + 1));
     if (range.low > 0) items.emplace_back(fmt::format("@letters/{}", range.low - 1));
+  } else if (slot.type == Slot::Type::from) {
+    items = {"@item/0/unfit", "@item/1/unfit", "@item/0/theirs", "foulplay", -1, 9999};
+  }
+  for (const Slot& field : slot.fields) {
+    for (const json::value& value : outside(profile, command, field))
+      items.emplace_back(legal_item(profile, command, slot, 0)).get_object()[field.name] =
+          holding(profile, command, field, value);
   }
   return items;
 }
@@ -41,16 +48,39 @@ json::array list_of(const Profile& profile, const Command& command, const Slot& 
   return items;
 }
 
+// The example list, with the odd field of `odd_item` put in its first item, and in its last.
+std::vector<Call> examples_with(const Profile& profile, const Command& command, const Slot& slot,
+                                const json::value& odd_item) {
+  const json::value usual = legal_item(profile, command, slot, 0);
+  const json::array example = slot.example.value_or(json::array()).as_array();
+  std::vector<Call> calls;
+  for (const std::size_t place : std::set<std::size_t>{0, example.size() - 1}) {
+    if (place >= example.size() || !example[place].is_object()) continue;
+    json::array items = example;
+    for (const auto& [field, value] : odd_item.as_object()) {
+      if (value != usual.at(field)) items[place].get_object()[field] = value;
+    }
+    calls.push_back(with(command, slot, items));
+  }
+  return calls;
+}
+
 Steps out_of_range(const Profile& profile, const Command& command, const Slot& slot) {
   Steps fouls;
   for (const json::value& item : outside(profile, command, slot)) {
     fouls.push_back(send(with(command, slot, holding(profile, command, slot, item))));
+    // A list of objects may have a rule of its own, such as a total, that only the example keeps.
+    if (slot.type == Slot::Type::object && slot.list && slot.example && slot.example->is_array()) {
+      for (const Call& call : examples_with(profile, command, slot, item)) fouls.push_back(send(call));
+    }
     if (!slot.list || slot.list->high < 2) continue;
     json::array items = list_of(profile, command, slot, std::max(slot.list->low, 2.0));
     items.back() = item;
     fouls.push_back(send(with(command, slot, items)));
   }
   if (!slot.list) return fouls;
+  if (!slot.unique.empty())
+    fouls.push_back(send(with(command, slot, json::array(2, legal_item(profile, command, slot, 0)))));
   for (const double length : std::set{0.0, slot.list->low - 1, slot.list->high + 1}) {
     if (length >= 0 && length <= longest_tried && !slot.list->contains(length))
       fouls.push_back(send(with(command, slot, list_of(profile, command, slot, length))));
@@ -76,7 +106,7 @@ void probe_ranges(Script& script) {
   for (const Command& command : script.profile.commands) {
     for (const Slot& slot : command.slots) {
       script.add_cases("input.range", command, "`" + slot.name + "` out of range",
-                       out_of_range(script.profile, command, slot), slot.lenient);
+                       out_of_range(script.profile, command, slot), slot.lenient || slot.type == Slot::Type::from);
       const Steps edges = at_the_edges(script.profile, command, slot);
       if (!edges.empty())
         script.add("input.range", command.name, "`" + slot.name + "` at its limits", set_up(command) + edges, true);

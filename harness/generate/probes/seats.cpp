@@ -24,7 +24,7 @@ void probe_credentials(Script& script) {
 }
 
 void probe_roles(Script& script, const Command& command) {
-  if (command.open_to_spectators) return;
+  if (command.open_to_spectators || !script.profile.spectator_captures) return;
   Call of_a_player{command.name};
   for (const Slot& slot : command.slots) {
     if (slot.names_entity())

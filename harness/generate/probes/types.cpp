@@ -11,7 +11,10 @@ void probe_strange_ids(Script& script, const Command& command, const Slot& slot)
   const auto naming = [&](const std::string& symbol) {
     fouls.push_back(send(with(command, slot, holding(profile, command, slot, json::string(symbol)))));
   };
-  if (slot.type == Slot::Type::seat) {
+  if (slot.type == Slot::Type::captured) {
+    naming("nothing");
+    naming("@their/" + slot.variable);
+  } else if (slot.type == Slot::Type::seat) {
     naming("nobody");
   } else if (slot.names_entity()) {
     naming(entity_symbol(profile, slot, "invented"));
@@ -110,6 +113,14 @@ void probe_edges_in_time(Script& script, const Command& command) {
 
 void probe_types(Script& script) {
   for (const Command& command : script.profile.commands) {
+    if (script.profile.dialect.numbered) {
+      // A handler that calls its acknowledgement without looking whether there is one.
+      Step unnumbered = send({command.name});
+      unnumbered.without_ack = script.deadly = true;
+      script.add("input.type", command.name, "with no acknowledgement asked for",
+                 set_up(command) + Steps{unnumbered, check()}, true);
+      script.deadly = false;
+    }
     probe_edges_in_time(script, command);
     probe_extra_fields(script, command);
     probe_nodes(script, command);

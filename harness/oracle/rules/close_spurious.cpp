@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "harness/oracle/needs.hpp"
 #include "harness/oracle/oracle.hpp"
 
 namespace foulplay {
@@ -13,17 +14,35 @@ struct CloseSpurious : Oracle {
     const bool idle = closure.silence > promises().idle / 10 * 9;
     if (closure.ending == ignored || closure.faulty || closure.excused || closure.offended || closure.fouled || idle)
       return;
+    // In a room, the cause may be another seat's going, which is known only once the round is over.
+    if (!profile().has_rooms()) return report(closure);
+    if (!is_outside(context().views.at(closure.seat).standing)) waiting.push_back(closure);
+  }
+
+  void report(const Closure& closure) const {
     const std::string seen = describe_endings({closure.ending});
     violated({closure.last.get(), none, seen,
               "the connection stays open: " + seat_name(closure.seat) + " kept every rule", seen});
   }
 
   void on_round(const Round& round) override {
+    for (const Closure& closure : std::exchange(waiting, {})) {
+      // A server may send everybody home once there is nothing left to play.
+      const Phases phase = bit(context().views.at(closure.seat).phase);
+      const bool over =
+          phase != 0 && !any_command(profile(), [&](const Command& command) { return (command.during & phase) != 0; });
+      // What a foul did is that foul's finding.
+      const bool blamed =
+          round.suspect != nullptr && round.suspect->call().foul != Foul::fair && !round.unexplained.empty();
+      if (!round.disturbed && !over && !blamed && round.after != nullptr) report(closure);
+    }
     if (std::ranges::any_of(round.orders, [](const Order& order) {
           return order.plain() && order.outlived() && order.charge.within_rate;
         }))
       tested();
   }
+
+  std::vector<Closure> waiting;
 };
 
 const RegisteredRule<CloseSpurious> close_spurious({

@@ -17,9 +17,11 @@ const RegisteredRule<InputRange> input_range({
     .cwe = 1284,
     .holds_when = "Numbers, choices and list lengths outside a slot's range are refused with no effect.",
     .remedy = "Check both ends of every range before the command touches the game.",
-    .needs = "it needs a slot with `integer`, `number`, `text`, `one_of`, `from` or `list`",
+    .needs = "it needs a slot with `integer`, `number`, `text`, `one_of`, `from` or `list`; and [state], [reply] or a "
+             "command's `accepted`",
     .applies = [](const Profile& profile, Mode) -> bool {
-      return any_slot(profile, [](const Slot& slot) { return !slot.lenient && slot.has_range(); });
+      return has_evidence(profile) &&
+             any_slot(profile, [](const Slot& slot) { return !slot.lenient && slot.has_range(); });
     },
 });
 

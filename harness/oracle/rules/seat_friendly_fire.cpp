@@ -17,9 +17,10 @@ const RegisteredRule<SeatFriendlyFire> seat_friendly_fire({
     .cwe = 840,
     .holds_when = "A slot that takes a rival's entity or seat refuses one's own.",
     .remedy = "Compare the target's owner with the sender.",
-    .needs = "it needs a slot with `rival`, or with `seat = \"rival\"`",
+    .needs = "it needs a slot with `rival`, or with `seat = \"rival\"`; and [state], [reply] or a command's `accepted`",
     .applies = [](const Profile& profile, Mode) -> bool {
-      return any_slot(profile, [](const Slot& slot) { return slot.type == Slot::Type::rival || slot.rivals_only; });
+      return has_evidence(profile) &&
+             any_slot(profile, [](const Slot& slot) { return slot.type == Slot::Type::rival || slot.rivals_only; });
     },
 });
 

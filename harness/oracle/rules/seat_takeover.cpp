@@ -29,7 +29,7 @@ const RegisteredRule<SeatTakeover> seat_takeover({
     .remedy = "Close the older connection when the seat is resumed.",
     .needs = "it needs promises.takeover and reconnects",
     .applies = [](const Profile& profile, Mode) -> bool {
-      return !profile.promises.takeover.empty() && profile.reconnects;
+      return !profile.promises.takeover.empty() && (profile.reconnects || profile.has_rooms());
     },
 });
 

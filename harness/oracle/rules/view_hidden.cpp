@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/json/parse.hpp>
 
+#include "harness/oracle/disclosure.hpp"
 #include "harness/oracle/oracle.hpp"
 #include "harness/oracle/private_copies.hpp"
 
@@ -34,6 +35,7 @@ class ViewHidden : public Oracle {
       follow_balance(account, rival_of(account.seat));
       follow_balance(account, spectator_seat);
     }
+    if (round.after != nullptr && profile().shares_views()) look_through_the_post(round);
     for (int seat = 0; seat < seat_count; ++seat) {
       texts_.at(seat).clear();
       for (const std::string& text : std::exchange(suspects_.at(seat), {})) look_for_copies(seat, text);
@@ -42,13 +44,96 @@ class ViewHidden : public Oracle {
 
  private:
   static constexpr std::size_t max_texts = 16;
+  static constexpr std::size_t max_withheld = 4096;
   static constexpr std::size_t longest_text = std::size_t{256} * 1024;
+
+  // Roles and phases are known only at checkpoints, so what depends on them is judged here, and must be a leak at both.
+  void look_through_the_post(const Round& round) {
+    for (const Scene::Received& each : context().post.messages) {
+      if (round.after->at(each.seat).standing == Standing::neighbour) continue;
+      for (int seat = 0; seat < max_players; ++seat) {
+        if (seat != each.seat && round.after->at(seat).current && round.after->at(seat).standing == Standing::member) {
+          look_for_private_values(round, seat, each);
+          look_for_hidden_values(round, seat, each);
+        }
+      }
+    }
+    for (const auto& [onlooker, entity] : std::exchange(withheld_, {})) {
+      const auto disclosed = [&](const Views& views) {
+        const auto* owner = std::ranges::find_if(views, [&](const View& view) { return view.owns(*entity); });
+        return is_disclosed(profile(), profile().state.groups[entity->key.group].name,
+                            owner == views.end() ? nullptr : owner, views.at(onlooker), entity->body);
+      };
+      // A seat may learn its own name only with its first state.
+      if (!round.after->at(onlooker).owns(*entity) && !disclosed(*round.before) && !disclosed(*round.after))
+        report_fields(onlooker, *entity);
+    }
+  }
+
+  void look_for_private_values(const Round& round, int seat, const Scene::Received& each) {
+    const View& owner = round.after->at(seat);
+    if (profile().state.private_names.empty() || owner.me == round.after->at(each.seat).me) return;
+    View earlier = {.me = owner.me,
+                    .values = owner.values,
+                    .roles = round.before->at(seat).roles,
+                    .phase = round.before->at(seat).phase};
+    for (const auto& leak : private_values_in(profile(), owner, round.after->at(each.seat), *each.message)) {
+      if (std::ranges::count(private_values_in(profile(), earlier, round.before->at(each.seat), *each.message), leak) ==
+          0)
+        continue;
+      violated({nullptr, none, leak.first + " in " + outline(leak.second), leak.first + " is shown to its owner alone",
+                fmt::format("{} was sent {}'s at {} in {}", seat_name(each.seat), seat_name(seat), leak.second,
+                            text_of(*each.message))});
+    }
+    if (!std::exchange(values_looked_for_, true)) tested().slots.insert("private values");
+  }
+
+  void look_for_hidden_values(const Round& round, int seat, const Scene::Received& each) {
+    const View& knower = round.after->at(seat);
+    const View& onlooker = round.after->at(each.seat);
+    for (const HiddenValue& hidden : profile().state.hidden) {
+      const json::value& secret = knower.values[hidden.value];
+      if ((onlooker.roles & hidden.from) == 0 || (knower.roles & hidden.from) != 0 || is_blank(secret) ||
+          (hidden.during != 0 && (hidden.during & bit(onlooker.phase)) == 0))
+        continue;
+      const std::string& name = profile().state.values[hidden.value].name;
+      // A number or a flag could be anything else, but for where the profile reads it.
+      const std::string place =
+          secret.is_string() || secret.is_structured() ? place_showing(*each.message, secret) : "";
+      if (place.empty() && !same(onlooker.values[hidden.value], secret)) {
+        tested().slots.insert(name);
+      } else {
+        violated({nullptr, none, name, name + " is hidden from this seat's role",
+                  fmt::format("{} was sent {}{}", seat_name(each.seat), text_of(secret),
+                              place.empty() ? "" : " at " + place)});
+      }
+    }
+  }
+
+  // A pointer without its indices, which differ from match to match.
+  static std::string outline(std::string pointer) {
+    std::erase_if(pointer, [](unsigned char letter) { return std::isdigit(letter) != 0; });
+    return pointer.substr(0, 40);
+  }
+
+  void report_fields(int onlooker, const Entity& entity) const {
+    for (const std::string& pointer : profile().state.groups[entity.key.group].private_fields) {
+      // A server may blank a field rather than leave it out.
+      const json::value* value = find_at(entity.body, pointer);
+      if (value == nullptr || value->is_null() || *value == json::array() || *value == json::object()) continue;
+      violated({nullptr, none, pointer, pointer + " is shown to the owner alone",
+                fmt::format("{} was sent {}", seat_name(onlooker), text_of(entity.body))});
+    }
+  }
 
   void look_for_copies(int onlooker, const std::string& text) {
     json::error_code not_json;
     const json::value message = json::parse(text, not_json, {}, {.max_depth = 256});
     for (int seat = 0; seat < max_players; ++seat) {
-      if (seat == onlooker || !context().views.at(seat).current) continue;
+      const Views& views = context().views;
+      if (seat == onlooker || !views.at(seat).current || views.at(seat).standing == Standing::neighbour ||
+          views.at(onlooker).standing == Standing::neighbour)
+        continue;
       for (const PrivateCopy& copy : private_copies(profile(), context().views.at(seat), message)) {
         violated({nullptr, none, copy.what + " in " + copy.pointer.substr(0, copy.pointer.find('/', 3)),
                   copy.what + " is shown to its owner alone",
@@ -64,14 +149,10 @@ class ViewHidden : public Oracle {
     bool looked = false;
     for (const auto& entity : heard.update->entities) {
       if (!entity->owner || view.owns(*entity)) continue;
-      for (const std::string& pointer : profile().state.groups[entity->key.group].private_fields) {
-        looked = true;
-        // A server may blank a field rather than leave it out.
-        const json::value* value = find_at(entity->body, pointer);
-        if (value == nullptr || value->is_null() || *value == json::array() || *value == json::object()) continue;
-        violated({nullptr, none, pointer, pointer + " is shown to the owner alone",
-                  fmt::format("{} was sent {}", seat_name(heard.seat), text_of(entity->body))});
-      }
+      if (profile().state.groups[entity->key.group].private_fields.empty()) continue;
+      looked = true;
+      if (!profile().shares_views()) report_fields(heard.seat, *entity);
+      if (profile().shares_views() && withheld_.size() < max_withheld) withheld_.emplace_back(heard.seat, entity);
     }
     if (looked) tested().slots.insert("private fields");
   }
@@ -143,7 +224,9 @@ class ViewHidden : public Oracle {
 
   std::array<std::vector<std::string>, seat_count> texts_;  // Of this round.
   std::array<std::vector<std::string>, seat_count> suspects_;
+  std::vector<std::pair<int, std::shared_ptr<const Entity>>> withheld_;  // Others' entities, by who was shown them.
   bool copies_looked_for_ = false;
+  bool values_looked_for_ = false;
   std::map<std::tuple<int, int, int>, Trail> trails_;
   bool fresh_ = true;
   bool secrets_looked_for_ = false;
@@ -158,8 +241,9 @@ const RegisteredRule<ViewHidden> view_hidden({
     .needs = "it needs a `secret`, a `private` in [state], state.hidden or promises.fog",
     .applies = [](const Profile& profile, Mode) -> bool {
       return profile.promises.fog || !profile.secrets.empty() || !profile.state.private_names.empty() ||
-             std::ranges::any_of(profile.state.groups,
-                                 [](const Group& group) { return !group.private_fields.empty(); });
+             !profile.state.hidden.empty() || std::ranges::any_of(profile.state.groups, [](const Group& group) {
+               return !group.private_fields.empty();
+             });
     },
 });
 

@@ -1,0 +1,158 @@
+#include <ranges>
+
+#include "harness/generate/script.hpp"
+
+namespace foulplay {
+
+// Each command from each other role, in each other phase and from outside the room; and joins that must be refused.
+// None is sure to be possible in a given match, so all are optional, and a rule that none of them tests says so.
+
+namespace {
+
+Step played_as(Step step, std::string_view who) {
+  step.as = who;
+  return step;
+}
+
+// The command as it is, and aimed at a third party, since the rival may be the host, whom nothing touches.
+std::vector<Call> aimed_calls(const Profile& profile, const Command& command) {
+  std::vector<Call> calls{{command.name}};
+  for (const Slot& slot : command.slots) {
+    if (slot.type == Slot::Type::seat)
+      calls.push_back(with(command, slot, holding(profile, command, slot, "@third/me")));
+    // Its usual value may be the one that is set already, which would change nothing.
+    if (slot.type == Slot::Type::boolean || (slot.choices.size() > 1 && !slot.list)) {
+      for (const int nth : {0, 1})
+        calls.push_back(with(command, slot, holding(profile, command, slot, legal_item(profile, command, slot, nth))));
+    }
+  }
+  return calls;
+}
+
+Steps each_as(const Profile& profile, const Command& command, std::string_view who) {
+  Steps steps;
+  for (const Call& call : aimed_calls(profile, command))
+    steps = std::move(steps) + Steps{played_as(send(call), who), check()};
+  return steps;
+}
+
+// Where its twin is played, and in each other phase that it is for.
+std::vector<Scenario> legal_stages(const Profile& profile, const Command& command) {
+  std::vector<Scenario> stages{staged_for(profile, command, {})};
+  for (int index = 0; const Phase& phase : profile.phases) {
+    if (is_for(command.during, bit(index++)) && phase.name != stages.front().phase)
+      stages.push_back(staged_in(profile, &phase, {}));
+  }
+  return stages;
+}
+
+void add_at(Script& script, Rule rule, const Command& command, const std::string& title, Scenario stage,
+            const Steps& steps) {
+  stage.steps = set_up(command) + steps;
+  script.add_staged(rule, command.name, stage.phase.empty() ? title : title + ", in " + stage.phase, std::move(stage),
+                    true);
+}
+
+void probe_former_members(Script& script, const Command& command, const Scenario& stage) {
+  const Profile& profile = script.profile;
+  const RoomRules& room = *profile.room;
+  const Steps afterwards = Steps{check()} + each_as(profile, command, "former");
+  if (room.kick != none)
+    add_at(script, "room.member", command, "sent after being kicked", stage,
+           Steps{send({profile.commands[room.kick].name})} + afterwards);
+  if (room.leave == none) return;
+  const Step leave = send({profile.commands[room.leave].name});
+  for (int index = 0; const Role& role : profile.roles) {
+    if (is_for(command.by, member_role | bit(index++)))
+      add_at(script, "room.member", command, "sent after leaving as " + role.name, stage,
+             Steps{played_as(leave, role.name)} + afterwards);
+  }
+  if (profile.roles.empty())
+    add_at(script, "room.member", command, "sent after leaving", stage, Steps{leave} + afterwards);
+}
+
+void probe_command(Script& script, const Command& command) {
+  const Profile& profile = script.profile;
+  for (const Scenario& stage : legal_stages(profile, command)) {
+    for (const Role* role : profile.roles_barred_from(command)) {
+      add_at(script, "seat.role", command, "sent by " + role->name, stage, each_as(profile, command, role->name));
+      const bool names_a_seat = std::ranges::count(command.slots, Slot::Type::seat, &Slot::type) > 0;
+      if (names_a_seat && stage.players == 2 && profile.room && profile.room->most > 2) {
+        add_at(script, "seat.role", command, "sent by " + role->name + ", among three", stage,
+               each_as(profile, command, role->name));
+        script.probes.back().scenario.players = 3;
+      }
+    }
+    if (profile.has_strangers())
+      add_at(script, "room.member", command, "sent by a stranger", stage, each_as(profile, command, "stranger"));
+    add_at(script, "room.member", command, "sent from another room", stage, each_as(profile, command, "neighbour"));
+    if (profile.room && stage.players > 1) probe_former_members(script, command, stage);
+  }
+  for (int index = 0; const Phase& phase : profile.phases) {
+    if (is_for(command.during, bit(index++))) continue;
+    // By two seats, as only one of them may have anything to send.
+    for (const int seat : {0, 1}) {
+      Steps steps = each_as(profile, command, "");
+      for (Step& step : steps) step.seat = seat;
+      add_at(script, "seat.phase", command, "sent out of its phase", staged_in(profile, &phase, {}), steps);
+    }
+  }
+}
+
+void probe_admission(Script& script, const RoomRules& room) {
+  const Profile& profile = script.profile;
+  const Phase* open = nullptr;
+  for (const Phase& phase : profile.phases | std::views::reverse) {
+    if (!phase.alone && is_for(room.open, bit(static_cast<int>(&phase - profile.phases.data())))) open = &phase;
+  }
+  const auto add = [&](Bar bar, Scenario stage) {
+    const std::string name(bar_names.at(index_of(bar)));
+    const Step enter{.action = Action::enter, .name = name};
+    stage.steps = {enter, check()};
+    script.add_staged("room.admission", "", "a newcomer: " + name, stage, true);
+    // One who is let in without a word shows it by playing: at once, or once a member has moved.
+    for (const Command& command : profile.commands) {
+      if (!command.for_members() || room.moves_seats(profile.command_index(command.name))) continue;
+      const Steps intrusion = each_as(profile, command, "stranger");
+      stage.steps = Steps{enter} + intrusion + Steps{send({command.name}), check()} + intrusion;
+      script.add_staged("room.member", command.name, "sent by a newcomer: " + name, stage, true);
+    }
+  };
+  if (room.most > 0) {
+    Scenario full = staged_in(profile, open, {});
+    full.players = std::max(full.players, room.most);
+    add(Bar::full, full);
+  }
+  for (int index = 0; const Phase& phase : profile.phases) {
+    if (!is_for(room.open, bit(index++)) && !phase.alone) add(Bar::started, staged_in(profile, &phase, {}));
+  }
+  // With the host alone, so that the password is the only reason to refuse.
+  Scenario alone{.players = 1};
+  if (profile.lobby_steps > 0)
+    alone.before = profile.script[profile.lobby_steps - 1].cues.empty()
+                       ? ""
+                       : profile.script[profile.lobby_steps - 1].cues.front().call.command;
+  for (const Bar bar : {Bar::wrong_password, Bar::empty_password, Bar::no_password}) {
+    if (room.password) add(bar, alone);
+  }
+  if (!room.bans) return;
+  const Steps back{send({profile.commands[room.kick].name}), check(),
+                   played_as(send({profile.commands[room.join].name}), "former"), check()};
+  script.add_staged("room.admission", "", "joining again after a kick", staged_in(profile, open, back), true);
+}
+
+}  // namespace
+
+void probe_rooms(Script& script) {
+  const Profile& profile = script.profile;
+  if (!profile.has_rooms()) return;
+  for (const Command& command : profile.commands) {
+    if (command.for_members()) probe_command(script, command);
+  }
+  if (profile.room) probe_admission(script, *profile.room);
+  // What is secret may leak at any point of a whole game.
+  for (const Phase& phase : profile.phases)
+    script.add_staged("view.hidden", "", "legal play up to " + phase.name, staged_in(profile, &phase, {check()}), true);
+}
+
+}  // namespace foulplay

@@ -1,0 +1,71 @@
+#include "harness/oracle/attendance.hpp"
+
+namespace foulplay {
+
+void Attendance::note_closure(const Closure& closure) {
+  if (closure.ending == ignored) return;
+  closed_.set(closure.seat);
+  if (closure.excused || closure.faulty || closure.offended || closure.fouled) excused_.set(closure.seat);
+}
+
+void Attendance::account_for_moves(Round& round, std::vector<Change>& changes) {
+  if (!profile_.shares_views()) return;
+  for (const Order& order : round.orders) {
+    const bool moves = profile_.room && profile_.room->moves_seats(order.call().command);
+    round.disturbed |= moves && !order.message->scripted && !order.turned_down();
+  }
+  // An outsider who is thrown out has left nobody's room.
+  bool departure = false;
+  for (int seat = 0; seat < max_players; ++seat) departure |= excused_[seat] && !is_outside(views_.at(seat).standing);
+  round.disturbed |= disturbed_ || departure;
+  const bool tries_to_enter = round.visit && round.visit->action == Action::enter;
+  if (arrived_[guest_seat] && !changes.empty()) views_.at(guest_seat).standing = Standing::unsure;
+  if (departure || (arrived_.any() && !tries_to_enter)) {
+    std::erase_if(changes,
+                  [&](const Change& change) { return profile_.has_rooms() || change.shared || change.entity; });
+    if (profile_.has_rooms()) round.accounts.clear();
+    return;
+  }
+  for (int seat = 0; seat < max_players && profile_.has_rooms() && !disturbed_; ++seat) {
+    if (closed_[seat] && !is_outside(views_.at(seat).standing))
+      changes.push_back({seat, std::nullopt, std::string(disconnected)});
+  }
+}
+
+void Attendance::doubt(int seat) {
+  views_.at(seat).standing = Standing::unsure;
+  disturbed_ = true;
+}
+
+void Attendance::update(const Round& round, bool changed) {
+  for (int seat = 0; seat < max_players && profile_.has_rooms(); ++seat) {
+    if (closed_[seat] && views_.at(seat).standing == Standing::member) doubt(seat);
+  }
+  arrived_ = closed_ = excused_ = {};
+  for (const Order& order : round.orders) {
+    const int command = order.call().command;
+    if (!profile_.room || !profile_.room->moves_seats(command) || order.message->scripted ||
+        (!changed && order.turned_down()))
+      continue;
+    const RoomRules& room = *profile_.room;
+    if (command == room.create || command == room.join) {
+      if (changed || obeyed(order) || order.seat() < max_players) doubt(order.seat());
+      continue;
+    }
+    if (!changed && (!obeyed(order) || is_outside(views_.at(order.seat()).standing))) continue;
+    const auto& slots = profile_.commands[command].slots;
+    const int gone =
+        command == room.leave
+            ? order.seat()
+            : seat_named(order.call().args, std::ranges::find(slots, Slot::Type::seat, &Slot::type)->name, views_);
+    const bool certain = gone != none && !disturbed_ && round.lone() != nullptr && obeyed(order) && order.plain() &&
+                         !order.call().claims_rival && !order.message->irregular;
+    for (int seat = 0; seat < max_players && !certain; ++seat) {
+      if (views_.at(seat).standing == Standing::member) doubt(seat);
+    }
+    if (certain) views_.at(gone).standing = command == room.leave ? Standing::left : Standing::kicked;
+    disturbed_ = true;
+  }
+}
+
+}  // namespace foulplay

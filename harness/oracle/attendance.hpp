@@ -1,0 +1,37 @@
+#pragma once
+
+#include <bitset>
+
+#include "harness/model/history.hpp"
+#include "harness/oracle/round.hpp"
+
+namespace foulplay {
+
+// Who is in the room. Play says who was put where; who has left since is read from what the server obeyed.
+class Attendance {
+ public:
+  Attendance(const Profile& profile, Views& views) : profile_(profile), views_(views) {}
+
+  void note_arrival(int seat) { arrived_.set(seat); }
+  void note_closure(const Closure& closure);
+
+  // Drops the changes that somebody's coming or going may have caused, and adds the bystanders who were cut off.
+  void account_for_moves(Round& round, std::vector<Change>& changes);
+  // Once the round has been judged.
+  void update(const Round& round, bool changed);
+
+  // Roles that were only cast, and not read from the view, may have passed to another seat.
+  bool disturbed() const { return disturbed_; }
+
+ private:
+  void doubt(int seat);
+
+  const Profile& profile_;
+  Views& views_;
+  std::bitset<seat_count> arrived_;  // In this round, as are the next two.
+  std::bitset<seat_count> closed_;
+  std::bitset<seat_count> excused_;
+  bool disturbed_ = false;
+};
+
+}  // namespace foulplay

@@ -1,0 +1,69 @@
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+class RoomAdmission : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_round(const Round& round) override {
+    if (round.after == nullptr) return;
+    const Order* join = round.lone() != nullptr && round.lone()->call().command == rules().join && rules().join != none
+                            ? round.lone()
+                            : nullptr;
+    if (round.visit && round.visit->action == Action::enter) {
+      if (was_barred(round.visit->bar, *round.before)) judge(round, join, round.visit->seated, round.visit->how);
+    } else if (join != nullptr && join->call().foul == Foul::outsider) {
+      judge(round, join, false, "kicked");
+    }
+    undisturbed_ = !round.disturbed;
+  }
+
+ private:
+  const RoomRules& rules() const { return *profile().room; }
+
+  bool was_barred(Bar bar, const Views& views) const {
+    const auto inside = [](const View& view) { return view.cast != 0 && view.standing == Standing::member; };
+    if (!undisturbed_ || !inside(views.front())) return false;
+    if (bar == Bar::full) return rules().most > 0 && std::ranges::count_if(views, inside) >= rules().most;
+    if (bar == Bar::started)
+      return rules().open != 0 && views.front().phase != none && (rules().open & bit(views.front().phase)) == 0;
+    return rules().password.has_value();
+  }
+
+  void judge(const Round& round, const Order* join, bool welcomed, const std::string& bar) {
+    const Message knock{.payload = "the steps of a join"};
+    const auto report = [&](std::string seen) {
+      violated({join != nullptr ? join->message.get() : &knock, none, bar,
+                "the room is closed to this newcomer: " + bar, std::move(seen)});
+    };
+    if (!round.unexplained.empty()) {
+      report(describe(round.unexplained, profile()));
+    } else if (welcomed || (join != nullptr && obeyed(*join))) {
+      report("it was let in");
+    } else {
+      tested().slots.insert(bar);
+    }
+  }
+
+  bool undisturbed_ = true;
+};
+
+const RegisteredRule<RoomAdmission> room_admission({
+    .id = "room.admission",
+    .severity = "high",
+    .cwe = 284,
+    .holds_when =
+        "A room admits nobody when it is full or has started, nor without its password, nor one whom it has banned.",
+    .remedy =
+        "Make every check of a join in one place, before the newcomer is added; a missing password is a wrong one.",
+    .needs = "it needs room.most, room.open, room.password or room.bans",
+    .applies = [](const Profile& profile, Mode) -> bool {
+      return profile.room &&
+             (profile.room->most > 0 || profile.room->open != 0 || profile.room->password || profile.room->bans);
+    },
+});
+
+}  // namespace
+}  // namespace foulplay

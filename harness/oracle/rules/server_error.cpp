@@ -1,0 +1,51 @@
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+class ServerError : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_heard(const Heard& heard) override {
+    const auto& pattern = promises().error_message;
+    if (pattern && heard.update->whole && pattern->matches(*heard.update->whole))
+      error_ = seat_name(heard.seat) + " was sent " + std::string(heard.text);
+  }
+
+  void on_closure(const Closure& closure) override {
+    if (std::ranges::count(promises().error_close, closure.ending) > 0)
+      error_ = seat_name(closure.seat) + " got " + describe_endings({closure.ending});
+  }
+
+  void on_round(const Round& round) override {
+    const Order* order = round.suspect != nullptr ? round.suspect : round.lone();
+    const int command = order == nullptr ? none : order->call().command;
+    if (!error_.empty()) {
+      violated({order == nullptr ? nullptr : order->message.get(), command, command == none ? "" : order->call().slot,
+                "no internal error", std::exchange(error_, {})});
+    } else if (order != nullptr) {
+      tested(command);
+    }
+  }
+
+ private:
+  std::string error_;
+};
+
+const RegisteredRule<ServerError> server_error({
+    .id = "server.error",
+    .severity = "medium",
+    .cwe = 248,
+    .holds_when = "No input makes the server report an error of its own.",
+    .remedy =
+        "Validate the message before the handler uses it: the handler threw, and may have left its work half done.",
+    .needs = "it needs promises.errors",
+    .applies = [](const Profile& profile, Mode) -> bool {
+      return profile.promises.error_message || !profile.promises.error_close.empty();
+    },
+    .borrows = {every_quick_rule},
+});
+
+}  // namespace
+}  // namespace foulplay
