@@ -72,6 +72,18 @@ Task fetch_state(Match& match, Player& seat) {
   seat.hear_fetched(json::serialize(document.body));
 }
 
+// A server that loads and saves its room for each message may let a query straight behind a command undo it. So where
+// the query will follow a quiet time anyway, a ping frame shows that the command has been read.
+Task settle_gently(Match& match, Player& seat) {
+  const Profile& profile = match.profile;
+  if (!profile.shares_views() || profile.quiet == 0 || !seat.seated() || seat.outstanding().all_expect_answers())
+    co_return co_await settle(match, seat);
+  Parcel ping = seat.pack_control(Opcode::ping, 0, true);
+  const std::shared_ptr<const Message> barrier = ping.message;
+  seat.send(std::move(ping));
+  co_await pass_barrier(match, seat, barrier);
+}
+
 Task refresh(Match& match, std::span<Player* const> seats) {
   const StateFormat::Refresh how = match.profile.state.refresh;
   Player* visitor = nullptr;
@@ -128,7 +140,7 @@ Task await_ending(Match& match, Player& seat, const Message& faulty) {
 Task synchronise(Match& match, std::span<Player* const> seats) {
   constexpr int tries = 4;
   for (int attempt = 0; attempt < tries; ++attempt) {
-    for (Player* seat : seats) co_await settle(match, *seat);
+    for (Player* seat : seats) co_await settle_gently(match, *seat);
     co_await refresh(match, seats);
     Time quiet = match.profile.quiet;
     for (Player* seat : seats) quiet = std::max(quiet, ask_without_waiting(match, *seat) ? from_ms(50) : 0);
