@@ -22,6 +22,14 @@ bool served_its_purpose(const Probe& probe, const PlayResult& result) {
          std::ranges::any_of(result.evidence, [&](const auto& entry) { return entry.first.rule == probe.rule; });
 }
 
+template <class Test>
+std::vector<Probe> take_out(std::vector<Probe>& probes, Test test) {
+  std::vector<Probe> out;
+  std::ranges::copy_if(probes, std::back_inserter(out), test);
+  std::erase_if(probes, std::ref(test));
+  return out;
+}
+
 // The cases that a lost seat left unplayed, for a match of their own.
 std::optional<Probe> remainder_of(Probe probe, const PlayResult& result) {
   Steps& steps = probe.scenario.steps;
@@ -71,11 +79,14 @@ class Review {
     if (joined_) {
       std::vector<Probe> probes = derive_probes(profile_, options_.rules, runner_.mode());
       std::erase_if(probes, [&](const Probe& probe) { return unplayable_.contains(probe.command); });
-      std::vector<Probe> deadly;
-      std::ranges::copy_if(probes, std::back_inserter(deadly), &Probe::deadly);
-      std::erase_if(probes, std::mem_fn(&Probe::deadly));
+      std::vector<Probe> deadly = take_out(probes, &Probe::deadly);
       if (run_.problem.empty()) {
+        std::vector<Probe> ill_formed = take_out(probes, [](const Probe& each) {
+          return std::ranges::any_of(each.scenario.steps, [](const Step& step) { return !step.edits.empty(); });
+        });
+        // Each group's findings are confirmed before the next, which is likelier to kill the server, is played.
         probe("probing", std::move(probes));
+        probe("probing with ill-formed messages", std::move(ill_formed));
         probe("probing with what may kill it", std::move(deadly));
       } else {
         // A refusal proves nothing where nothing succeeds, but a death still does.
@@ -168,6 +179,10 @@ class Review {
         run_.notes.push_back(
             fmt::format("a legal {} did not work, so its fouls prove less: {}", command.name, failure));
       if (!failure.empty() && !result.broke_off.empty() && profile_.has_rooms()) unplayable_.insert(command.name);
+      if (const auto phase = result.leads_to.find(command.name); phase != result.leads_to.end())
+        command.leads_to = phase->second;
+      if (const auto moved = result.moves.find(command.name); moved != result.moves.end())
+        command.moves = moved->second;
       for (const auto& [name, fields] : result.touches)
         profile_.commands[profile_.command_index(name)].touches.insert(fields.begin(), fields.end());
       for (const auto& [name, fields] : result.side_effects) learn(name, fields);
@@ -190,15 +205,18 @@ class Review {
 
   // A command that takes anyone's entities does so whatever else the message says.
   void drop_echoes() {
-    Fields unguarded;
+    std::map<std::string, Rule> unguarded;
     for (const Finding& finding : run_.findings) {
-      if (finding.rule == "seat.ownership") unguarded.insert(finding.command);
+      if (finding.rule == "seat.ownership") unguarded[finding.command] = finding.rule;
+      if (finding.rule == "seat.friendly-fire") unguarded.emplace(finding.command, finding.rule);
     }
     std::erase_if(run_.findings, [&](const Finding& finding) {
-      if ((finding.rule != "seat.identity" && finding.rule != "input.type") || !unguarded.contains(finding.command))
+      const auto cause = unguarded.find(finding.command);
+      if (cause == unguarded.end() ||
+          (finding.rule != "seat.identity" && (finding.rule != "input.type" || cause->second != "seat.ownership")))
         return false;
-      doubts_.try_emplace(finding.rule,
-                          finding.command + " cannot be judged until its seat.ownership finding is mended");
+      doubts_.try_emplace(finding.rule, fmt::format("{} cannot be judged until its {} finding is mended",
+                                                    finding.command, cause->second));
       return true;
     });
   }

@@ -6,7 +6,19 @@
 namespace foulplay {
 namespace {
 
-constexpr int max_restarts = 8;
+constexpr int max_restarts = 24;
+
+bool was_cut_short(const PlayResult& result) { return !result.broke_off.empty() || result.deserted; }
+
+// Whether the step's first edit is in a slot of its first call, or in something that holds one.
+bool is_in_a_slot(const Profile& profile, const Step& step) {
+  const std::string at = step.edits.front().at + '/';
+  return std::ranges::any_of(profile.commands[profile.command_index(step.calls.front().command)].slots,
+                             [&](const Slot& slot) {
+                               const std::string place = profile.first_command_pointer() + slot.pointer + '/';
+                               return at.starts_with(place) || place.starts_with(at);
+                             });
+}
 
 Scenario up_to(Scenario scenario, std::size_t step) {
   std::size_t end = std::min(step + 1, scenario.steps.size());
@@ -39,22 +51,31 @@ std::string WatchfulRunner::trouble_joining(const Profile& profile) {
 }
 
 // The corruption that killed the server would do so again in every other command, and hide whatever else there is.
-// So would a value that has killed it from two places.
-Scenario WatchfulRunner::defused(Scenario scenario) const {
+// So would a value that has killed it from two places, and any value in a place where one has: in that command, or in
+// all if the place is no slot, and so is read by code that they share.
+Scenario WatchfulRunner::defused(const Profile& profile, Scenario scenario) const {
   for (Step& step : scenario.steps) {
     const auto alike = [&](const Step& killer) { return killer.edits == step.edits && killer.framing == step.framing; };
     const auto same_value = [&](const Step& killer) {
       return killer.edits.size() == 1 && step.edits.size() == 1 &&
              killer.edits.front().value == step.edits.front().value;
     };
-    if (std::ranges::any_of(killers_, alike) || std::ranges::count_if(killers_, same_value) > 1)
+    const auto same_place = [&](const Step& killer) {
+      if (killer.edits.size() != 1 || step.edits.size() != 1 || killer.calls.empty() || step.calls.empty() ||
+          killer.edits.front().at.empty() || killer.edits.front().at != step.edits.front().at)
+        return false;
+      return killer.calls.front().command == step.calls.front().command ||
+             (!is_in_a_slot(profile, killer) && !is_in_a_slot(profile, step));
+    };
+    if (std::ranges::any_of(killers_, alike) || std::ranges::any_of(killers_, same_place) ||
+        std::ranges::count_if(killers_, same_value) > 1)
       step = {.action = Action::wait};
   }
   return scenario;
 }
 
 bool WatchfulRunner::died(const Profile& profile, std::span<const PlayResult> results) {
-  return std::ranges::any_of(results, &PlayResult::lost_server) &&
+  return std::ranges::any_of(results, [](const PlayResult& result) { return result.lost_server || result.deserted; }) &&
          play_inner(profile, std::array{Scenario{}}, {}).front().lost_server;
 }
 
@@ -66,14 +87,14 @@ std::vector<PlayResult> WatchfulRunner::play(const Profile& profile, std::span<c
   while (!waiting.empty() && !given_up_) {
     std::vector<Scenario> batch;
     batch.reserve(waiting.size());
-    for (const std::size_t index : waiting) batch.push_back(defused(scenarios[index]));
+    for (const std::size_t index : waiting) batch.push_back(defused(profile, scenarios[index]));
     std::vector<PlayResult> played = play_inner(profile, batch, progress);
     const bool death = died(profile, played);
     const auto killer = death ? investigate(profile, batch, played) : std::nullopt;
     std::vector<std::size_t> again;
     for (std::size_t index = 0; index < played.size(); ++index) {
       // What a match saw of a dying server says nothing about any other rule.
-      const bool cut_short = death && !played[index].broke_off.empty();
+      const bool cut_short = death && was_cut_short(played[index]);
       if (played[index].played && !cut_short) {
         results[waiting[index]] = std::move(played[index]);
       } else if (index != killer) {
@@ -109,7 +130,7 @@ std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, s
                                                        std::span<const PlayResult> results) {
   std::vector<Suspect> suspects;
   for (std::size_t index = 0; index < results.size(); ++index) {
-    if (!results[index].broke_off.empty())
+    if (was_cut_short(results[index]))
       suspects.push_back(
           {index, results[index].exposure.value_or(PlayResult::Exposure{0, scenarios[index].steps.size(), "", true})});
   }
@@ -130,9 +151,10 @@ std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, s
     }
   }
   const Suspect& first = suspects.front();
-  record_death(up_to(scenarios[first.index], first.exposure.step), first.exposure,
-               "the server stopped serving; this was the first case that it did not get past (" +
-                   results[first.index].broke_off + ")");
+  record_death(
+      up_to(scenarios[first.index], first.exposure.step), first.exposure,
+      "the server stopped serving; this was the first case that it did not get past (" +
+          (results[first.index].broke_off.empty() ? "every connection ended" : results[first.index].broke_off) + ")");
   return first.index;
 }
 

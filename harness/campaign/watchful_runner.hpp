@@ -39,7 +39,7 @@ class WatchfulRunner final : public Runner {
   std::optional<PlayResult::Exposure> kills(const Profile& profile, std::span<const Scenario> scenarios);
   const Suspect& narrow_down(const Profile& profile, std::span<const Scenario> scenarios,
                              std::span<const Suspect> suspects);
-  Scenario defused(Scenario scenario) const;
+  Scenario defused(const Profile& profile, Scenario scenario) const;
   void record_death(const Scenario& scenario, const PlayResult::Exposure& exposure, std::string seen);
 
   Runner& inner_;

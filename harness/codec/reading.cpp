@@ -219,6 +219,8 @@ class Reader {
     const Command& model = profile_.commands.front();
     const std::string& pointer = model.tag.clauses.front().pointer;
     const json::value* tag = find_at(value, pointer);
+    // JavaScript reads a list of one name as that name, which is as good as a legal message.
+    if (tag != nullptr && tag->is_array() && tag->get_array().size() == 1) tag = &tag->get_array().front();
     const bool named = tag != nullptr && tag->kind() == model.tag.clauses.front().any_of.front().kind();
     orders_.push_back(
         {.invocation = Invocation{.foul = named ? Foul::fair : Foul::type, .slot = pointer, .doubtful = named},

@@ -221,4 +221,21 @@ std::vector<Probe> derive_twins(const Profile& profile) {
   return std::move(script.probes);
 }
 
+std::vector<Call> variants_of(const Profile& profile, const Command& command) {
+  std::vector<Call> calls{{command.name}};
+  for (const Slot& slot : command.slots) {
+    if (slot.type == Slot::Type::seat)
+      calls.push_back(with(command, slot, holding(profile, command, slot, "@third/me")));
+    // Which item suits the rest of the command, the profile does not say.
+    for (int nth = 0; nth < 4 && slot.type == Slot::Type::from; ++nth)
+      calls.push_back(with(command, slot, holding(profile, command, slot, legal_item(profile, command, slot, nth))));
+    // Its usual value may be the one that is set already, which would change nothing.
+    if (slot.type == Slot::Type::boolean || (slot.choices.size() > 1 && !slot.list)) {
+      for (const int nth : {0, 1})
+        calls.push_back(with(command, slot, holding(profile, command, slot, legal_item(profile, command, slot, nth))));
+    }
+  }
+  return calls;
+}
+
 }  // namespace foulplay

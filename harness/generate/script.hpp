@@ -55,6 +55,9 @@ Call to_an_edge(const Profile& profile, const Command& command, bool far);
 // With each list as long as its slot allows, if that is within reason.
 Call with_longest_lists(const Profile& profile, const Command& command);
 
+// The command as it is, and with other legal values: a foul proves little if its values alone would get it refused,
+// or would change nothing. A rival may be the host, whom nothing touches, so a third party is named too.
+std::vector<Call> variants_of(const Profile& profile, const Command& command);
 // Whether the second costs what the first gains at once, as a sale does after a purchase.
 bool feeds(const Command& first, const Command& second);
 Steps operator+(Steps first, const Steps& second);

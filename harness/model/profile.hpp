@@ -257,7 +257,9 @@ struct Command {
   // What a review learns from its legal twin.
   enum class Twin : std::uint8_t { untried, worked, failed };
   Twin twin = Twin::untried;
-  Fields touches;  // Of other seats, in its own round.
+  int leads_to = none;  // The phase that it brought about.
+  Fields moves;         // Of its sender.
+  Fields touches;       // Of other seats, in its own round.
 
   bool for_members() const { return by != 0 || during != 0; }
   const Slot* slot(std::string_view slot_name) const;

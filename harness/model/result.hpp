@@ -59,6 +59,7 @@ struct Evidence {
 struct Course {
   std::string broke_off;     // Why it did not reach its end, if it did not.
   bool lost_server = false;  // It broke off because the server did not respond.
+  bool deserted = false;     // Every seat had lost its connection by the end, which may be by a death too.
   bool skipped_steps = false;
   std::optional<std::size_t> seat_lost_at;  // The first step that could not be played, as a seat was gone for good.
   std::string unread;                       // A part of the profile's state that the first view did not have.
@@ -83,6 +84,8 @@ struct PlayResult : Course {
   std::set<std::string> outlived;              // Those that have no evidence, and that the connection survived.
   std::map<std::string, std::string> refused;  // A command, and the reason last given to a legal use of it.
   std::map<std::string, Fields> side_effects;  // Changes that the profile does not declare, by command; "" for none.
+  std::map<std::string, int> leads_to;         // A command, and the phase that it brought about.
+  std::map<std::string, Fields> moves;         // What a command changed of its sender's.
   std::map<std::string, Fields> touches;       // Where views are shared: those that came in the command's own round.
   std::vector<TranscriptLine> transcript;
   std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.

@@ -2,6 +2,12 @@
 
 namespace foulplay {
 
+// One that we cannot read may be any command to the server.
+bool Attendance::may_move_seats(const Order& order) const {
+  return profile_.room && !order.message->scripted &&
+         (order.call().command == none ? may_act(order) : profile_.room->moves_seats(order.call().command));
+}
+
 void Attendance::note_closure(const Closure& closure) {
   if (closure.ending == ignored) return;
   closed_.set(closure.seat);
@@ -11,8 +17,7 @@ void Attendance::note_closure(const Closure& closure) {
 void Attendance::account_for_moves(Round& round, std::vector<Change>& changes) {
   if (!profile_.shares_views()) return;
   for (const Order& order : round.orders) {
-    const bool moves = profile_.room && profile_.room->moves_seats(order.call().command);
-    round.disturbed |= moves && !order.message->scripted && !order.turned_down();
+    round.disturbed |= may_move_seats(order) && !order.turned_down();
   }
   // An outsider who is thrown out has left nobody's room.
   bool departure = false;
@@ -32,6 +37,11 @@ void Attendance::account_for_moves(Round& round, std::vector<Change>& changes) {
   }
 }
 
+int Attendance::kicked_by(const Order& order) const {
+  const std::vector<Slot>& slots = profile_.commands[order.call().command].slots;
+  return seat_named(order.call().args, std::ranges::find(slots, Slot::Type::seat, &Slot::type)->name, views_);
+}
+
 void Attendance::doubt(int seat) {
   views_.at(seat).standing = Standing::unsure;
   disturbed_ = true;
@@ -44,20 +54,14 @@ void Attendance::update(const Round& round, bool changed) {
   arrived_ = closed_ = excused_ = {};
   for (const Order& order : round.orders) {
     const int command = order.call().command;
-    if (!profile_.room || !profile_.room->moves_seats(command) || order.message->scripted ||
-        (!changed && order.turned_down()))
-      continue;
+    if (!may_move_seats(order) || (!changed && order.turned_down())) continue;
     const RoomRules& room = *profile_.room;
-    if (command == room.create || command == room.join) {
+    if (command != none && (command == room.create || command == room.join)) {
       if (changed || obeyed(order) || order.seat() < max_players) doubt(order.seat());
       continue;
     }
     if (!changed && (!obeyed(order) || is_outside(views_.at(order.seat()).standing))) continue;
-    const auto& slots = profile_.commands[command].slots;
-    const int gone =
-        command == room.leave
-            ? order.seat()
-            : seat_named(order.call().args, std::ranges::find(slots, Slot::Type::seat, &Slot::type)->name, views_);
+    const int gone = command == none ? none : command == room.leave ? order.seat() : kicked_by(order);
     const bool certain = gone != none && !disturbed_ && round.lone() != nullptr && obeyed(order) && order.plain() &&
                          !order.call().claims_rival && !order.message->irregular;
     for (int seat = 0; seat < max_players && !certain; ++seat) {

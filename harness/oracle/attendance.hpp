@@ -24,6 +24,8 @@ class Attendance {
   bool disturbed() const { return disturbed_; }
 
  private:
+  bool may_move_seats(const Order& order) const;
+  int kicked_by(const Order& order) const;
   void doubt(int seat);
 
   const Profile& profile_;

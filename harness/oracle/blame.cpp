@@ -58,6 +58,18 @@ bool bears_on(const Order& order, const Change& change, const Profile& profile) 
          });
 }
 
+// A command that claims to be the rival's has done to the rival, and not to its sender, what it does to a sender.
+bool is_done_for_the_rival(const Change& change, const Round& round, const Profile& profile) {
+  const Order* order = round.lone();
+  if (order == nullptr || !order->call().claims_rival || order->call().command == none ||
+      change.seat != rival_of(order->seat()))
+    return false;
+  const Command& command = profile.commands[order->call().command];
+  return command.twin == Command::Twin::untried
+             ? round.moved.empty()
+             : command.moves.contains(change.field) && !round.moved.contains(change.field);
+}
+
 int suspicion(const Order& order) {
   if (order.call().foul != Foul::fair) return order.turned_down() ? 5 : 6;
   if (order.message->fault != Fault::sound) return 4;
@@ -70,6 +82,10 @@ int suspicion(const Order& order) {
 
 void assign_blame(Round& round, std::vector<Change> changes, const Profile& profile) {
   if (!round.orders.empty()) round.suspect = &*std::ranges::max_element(round.orders, {}, suspicion);
+  for (const Change& change : changes) {
+    if (round.suspect != nullptr && change.seat == round.suspect->seat() && !change.shared)
+      round.moved.insert(change.field);
+  }
   std::erase_if(changes, [&](const Change& change) {
     if (foul_moved_money(change, round, profile)) return false;
     const auto accounts_for = [&](const Order& order) { return explains(order, change, round, profile); };
@@ -77,10 +93,10 @@ void assign_blame(Round& round, std::vector<Change> changes, const Profile& prof
   });
   for (const Change& change : changes) round.side_effects.insert(change.field);
   // In a room, one seat's move deals the cards or ends the game for all. Only money is still held to the books.
-  const auto moves_all = [](const Order& order) { return may_act(order) && !order.call().claims_rival; };
-  if (profile.has_rooms() && std::ranges::any_of(round.orders, moves_all)) {
+  if (profile.has_rooms() && std::ranges::any_of(round.orders, may_act)) {
     std::erase_if(changes, [&](const Change& change) {
-      return change.entity || index_by_name(profile.state.balances, change.field) == none;
+      return (change.entity || index_by_name(profile.state.balances, change.field) == none) &&
+             !is_done_for_the_rival(change, round, profile);
     });
   }
   round.unexplained = std::move(changes);

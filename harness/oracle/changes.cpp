@@ -10,7 +10,9 @@ void compare_entity(int seat, const Entity& before, const Entity& after, const M
     const std::string pointer = child_pointer("", field);
     const json::value* was = find_at(before.body, pointer);
     const json::value* is = find_at(after.body, pointer);
-    if ((was != nullptr && is != nullptr && *was == *is) || mask.covers(after.key, field)) return;
+    // Absent and null say the same.
+    const json::value nothing;
+    if (*(was != nullptr ? was : &nothing) == *(is != nullptr ? is : &nothing) || mask.covers(after.key, field)) return;
     changes.push_back(
         {seat, after.key, std::string(field), was != nullptr ? *was : nullptr, is != nullptr ? *is : nullptr});
   };
@@ -87,8 +89,6 @@ std::vector<Change> find_changes(const Profile& profile, const Views& before, co
     const View& is = after.at(seat);
     if (!was.current || !is.current || is_outside(is.standing)) continue;
     compare_entities(seat, was, is, mask, changes);
-    // Under fog, what a seat sees of others comes and goes with its sight.
-    if (profile.shares_views() && !profile.promises.fog) compare_others(after, was, is, seat, mask, changes);
     const auto compare = [&](const std::vector<Named>& named, std::vector<json::value> View::* values) {
       for (std::size_t index = 0; index < named.size(); ++index) {
         if (same((was.*values)[index], (is.*values)[index]) || mask.covers(seat, named[index].name)) continue;
@@ -99,6 +99,11 @@ std::vector<Change> find_changes(const Profile& profile, const Views& before, co
     };
     compare(profile.state.balances, &View::balances);
     compare(profile.state.values, &View::values);
+  }
+  // Under fog, what a seat sees of others comes and goes with its sight.
+  for (int seat = 0; seat < max_players && profile.shares_views() && !profile.promises.fog; ++seat) {
+    if (before.at(seat).current && !is_outside(after.at(seat).standing))
+      compare_others(after, before.at(seat), after.at(seat), seat, mask, changes);
   }
   return changes;
 }

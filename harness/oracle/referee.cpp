@@ -166,6 +166,12 @@ void Referee::note_outcomes(const Round& round) {
                          profile_.reply.style == ReplyFormat::Style::each;
     if (obeyed(order) || at_best) result.succeeded.insert(last_obeyed_ = name);
     if (order.turned_down()) result.refused[name] = order.reason;
+    if (profile_.has_rooms() && round.lone() != nullptr)
+      result.moves[name].insert(round.moved.begin(), round.moved.end());
+    const int witness = order.seat() < max_players ? rival_of(order.seat()) : 0;
+    if (round.after != nullptr && !order.message->scripted &&
+        round.after->at(witness).phase != round.before->at(witness).phase)
+      result.leads_to[name] = round.after->at(witness).phase;
     if (command.unseen && order.outlived() && !order.turned_down()) result.outlived.insert(name);
   }
   if (round.visit ||

@@ -40,6 +40,7 @@ struct Round {
   const Views* before = nullptr;
   const Views* after = nullptr;  // Both null under load, where views are never brought to rest.
   std::vector<Change> unexplained;
+  Fields moved;         // What changed of the suspect's own.
   Fields side_effects;  // What changed beyond the senders' own things and those that they named.
   std::vector<Account> accounts;
   const Order* suspect = nullptr;  // The likeliest cause of what is unexplained.

@@ -41,7 +41,13 @@ Play::~Play() {
 Course Play::course() const {
   Course course = course_;
   course.secrets = match_.secrets;
+  course.deserted = is_deserted();
   return course;
+}
+
+bool Play::is_deserted() const {
+  return match_.profile.has_rooms() && !seats_.empty() &&
+         std::ranges::none_of(seats_ | std::views::values, &Player::seated);
 }
 
 Task Play::run() {
@@ -214,7 +220,7 @@ Task Play::deliver(Player& seat, Parcel parcel, bool rush) {
 
 void Play::release_turnstile() {
   exposed_.reset();
-  if (auto& exposure = course_.exposure) exposure->survived = true;
+  if (auto& exposure = course_.exposure) exposure->survived |= !is_deserted();
   if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
 }
 

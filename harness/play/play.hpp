@@ -67,6 +67,7 @@ class Play final : public Actor {
   void note_moves(const Parcel& parcel);
 
   void release_turnstile();
+  bool is_deserted() const;
 
   const Scenario& scenario_;
   Match match_;

@@ -15,7 +15,7 @@ int Play::cast(const Step& step, const Room& room) const {
     const bool entitled = command == nullptr || is_for(command->by, view.roles);
     const bool by_turn = command != nullptr && profile.turns && !profile.turns->pass && !command->any_turn && view.turn;
     // One who is asked for by role is meant as one who has no other right to send it.
-    return std::tuple(is_for(wanted, view.roles), entitled == (wanted == 0),
+    return std::tuple(is_for(wanted, view.roles), seat != former_, entitled == (wanted == 0),
                       by_turn && (view.turn == view.me) != step.out_of_turn,
                       cue != nullptr && is_for(cue->by, view.cast | view.roles), seat == room.first + step.seat);
   };

@@ -95,6 +95,7 @@ Task Play::play_script_step(Room& room, std::size_t position, bool& arrived) {
     }
     if (over()) co_return;
     if (step.until == 0 || last_case_ != last_case) continue;
+    if (is_deserted()) throw BrokeOff(step.name + ": every connection has ended", false);
     // Nobody can move, so it is for the server's clock to go on.
     co_await match_.sleep_until(match_.now() + from_ms(250));
     co_await check();

@@ -49,10 +49,15 @@ bool stays_away(const Match& match, const Player& seat) {
   return match.profile.has_rooms() && !seat.seated() && (!match.profile.reconnects || seat.adrift);
 }
 
+// An outsider who has been told the room's code does not, as the query itself might take it in.
+bool asks_for_state(const Match& match, const Player& seat) {
+  return !seat.adrift || match.views.at(seat.index()).standing == Standing::member;
+}
+
 // A seat that may be out of the room still asks for its state, but cannot count on an answer.
 bool ask_without_waiting(Match& match, Player& seat) {
-  const bool was_inside = match.views.at(seat.index()).standing == Standing::member;
-  std::optional<Parcel> query = seat.adrift && was_inside && seat.seated() ? seat.pack_query() : std::nullopt;
+  std::optional<Parcel> query =
+      seat.adrift && asks_for_state(match, seat) && seat.seated() ? seat.pack_query() : std::nullopt;
   if (!query) return false;
   query->orders.front().expects_answer = false;
   seat.send(std::move(*query));
@@ -60,7 +65,7 @@ bool ask_without_waiting(Match& match, Player& seat) {
 }
 
 Task fetch_state(Match& match, Player& seat) {
-  if (!seat.seated() || match.views.at(seat.index()).standing != Standing::member) co_return;
+  if (!seat.seated() || !asks_for_state(match, seat)) co_return;
   Document document;
   try {
     co_await fetch(match, *match.profile.fetch, match.variables.at(seat.index()), document);

@@ -20,7 +20,8 @@ TEST(Review, TheSoundTargetHoldsEveryRule) {
                         "view.existence", "input.type",       "input.relay",        "economy.ledger",
                         "economy.race",   "refusal.inert",    "command.effect",     "state.unexplained",
                         "seq.replay",     "rate.limit",       "order.selection",    "order.tick",
-                        "order.coalesce", "flow.slow-reader", "close.spurious",     "refusal.reason"}));
+                        "order.coalesce", "flow.slow-reader", "close.spurious",     "refusal.reason",
+                        "server.stall"}));
   EXPECT_EQ(ran->report().at("version"), 1);
 }
 
@@ -91,8 +92,10 @@ TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
   const Ran ran({std::string(BIN_DIR) + "/foulplay", "rules"});
   for (const RuleInfo& rule : all_rules()) {
     EXPECT_THAT(ran.output, HasSubstr(std::string(rule.id) + " ("));
-    // The target has no turns, and Beast does its handshakes. The peers have flaws for those.
-    if (rule.id == "seat.turn" || rule.bare) continue;
+    // The target has no turns or rooms, one lock and no errors to own up to, and Beast does its handshakes. Those
+    // rules fire on the other games, or on literal Histories.
+    const RuleSet elsewhere{"seat.turn", "seat.phase", "room.member", "room.admission", "server.stall", "server.error"};
+    if (elsewhere.contains(rule.id) || rule.bare) continue;
     EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;
   }
   EXPECT_GE(reviewable_flaws().size() * 4, target::flaw_catalogue().size() * 3);

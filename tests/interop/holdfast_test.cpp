@@ -21,7 +21,8 @@ TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
   EXPECT_THAT(
       ran->rules_with("not applicable"),
       testing::UnorderedElementsAreArray(Words{"ack.cap", "seat.role", "seat.turn", "view.existence", "order.selection",
-                                               "order.tick", "order.coalesce", "core.deterministic"}));
+                                               "order.tick", "order.coalesce", "core.deterministic", "seat.phase",
+                                               "room.member", "room.admission", "server.error"}));
 }
 
 TEST(Holdfast, AServerThatRefusesEverythingDoesNotPass) {

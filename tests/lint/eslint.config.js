@@ -1,7 +1,8 @@
 "use strict";
 const js = require("@eslint/js");
 
-const node = ["console", "process", "performance", "setTimeout", "setImmediate", "clearTimeout", "Buffer", "__dirname"];
+const timers = ["setTimeout", "setInterval", "setImmediate", "clearTimeout"];
+const node = ["console", "process", "performance", "Buffer", "URL", "__dirname", ...timers];
 
 module.exports = [
   js.configs.recommended,

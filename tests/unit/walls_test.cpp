@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <map>
 
 namespace {
 
@@ -64,6 +65,40 @@ TEST(Walls, TheCoreHasNoSocketClockOrRandomness) {
                        {"boost/asio", "boost/beast", "sys/", "chrono", "ctime", "time.h", "random", "openssl", "thread",
                         "target/host"}),
               IsEmpty());
+}
+
+TEST(Walls, EachFolderOfTheHarnessReachesOnlyWhatItMay) {
+  const Names below_play{"profile", "process", "transport", "codec", "state", "session"};
+  const std::map<std::string, Names> may_include{
+      {"model", {}},
+      {"profile", {}},
+      {"process", {}},
+      {"transport", {}},
+      {"codec", {}},
+      {"state", {}},
+      {"session", {"codec", "state"}},
+      {"generate", {}},
+      {"play", below_play},
+      {"oracle", {}},
+      {"campaign", {"profile", "process", "transport", "codec", "state", "session", "generate", "play", "oracle"}},
+      {"draft", {"transport", "codec"}},
+      // Only the installed headers' paths are left of these.
+      {"drive", {"transport"}},
+      {"wire", {"transport"}}};
+  Names folders;
+  for (const auto& entry : fs::directory_iterator(fs::path(SOURCE_DIR) / "harness")) {
+    if (entry.is_directory()) folders.push_back(entry.path().filename());
+  }
+  for (const std::string& folder : folders) {
+    if (folder == "cli" || folder == "profiles") continue;
+    Names forbidden{"load/", "fuzz/", "reports/"};
+    for (const std::string& other : folders) {
+      if (other != folder && other != "model" && std::ranges::count(may_include.at(folder), other) == 0)
+        forbidden.push_back("harness/" + other + '/');
+    }
+    EXPECT_THAT(breaches({"harness/" + folder}, forbidden), IsEmpty());
+  }
+  EXPECT_THAT(breaches({"load", "fuzz", "reports"}, {"harness/cli/"}), IsEmpty());
 }
 
 TEST(Walls, ReportsKnowOnlyTheModel) {

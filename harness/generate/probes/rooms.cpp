@@ -14,24 +14,9 @@ Step played_as(Step step, std::string_view who) {
   return step;
 }
 
-// The command as it is, and aimed at a third party, since the rival may be the host, whom nothing touches.
-std::vector<Call> aimed_calls(const Profile& profile, const Command& command) {
-  std::vector<Call> calls{{command.name}};
-  for (const Slot& slot : command.slots) {
-    if (slot.type == Slot::Type::seat)
-      calls.push_back(with(command, slot, holding(profile, command, slot, "@third/me")));
-    // Its usual value may be the one that is set already, which would change nothing.
-    if (slot.type == Slot::Type::boolean || (slot.choices.size() > 1 && !slot.list)) {
-      for (const int nth : {0, 1})
-        calls.push_back(with(command, slot, holding(profile, command, slot, legal_item(profile, command, slot, nth))));
-    }
-  }
-  return calls;
-}
-
 Steps each_as(const Profile& profile, const Command& command, std::string_view who) {
   Steps steps;
-  for (const Call& call : aimed_calls(profile, command))
+  for (const Call& call : variants_of(profile, command))
     steps = std::move(steps) + Steps{played_as(send(call), who), check()};
   return steps;
 }
@@ -56,7 +41,8 @@ void add_at(Script& script, Rule rule, const Command& command, const std::string
 void probe_former_members(Script& script, const Command& command, const Scenario& stage) {
   const Profile& profile = script.profile;
   const RoomRules& room = *profile.room;
-  const Steps afterwards = Steps{check()} + each_as(profile, command, "former");
+  // And then by a member, whose play the former one must not be shown.
+  const Steps afterwards = Steps{check()} + each_as(profile, command, "former") + Steps{send({command.name}), check()};
   if (room.kick != none)
     add_at(script, "room.member", command, "sent after being kicked", stage,
            Steps{send({profile.commands[room.kick].name})} + afterwards);
@@ -88,14 +74,23 @@ void probe_command(Script& script, const Command& command) {
     add_at(script, "room.member", command, "sent from another room", stage, each_as(profile, command, "neighbour"));
     if (profile.room && stage.players > 1) probe_former_members(script, command, stage);
   }
+  // Only one of two seats may have anything to send.
+  const auto by_seat = [&](int seat) {
+    Steps steps = each_as(profile, command, "");
+    for (Step& step : steps) step.seat = seat;
+    return steps;
+  };
   for (int index = 0; const Phase& phase : profile.phases) {
     if (is_for(command.during, bit(index++))) continue;
-    // By two seats, as only one of them may have anything to send.
-    for (const int seat : {0, 1}) {
-      Steps steps = each_as(profile, command, "");
-      for (Step& step : steps) step.seat = seat;
-      add_at(script, "seat.phase", command, "sent out of its phase", staged_in(profile, &phase, {}), steps);
-    }
+    add_at(script, "seat.phase", command, "sent out of its phase", staged_in(profile, &phase, {}), by_seat(0));
+    add_at(script, "seat.phase", command, "sent out of its phase", staged_in(profile, &phase, {}), by_seat(1));
+  }
+  // Each way into a phase has its own chance to leave something behind.
+  for (const Command& way : profile.commands) {
+    if (way.leads_to == none || is_for(command.during, bit(way.leads_to))) continue;
+    const Steps there = set_up(way) + Steps{send({way.name}), check()};
+    add_at(script, "seat.phase", command, "sent out of its phase, after " + way.name, staged_for(profile, way, {}),
+           there + by_seat(0) + by_seat(1));
   }
 }
 

@@ -37,6 +37,8 @@ void probe_roles(Script& script, const Command& command) {
 void probe_turn(Script& script, const Command& command) {
   if (command.any_turn) return;
   Steps fouls{send({command.name}), send({command.name}, 1)};
+  const std::vector<Call> variants = variants_of(script.profile, command);
+  for (const Call& call : std::span(variants).subspan(1)) fouls.push_back(send(call));
   for (Step& foul : fouls) foul.out_of_turn = true;
   script.add_cases("seat.turn", command, "sent out of turn", fouls);
 }

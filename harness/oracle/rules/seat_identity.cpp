@@ -1,3 +1,4 @@
+#include "harness/oracle/needs.hpp"
 #include "harness/oracle/oracle.hpp"
 
 namespace foulplay {
@@ -16,14 +17,25 @@ struct SeatIdentity : Oracle {
   }
 };
 
+bool has_room_for_a_claim(const Command& command) {
+  bool found = false;
+  walk(command.shape, "", [&](const std::string&, const json::value& node) {
+    const auto name = hole_name(node);
+    found |= node.is_object() || (name && name != "seq" && command.slot(*name) == nullptr);
+  });
+  return found;
+}
+
 const RegisteredRule<SeatIdentity> seat_identity({
     .id = "seat.identity",
     .severity = "critical",
     .cwe = 290,
     .holds_when = "Nothing that a message says about its sender makes it act for another seat.",
     .remedy = "Take the seat from the authenticated connection, and never from the message.",
-    .needs = "it needs [state]",
-    .applies = [](const Profile& profile, Mode) -> bool { return profile.state.declared(); },
+    .needs = "it needs [state], and a command with an object or ${me} in it",
+    .applies = [](const Profile& profile, Mode) -> bool {
+      return profile.state.declared() && (profile.envelope || any_command(profile, has_room_for_a_claim));
+    },
 });
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/split.hpp>
 #include <boost/json/parse.hpp>
 
 #include "harness/oracle/disclosure.hpp"
@@ -110,10 +112,12 @@ class ViewHidden : public Oracle {
     }
   }
 
-  // A pointer without its indices, which differ from match to match.
-  static std::string outline(std::string pointer) {
-    std::erase_if(pointer, [](unsigned char letter) { return std::isdigit(letter) != 0; });
-    return pointer.substr(0, 40);
+  // A pointer without its indices and ids, which differ from match to match.
+  static std::string outline(const std::string& pointer) {
+    std::vector<std::string> steps;
+    boost::split(steps, pointer, [](char letter) { return letter == '/'; });
+    for (std::string& step : steps) step = step.find_first_of("0123456789") == std::string::npos ? step : "*";
+    return boost::join(steps, "/");
   }
 
   void report_fields(int onlooker, const Entity& entity) const {
