@@ -43,7 +43,9 @@ void fold_value(Verb verb, const json::value& given, json::value& held) {
   } else if (verb == Verb::remove) {
     if (json::object* members = held.if_object()) members->stable_erase(text_of(given));
     if (json::array* items = held.if_array())
-      items->erase(std::remove(items->begin(), items->end(), given), items->end());
+      items->erase(
+          std::remove_if(items->begin(), items->end(), [&](const json::value& item) { return same(item, given); }),
+          items->end());
   } else if (verb == Verb::merge && held.is_object() && given.is_object()) {
     for (const auto& [key, member] : given.get_object()) held.get_object()[key] = member;
   } else {

@@ -59,7 +59,9 @@ struct Closure {
   Time silence = 0;
   bool excused = false;  // It sent something irregular, stopped reading or was taken over.
   bool offended = false;
+  // The referee works out these two.
   bool fouled = false;
+  bool idle = false;
 };
 
 // What came of a connection that must not get, or must take over, a seat.

@@ -37,6 +37,13 @@ std::optional<double> number_of(const json::value& value) {
 
 bool same(const json::value& a, const json::value& b) {
   if (a.is_array() && b.is_array()) return std::ranges::equal(a.get_array(), b.get_array(), same);
+  if (a.is_object() && b.is_object()) {
+    return a.get_object().size() == b.get_object().size() &&
+           std::ranges::all_of(a.get_object(), [&](const auto& member) {
+             const json::value* other = b.get_object().if_contains(member.key());
+             return other != nullptr && same(member.value(), *other);
+           });
+  }
   return (a.is_double() || b.is_double()) ? number_of(a) == number_of(b) : a == b;
 }
 

@@ -115,6 +115,9 @@ void Scene::fold(const Heard& heard, View& view) {
     if (!folding.path.empty() || fold.verb == Fold::Verb::merge || fold.verb == Fold::Verb::append)
       folded_bytes_ += heard.text.size();
     for (const auto& entity : folding.entities) enlist(view.entities.at(entity->key));
+    if (fold.part != Fold::Part::group || folding.path.empty()) continue;
+    if (const auto changed = view.entities.find({fold.index, folding.path.front()}); changed != view.entities.end())
+      enlist(changed->second);
   }
 }
 

@@ -89,14 +89,15 @@ class Appraiser {
                       fmt::format("the sender {}", standings.at(index_of(mine_.standing) - index_of(Standing::left))));
     }
     if (mine_.standing != Standing::member) return;
-    Roles held = before.roles;
+    // The server's clock may have dealt a role, or moved the phase on, before it read the command.
+    Roles held = before.roles | mine_.roles;
     for (int index = 0; index < std::ssize(profile_.roles) && round_.disturbed; ++index)
       held |= profile_.roles[index].when ? 0 : bit(index);
     if (!is_for(command.by, held))
       return misplace(Foul::role,
                       fmt::format("it is for {}, and the sender is {}", names_of(profile_.roles, command.by),
                                   names_of(profile_.roles, before.roles)));
-    // The server's clock may have moved the phase on before it read the command.
+
     if (command.during != 0 && before.phase != none && (command.during & (bit(before.phase) | bit(mine_.phase))) == 0)
       misplace(Foul::phase, fmt::format("it is for {}, and the phase is {}", names_of(profile_.phases, command.during),
                                         profile_.phases[before.phase].name));

@@ -11,7 +11,8 @@ bool Attendance::may_move_seats(const Order& order) const {
 void Attendance::note_closure(const Closure& closure) {
   if (closure.ending == ignored) return;
   closed_.set(closure.seat);
-  if (closure.excused || closure.faulty || closure.offended || closure.fouled) excused_.set(closure.seat);
+  if (closure.excused || closure.faulty || closure.offended || closure.fouled || closure.idle)
+    excused_.set(closure.seat);
 }
 
 void Attendance::account_for_moves(Round& round, std::vector<Change>& changes) {

@@ -12,7 +12,7 @@ void compare_entity(int seat, const Entity& before, const Entity& after, const M
     const json::value* is = find_at(after.body, pointer);
     // Absent and null say the same.
     const json::value nothing;
-    if (*(was != nullptr ? was : &nothing) == *(is != nullptr ? is : &nothing) || mask.covers(after.key, field)) return;
+    if (same(was != nullptr ? *was : nothing, is != nullptr ? *is : nothing) || mask.covers(after.key, field)) return;
     changes.push_back(
         {seat, after.key, std::string(field), was != nullptr ? *was : nullptr, is != nullptr ? *is : nullptr});
   };

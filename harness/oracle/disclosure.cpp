@@ -31,8 +31,9 @@ std::vector<std::pair<std::string, std::string>> private_values_in(const Profile
       const Named& named = profile.state.values[index];
       const std::string key = named.pointer.substr(std::min(named.pointer.rfind('/'), named.pointer.size()));
       const json::value* shown = key.empty() ? nullptr : find_at(node, key);
+      // The onlooker may have been dealt the same, in a message that happens to name the owner.
       if (shown != nullptr && !is_blank(*shown) && same(*shown, owner.values[index]) &&
-          profile.state.private_names.contains(named.name) &&
+          !same(*shown, onlooker.values[index]) && profile.state.private_names.contains(named.name) &&
           !is_disclosed(profile, named.name, &owner, onlooker, node))
         found.emplace_back(named.name, place + key);
     }

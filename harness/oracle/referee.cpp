@@ -66,6 +66,8 @@ void Referee::take(Order& order) {
 
 void Referee::take(const Closure& closure) {
   Closure judged = closure;
+  // The server's idle timer may have started a little before ours.
+  judged.idle = closure.silence > profile_.promises.idle / 10 * 9;
   // A server may throw out a cheat, and whether a command was one shows only against the scene.
   for (const Order& sent : orders_) {
     if (sent.seat() != closure.seat || judged.fouled) continue;
@@ -75,7 +77,7 @@ void Referee::take(const Closure& closure) {
     appraise(order, profile_, scene_, glimpsed_, alone);
     judged.fouled |=
         order.call().foul != Foul::fair || order.call().doubtful || order.call().claims_rival ||
-        order.outcome == Outcome::refused ||
+        order.outcome == Outcome::refused || may_be_refused(profile_, scene_, order) ||
         (order.lost && order.call().command != none && !profile_.commands[order.call().command].costs.empty());
   }
   attendance_.note_closure(judged);

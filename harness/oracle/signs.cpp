@@ -84,4 +84,8 @@ Announcements read_signs(const Profile& profile, const Scene& scene, std::vector
   return found;
 }
 
+bool may_be_refused(const Profile& profile, const Scene& scene, const Order& order) {
+  return !matching(scene, order.seat(), profile.refusal_of(order.call().command), nullptr).empty();
+}
+
 }  // namespace foulplay

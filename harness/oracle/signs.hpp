@@ -16,4 +16,7 @@ struct Announcements {
 // Sets the outcomes that the round's messages settle.
 Announcements read_signs(const Profile& profile, const Scene& scene, std::vector<Order>& orders);
 
+// Whether its sender has been sent a refusal that may be for it, so far in this round.
+bool may_be_refused(const Profile& profile, const Scene& scene, const Order& order);
+
 }  // namespace foulplay

@@ -185,7 +185,7 @@ Task MatchTicket::enrol_stranger(TaskContext& context, int index, json::object& 
 
 void MatchTicket::share(const Profile& profile, const json::object& variables) {
   for (const std::string& name : profile.shared) {
-    if (const json::value* value = variables.if_contains(name)) shared_.emplace(name, *value);
+    if (const json::value* value = variables.if_contains(name)) shared_[name] = *value;
   }
 }
 

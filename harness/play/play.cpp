@@ -7,8 +7,6 @@ namespace foulplay {
 
 namespace {
 
-constexpr const char* out_of_time = "the run's --time is up";
-
 std::string unread_part(const Profile& profile, const View& view) {
   for (int index = 0; index < std::ssize(profile.state.balances); ++index) {
     const Named& balance = profile.state.balances[index];
@@ -45,6 +43,10 @@ Course Play::course() const {
   return course;
 }
 
+void Play::break_off_if_late() const {
+  if (match_.now() > deadline_) throw BrokeOff("the run's --time is up", false);
+}
+
 bool Play::is_deserted() const {
   return match_.profile.has_rooms() && !seats_.empty() &&
          std::ranges::none_of(seats_ | std::views::values, &Player::seated);
@@ -71,7 +73,7 @@ Task Play::play_steps() {
   const int fewest = profile.state.refresh == StateFormat::Refresh::visitor ? 3 : profile.players;
   room_.size =
       scenario_.players == 1 && profile.has_rooms() ? 1 : std::max({scenario_.players, fewest, profile.players});
-  if (match_.now() > deadline_) throw BrokeOff(out_of_time, false);
+  break_off_if_late();
   co_await fill(room_, Standing::member);
   co_await stage(room_);
   course_.unread = unread_part(profile, match_.views.front());
@@ -100,7 +102,7 @@ Task Play::take_seat(int index) {
 }
 
 Task Play::perform(std::size_t index) {
-  if (match_.now() > deadline_) throw BrokeOff(out_of_time, false);
+  break_off_if_late();
   const Step& step = scenario_.steps[index];
   step_ = std::max(index, repeating_);
   match_.record(StepBegun{step_});
@@ -142,7 +144,7 @@ Task Play::perform_seated(const Step& step, std::size_t index) {
       }
       co_return;
     case Action::intrude:
-      co_return co_await intrude(step);
+      co_return co_await intrude(step, index);
     case Action::overfill:
       co_return co_await overfill();
     case Action::take_over:

@@ -35,6 +35,12 @@ class Play final : public Actor {
     auto seats() const { return std::views::iota(first, first + size); }
   };
 
+  // Of one step of the script.
+  struct Progress {
+    std::map<std::string, std::set<int>> captured;  // By these seats.
+    bool moved = false;                             // In this pass, a call went unrefused.
+  };
+
   Task run();
   Task play_steps();
   Task perform(std::size_t index);
@@ -47,14 +53,14 @@ class Play final : public Actor {
   Task spend(const Step& step, std::size_t index);
   Task resume_reading(Player& seat);
   Task arrange_turn(const Step& step, std::size_t index);
-  Task intrude(const Step& step);
+  Task intrude(const Step& step, std::size_t index);
   Task overfill();
   Task take_over(Player& seat);
 
   Task fill(Room& room, Standing standing);
   Task stage(Room& room);
   Task play_script_step(Room& room, std::size_t position, bool& arrived);
-  Task play_cue(Room& room, const ScriptStep& step, const Cue& cue, int seat, Fields& captured);
+  Task play_cue(Room& room, const ScriptStep& step, const Cue& cue, int seat, Progress& progress);
   bool has_arrived(const Room& room, std::size_t position) const;
   bool is_in(const Room& room, Phases phases) const;
   void share(Room& room, int from);
@@ -67,6 +73,7 @@ class Play final : public Actor {
   void note_moves(const Parcel& parcel);
 
   void release_turnstile();
+  void break_off_if_late() const;
   bool is_deserted() const;
 
   const Scenario& scenario_;

@@ -39,13 +39,13 @@ Task Play::fill(Room& room, Standing standing) {
 }
 
 void Play::share(Room& room, int from) {
-  room.ticket.share(match_.profile, match_.variables.at(from));
   for (const std::string& name : match_.profile.shared) {
     const json::value* value = match_.variables.at(from).if_contains(name);
     for (const int seat : room.seats()) {
       if (value != nullptr && seat != from) match_.variables.at(seat).emplace(name, *value);
     }
   }
+  room.ticket.share(match_.profile, match_.variables.at(room.first));
 }
 
 bool Play::is_in(const Room& room, Phases phases) const {
@@ -77,9 +77,10 @@ Task Play::play_script_step(Room& room, std::size_t position, bool& arrived) {
   const auto over = [&] {
     return (arrived = has_arrived(room, position)) || (step.until != 0 && is_in(room, step.until));
   };
-  Fields captured;
+  Progress progress;
   for (int pass = 0; pass < (step.until == 0 ? 1 : most_passes); ++pass) {
-    const auto last_case = last_case_;
+    break_off_if_late();
+    progress.moved = false;
     for (const Cue& cue : step.cues) {
       const Command& command = profile.commands[profile.command_index(cue.call.command)];
       for (const int seat : room.seats()) {
@@ -89,12 +90,12 @@ Task Play::play_script_step(Room& room, std::size_t position, bool& arrived) {
           continue;
         arrived = command.name == scenario_.before;
         if (arrived) co_return;
-        co_await play_cue(room, step, cue, seat, captured);
+        co_await play_cue(room, step, cue, seat, progress);
         if (step.once) break;
       }
     }
     if (over()) co_return;
-    if (step.until == 0 || last_case_ != last_case) continue;
+    if (step.until == 0 || progress.moved) continue;
     if (is_deserted()) throw BrokeOff(step.name + ": every connection has ended", false);
     // Nobody can move, so it is for the server's clock to go on.
     co_await match_.sleep_until(match_.now() + from_ms(250));
@@ -103,12 +104,12 @@ Task Play::play_script_step(Room& room, std::size_t position, bool& arrived) {
   if (step.until != 0)
     throw BrokeOff(fmt::format("{}: the phase in `until` did not come in {} passes", step.name, most_passes), false);
   for (const auto& [name, pointer] : step.captures) {
-    if (!captured.contains(name) && room.size > 1)
+    if (!progress.captured.contains(name) && room.size > 1)
       throw BrokeOff(fmt::format("{}: no answer has anything to capture as `{}`", step.name, name), false);
   }
 }
 
-Task Play::play_cue(Room& room, const ScriptStep& step, const Cue& cue, int seat, Fields& captured) {
+Task Play::play_cue(Room& room, const ScriptStep& step, const Cue& cue, int seat, Progress& progress) {
   const Profile& profile = match_.profile;
   const auto fail = [&](std::string_view cause) {
     // Where a step is played until a phase comes, some seats will have nothing left to do.
@@ -131,17 +132,24 @@ Task Play::play_cue(Room& room, const ScriptStep& step, const Cue& cue, int seat
   if (const json::value* message = first_message(match_, seat, refuses)) refusal_ = text_of(*message);
   if (refusal_) co_return fail("was refused: " + *refusal_);
 
+  progress.moved = true;
+
   json::object& variables = match_.variables.at(seat);
   for (const auto& [name, pointer] : step.captures) {
     const std::string at = pointer.fill(variables, Template::Syntax::header);
     const json::value* message =
         first_message(match_, seat, [&](const Scene::Received& each) { return find_at(*each.message, at) != nullptr; });
     if (message == nullptr) continue;
-    variables[name] = *find_at(*message, at);
-    captured.insert(name);
+    progress.captured[name].insert(seat);
+    // A seat that has captured it in this same step keeps its own.
+    for (const int other : room.seats()) {
+      if (other != seat && (!profile.shared.contains(name) || progress.captured[name].contains(other))) continue;
+      match_.variables.at(other)[name] = *find_at(*message, at);
+      match_.record(Identified{other, &match_.variables.at(other)});
+    }
   }
-  if (!step.captures.empty()) match_.record(Identified{seat, &variables});
-  share(room, seat);
+  match_.keep_secrets(variables);
+  room.ticket.share(profile, match_.variables.at(room.first));
 }
 
 }  // namespace foulplay

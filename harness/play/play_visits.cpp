@@ -7,7 +7,7 @@
 
 namespace foulplay {
 
-Task Play::intrude(const Step& step) {
+Task Play::intrude(const Step& step, std::size_t index) {
   json::object variables = match_.variables.at(step.seat);
   const bool is_forgery = step.forgery != Forgery::other_match || match_.profile.promises.credentials_tied_to_match;
   if (!match_.profile.credentials.contains(step.name) || !variables.contains(step.name) || !is_forgery) co_return;
@@ -20,8 +20,7 @@ Task Play::intrude(const Step& step) {
     if (refusal.lost_server) throw;
     co_return;
   }
-  course_.exposure = {match_.now(), static_cast<std::size_t>(&step - scenario_.steps.data()),
-                      "a connection with " + intruder.visit().how};
+  course_.exposure = {match_.now(), index, "a connection with " + intruder.visit().how};
   co_await intruder.knock(std::move(variables));
   // In the victim's name, and far enough ahead not to pass for a repeat of one of its own.
   constexpr int lead = 1000;

@@ -103,10 +103,19 @@ const Update& Player::read(const Unwrapped& message) {
 void Player::on_heard(Heard& heard) {
   heard.seat = index_;
   heard.at = match_.now();
+  update_.answers_query |= asked_blindly_;
   for (const auto& [name, value] : heard.update->captures) {
     if (profile_.secrets.contains(name) && value.is_string()) match_.keep_secret(text_of(value));
   }
   match_.record(std::move(heard));
+}
+
+bool Player::ask_blindly() {
+  std::optional<Parcel> query = pack_query();
+  if (!query) return false;
+  query->orders.front().expects_answer = false;
+  send(std::move(*query));
+  return asked_blindly_ = true;
 }
 
 void Player::hear_fetched(std::string_view body) {

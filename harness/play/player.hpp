@@ -45,7 +45,13 @@ class Player final : public Client {
   void set_reading(bool reading);
   void excuse() { closure_.excused = true; }
   // A checkpoint has shown that nothing sent so far ended the connection.
-  void clear_record() { closure_ = {.seat = index_}; }
+  void clear_record() {
+    closure_ = {.seat = index_};
+    asked_blindly_ = false;
+  }
+
+  // Sends the query with no wait for its answer, which may be a refusal, or nothing. Returns whether there is one.
+  bool ask_blindly();
 
   // What an HTTP request for the state came back with.
   void hear_fetched(std::string_view body);
@@ -86,6 +92,7 @@ class Player final : public Client {
   bool has_sat_ = false;
   std::optional<int> ending_;
   bool reading_ = true;
+  bool asked_blindly_ = false;  // In this round, so what comes may be about the query.
   Allowance allowance_;
   Update update_;    // Of the message in hand.
   Closure closure_;  // What this connection has done that bears on how it may end.

@@ -54,14 +54,13 @@ bool asks_for_state(const Match& match, const Player& seat) {
   return !seat.adrift || match.views.at(seat.index()).standing == Standing::member;
 }
 
-// A seat that may be out of the room still asks for its state, but cannot count on an answer.
-bool ask_without_waiting(Match& match, Player& seat) {
-  std::optional<Parcel> query =
-      seat.adrift && asks_for_state(match, seat) && seat.seated() ? seat.pack_query() : std::nullopt;
-  if (!query) return false;
-  query->orders.front().expects_answer = false;
-  seat.send(std::move(*query));
-  return true;
+// Gives the state time to come. A seat that may be out of the room still asks for it, but cannot count on an answer.
+Task let_it_come(Match& match, std::span<Player* const> seats) {
+  if (match.profile.quiet > 0) co_await match.sleep_until(match.now() + match.profile.quiet);
+  bool asked = false;
+  for (Player* seat : seats)
+    asked |= seat->adrift && seat->seated() && asks_for_state(match, *seat) && seat->ask_blindly();
+  if (asked) co_await match.sleep_until(match.now() + from_ms(50));
 }
 
 Task fetch_state(Match& match, Player& seat) {
@@ -147,9 +146,7 @@ Task synchronise(Match& match, std::span<Player* const> seats) {
   for (int attempt = 0; attempt < tries; ++attempt) {
     for (Player* seat : seats) co_await settle_gently(match, *seat);
     co_await refresh(match, seats);
-    Time quiet = match.profile.quiet;
-    for (Player* seat : seats) quiet = std::max(quiet, ask_without_waiting(match, *seat) ? from_ms(50) : 0);
-    if (quiet > 0) co_await match.sleep_until(match.now() + quiet);
+    co_await let_it_come(match, seats);
     std::vector<std::shared_ptr<const Message>> barriers(seats.size());
     for (std::size_t index = 0; index < seats.size(); ++index)
       co_await send_barrier(match, *seats[index], barriers[index]);

@@ -58,7 +58,7 @@ void check_view_pattern(const Node& node, const StateFormat& state) {
 }
 
 ScriptStep read_script_step(const Node& node, Fields variables, const Profile& profile) {
-  const Section table = node.table({"by", "call", "capture", "until", "once"});
+  const Section table = node.table({"by", "call", "capture", "until", "once", "secret"});
   ScriptStep step{.name = "the step at " + table.place(), .captures = read_captures(table, variables)};
   if (const auto until = table.find("until")) step.until = read_phases(*until, profile);
   table.read("once", step.once, &Node::flag);
@@ -131,9 +131,12 @@ void read_cast(const Section& root, Profile& profile) {
 void declare_script_captures(const Section& root, Fields& variables, Profile& profile) {
   for (const std::string_view key : {"lobby", "play"}) {
     for (const Node& step : root.items_at(key)) {
-      for (const auto& [name, pointer] :
-           read_captures(step.table({"by", "call", "capture", "until", "once"}), variables)) {
-        if (name != "me") profile.shared.insert(name);
+      const Section table = step.table({"by", "call", "capture", "until", "once", "secret"});
+      std::vector<Named> captures;
+      for (const auto& [name, pointer] : read_captures(table, variables)) captures.push_back({name});
+      read_late_secrets(table, captures, profile);
+      for (const Named& capture : captures) {
+        if (capture.name != "me" && !profile.secrets.contains(capture.name)) profile.shared.insert(capture.name);
       }
     }
   }

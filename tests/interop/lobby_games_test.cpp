@@ -53,7 +53,7 @@ const std::vector<LobbyFlaw> lobby_flaws{
     {"gridlock", "g5", "room.member"},
     {"gridlock", "g7", "seat.phase"},
     {"masquerade", "m1", "refusal.inert"},
-    {"masquerade", "m2", "room.member"},
+    {"masquerade", "m2", "view.hidden"},
     {"masquerade", "m3", "room.admission"},
     {"masquerade", "m4", "view.hidden"},
     {"masquerade", "m5", "seat.role"},

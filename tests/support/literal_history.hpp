@@ -20,14 +20,15 @@ class LiteralHistory {
     return record(foulplay::Identified{seat, &variables});
   }
 
-  // The message is read back against the profile, and settles with no numbered answer.
-  LiteralHistory& send(int seat, const std::string& payload) {
+  // The message is read back against the profile. It settles with no numbered answer, unless `settle` gives it one.
+  LiteralHistory& send(int seat, const std::string& payload, const std::function<void(foulplay::Order&)>& settle = {}) {
     auto message = std::make_shared<foulplay::Message>(foulplay::Message{.seat = seat, .payload = payload});
     for (foulplay::Order& order :
          read_outgoing(*message, {profile, scene_.views, scene_.variables, scene_.roster, seat})) {
       order.message = message;
       order.expects_answer = false;
       order.charge.within_rate = true;
+      if (settle) settle(order);
       record(std::move(order));
     }
     return *this;

@@ -81,6 +81,22 @@ TEST_F(Events, EntitiesFoldByTheirIds) {
   EXPECT_TRUE(history.view(0).owns(*history.view(0).entities.at({0, "2"})));
 }
 
+TEST_F(Events, AUnitThatWasGivenAwayIsItsNewOwners) {
+  LiteralHistory giving(evented_profile + R"(
+    [commands.use]
+    send = '{"t":"use","unit":${unit}}'
+    slots.unit = { own = "unit" }
+    accepted = { "/t" = "used" }
+    [[state.on]]
+    when = { "/t" = "gave" }
+    set = { "unit/${/id}/of" = "/to" })");
+  giving.hear({0, 1}, R"({"t":"units","all":[{"id":1,"of":"p0"}]})")
+      .hear({0, 1}, R"({"t":"gave","id":1,"to":"p1"})")
+      .check();
+  EXPECT_THAT(giving.send(1, R"({"t":"use","unit":1})").hear({1}, R"({"t":"used"})").check().violated(),
+              testing::IsEmpty());
+}
+
 TEST_F(Events, AServerCannotGrowAViewWithoutBound) {
   after({R"({"t":"mark","row":4000000000,"column":0,"by":"x"})", R"({"t":"mark","row":-1,"column":{},"by":"x"})"});
   EXPECT_EQ(history.view(0).values[0], json::parse("[[0,0],[0,0]]"));

@@ -76,9 +76,9 @@ TEST_F(RoomRule, OneWhoWasKickedAndIsObeyedBreaksRoomMember) {
   EXPECT_THAT(history.send(1, topic_call).hear({0}, new_topic).check().violated(), ElementsAre("room.member"));
 }
 
-TEST_F(RoomRule, OneWhoWasKickedAndStillWatchesBreaksRoomMember) {
+TEST_F(RoomRule, OneWhoWasKickedAndStillWatchesBreaksViewHidden) {
   kick_the_guest();
-  EXPECT_THAT(history.send(0, topic_call).hear({0, 1}, new_topic).check().violated(), ElementsAre("room.member"));
+  EXPECT_THAT(history.send(0, topic_call).hear({0, 1}, new_topic).check().violated(), ElementsAre("view.hidden"));
 }
 
 TEST_F(RoomRule, AKickThatDidNothingMakesNoOutsider) {
@@ -187,6 +187,30 @@ TEST_F(RoomRule, ARoomMayCloseWhenItsHostGoes) {
   history.record(Closure{.seat = 1, .ending = 1000})
       .record(Closure{.seat = 0, .ending = 1000, .excused = true})
       .check();
+  EXPECT_THAT(history.violated(), IsEmpty());
+}
+
+TEST_F(RoomRule, OnesOwnRoleBesideAnothersNameIsNoLeak) {
+  history.hear({0}, R"({"t":"deal","role":"cook"})").hear({1}, R"({"t":"deal","first":"p0","role":"cook"})").check();
+  EXPECT_THAT(history.violated(), IsEmpty());
+}
+
+TEST_F(RoomRule, AServerMayThrowOutOneWhomItRefuses) {
+  history.send(1, topic_call).hear({1}, R"({"t":"no"})").record(Closure{.seat = 1, .ending = 1008}).check();
+  EXPECT_THAT(history.violated(), IsEmpty());
+}
+
+TEST_F(RoomRule, ABystandersIdleCloseIsNoFoulsDoing) {
+  history.send(1, start_call)
+      .hear({1}, R"({"t":"no"})")
+      .record(Closure{.seat = 0, .ending = 1000, .silence = from_ms(11'000)})
+      .check();
+  EXPECT_THAT(history.violated(), IsEmpty());
+}
+
+TEST_F(RoomRule, ANumberThatIsSpeltAnotherWayHasNotChanged) {
+  history.hear({0, 1}, R"({"t":"room","pawns":[{"id":"p0","at":{"x":100}}]})").check();
+  history.send(1, start_call).hear({0, 1}, R"({"t":"room","pawns":[{"id":"p0","at":{"x":100.0}}]})").check();
   EXPECT_THAT(history.violated(), IsEmpty());
 }
 

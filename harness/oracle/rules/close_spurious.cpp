@@ -10,13 +10,20 @@ struct CloseSpurious : Oracle {
   using Oracle::Oracle;
 
   void on_closure(const Closure& closure) override {
-    // The server's idle timer may have started a little before ours.
-    const bool idle = closure.silence > promises().idle / 10 * 9;
-    if (closure.ending == ignored || closure.faulty || closure.excused || closure.offended || closure.fouled || idle)
+    if (closure.ending == ignored || closure.faulty || closure.excused || closure.offended || closure.fouled ||
+        closure.idle)
       return;
     // In a room, the cause may be another seat's going, which is known only once the round is over.
     if (!profile().has_rooms()) return report(closure);
-    if (!is_outside(context().views.at(closure.seat).standing)) waiting.push_back(closure);
+    if (closure.seat != guest_seat && !is_outside(context().views.at(closure.seat).standing))
+      waiting.push_back(closure);
+  }
+
+  // A server may send everybody home in the last phase, if there is nothing left to play in it.
+  bool is_over(int seat) const {
+    const int phase = context().views.at(seat).phase;
+    return phase != none && phase + 1 == std::ssize(profile().phases) &&
+           !any_command(profile(), [&](const Command& command) { return (command.during & bit(phase)) != 0; });
   }
 
   void report(const Closure& closure) const {
@@ -27,17 +34,13 @@ struct CloseSpurious : Oracle {
 
   void on_round(const Round& round) override {
     for (const Closure& closure : std::exchange(waiting, {})) {
-      // A server may send everybody home once there is nothing left to play.
-      const Phases phase = bit(context().views.at(closure.seat).phase);
-      const bool over =
-          phase != 0 && !any_command(profile(), [&](const Command& command) { return (command.during & phase) != 0; });
       // What a foul did is that foul's finding.
       const bool blamed =
           round.suspect != nullptr && round.suspect->call().foul != Foul::fair && !round.unexplained.empty();
-      if (!round.disturbed && !over && !blamed && round.after != nullptr) report(closure);
+      if (!round.disturbed && !is_over(closure.seat) && !blamed && round.after != nullptr) report(closure);
     }
-    if (std::ranges::any_of(round.orders, [](const Order& order) {
-          return order.plain() && order.outlived() && order.charge.within_rate;
+    if (std::ranges::any_of(round.orders, [this](const Order& order) {
+          return !is_over(order.seat()) && order.plain() && order.outlived() && order.charge.within_rate;
         }))
       tested();
   }

@@ -1,13 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/join.hpp>
-#include <boost/algorithm/string/split.hpp>
 #include <boost/json/parse.hpp>
 
-#include "harness/oracle/disclosure.hpp"
 #include "harness/oracle/oracle.hpp"
 #include "harness/oracle/private_copies.hpp"
+#include "harness/oracle/room_leaks.hpp"
 
 namespace foulplay {
 namespace {
@@ -37,7 +35,7 @@ class ViewHidden : public Oracle {
       follow_balance(account, rival_of(account.seat));
       follow_balance(account, spectator_seat);
     }
-    if (round.after != nullptr && profile().shares_views()) look_through_the_post(round);
+    if (round.after != nullptr && profile().shares_views()) report(room_leaks_.judge(round, context().post));
     for (int seat = 0; seat < seat_count; ++seat) {
       texts_.at(seat).clear();
       for (const std::string& text : std::exchange(suspects_.at(seat), {})) look_for_copies(seat, text);
@@ -46,88 +44,12 @@ class ViewHidden : public Oracle {
 
  private:
   static constexpr std::size_t max_texts = 16;
-  static constexpr std::size_t max_withheld = 4096;
+
   static constexpr std::size_t longest_text = std::size_t{256} * 1024;
 
-  // Roles and phases are known only at checkpoints, so what depends on them is judged here, and must be a leak at both.
-  void look_through_the_post(const Round& round) {
-    for (const Scene::Received& each : context().post.messages) {
-      if (round.after->at(each.seat).standing == Standing::neighbour) continue;
-      for (int seat = 0; seat < max_players; ++seat) {
-        if (seat != each.seat && round.after->at(seat).current && round.after->at(seat).standing == Standing::member) {
-          look_for_private_values(round, seat, each);
-          look_for_hidden_values(round, seat, each);
-        }
-      }
-    }
-    for (const auto& [onlooker, entity] : std::exchange(withheld_, {})) {
-      const auto disclosed = [&](const Views& views) {
-        const auto* owner = std::ranges::find_if(views, [&](const View& view) { return view.owns(*entity); });
-        return is_disclosed(profile(), profile().state.groups[entity->key.group].name,
-                            owner == views.end() ? nullptr : owner, views.at(onlooker), entity->body);
-      };
-      // A seat may learn its own name only with its first state.
-      if (!round.after->at(onlooker).owns(*entity) && !disclosed(*round.before) && !disclosed(*round.after))
-        report_fields(onlooker, *entity);
-    }
-  }
-
-  void look_for_private_values(const Round& round, int seat, const Scene::Received& each) {
-    const View& owner = round.after->at(seat);
-    if (profile().state.private_names.empty() || owner.me == round.after->at(each.seat).me) return;
-    View earlier = {.me = owner.me,
-                    .values = owner.values,
-                    .roles = round.before->at(seat).roles,
-                    .phase = round.before->at(seat).phase};
-    for (const auto& leak : private_values_in(profile(), owner, round.after->at(each.seat), *each.message)) {
-      if (std::ranges::count(private_values_in(profile(), earlier, round.before->at(each.seat), *each.message), leak) ==
-          0)
-        continue;
-      violated({nullptr, none, leak.first + " in " + outline(leak.second), leak.first + " is shown to its owner alone",
-                fmt::format("{} was sent {}'s at {} in {}", seat_name(each.seat), seat_name(seat), leak.second,
-                            text_of(*each.message))});
-    }
-    if (!std::exchange(values_looked_for_, true)) tested().slots.insert("private values");
-  }
-
-  void look_for_hidden_values(const Round& round, int seat, const Scene::Received& each) {
-    const View& knower = round.after->at(seat);
-    const View& onlooker = round.after->at(each.seat);
-    for (const HiddenValue& hidden : profile().state.hidden) {
-      const json::value& secret = knower.values[hidden.value];
-      if ((onlooker.roles & hidden.from) == 0 || (knower.roles & hidden.from) != 0 || is_blank(secret) ||
-          (hidden.during != 0 && (hidden.during & bit(onlooker.phase)) == 0))
-        continue;
-      const std::string& name = profile().state.values[hidden.value].name;
-      // A number or a flag could be anything else, but for where the profile reads it.
-      const std::string place =
-          secret.is_string() || secret.is_structured() ? place_showing(*each.message, secret) : "";
-      if (place.empty() && !same(onlooker.values[hidden.value], secret)) {
-        tested().slots.insert(name);
-      } else {
-        violated({nullptr, none, name, name + " is hidden from this seat's role",
-                  fmt::format("{} was sent {}{}", seat_name(each.seat), text_of(secret),
-                              place.empty() ? "" : " at " + place)});
-      }
-    }
-  }
-
-  // A pointer without its indices and ids, which differ from match to match.
-  static std::string outline(const std::string& pointer) {
-    std::vector<std::string> steps;
-    boost::split(steps, pointer, [](char letter) { return letter == '/'; });
-    for (std::string& step : steps) step = step.find_first_of("0123456789") == std::string::npos ? step : "*";
-    return boost::join(steps, "/");
-  }
-
-  void report_fields(int onlooker, const Entity& entity) const {
-    for (const std::string& pointer : profile().state.groups[entity.key.group].private_fields) {
-      // A server may blank a field rather than leave it out.
-      const json::value* value = find_at(entity.body, pointer);
-      if (value == nullptr || value->is_null() || *value == json::array() || *value == json::object()) continue;
-      violated({nullptr, none, pointer, pointer + " is shown to the owner alone",
-                fmt::format("{} was sent {}", seat_name(onlooker), text_of(entity.body))});
-    }
+  void report(Leaks leaks) const {
+    for (VerdictLog::Violation& leak : leaks.found) violated(std::move(leak));
+    for (const std::string& what : leaks.looked_for) tested().slots.insert(what);
   }
 
   void look_for_copies(int onlooker, const std::string& text) {
@@ -155,8 +77,11 @@ class ViewHidden : public Oracle {
       if (!entity->owner || view.owns(*entity)) continue;
       if (profile().state.groups[entity->key.group].private_fields.empty()) continue;
       looked = true;
-      if (!profile().shares_views()) report_fields(heard.seat, *entity);
-      if (profile().shares_views() && withheld_.size() < max_withheld) withheld_.emplace_back(heard.seat, entity);
+      if (profile().shares_views()) {
+        room_leaks_.withhold(heard.seat, entity);
+      } else {
+        report(private_fields_of(profile(), heard.seat, *entity));
+      }
     }
     if (looked) tested().slots.insert("private fields");
   }
@@ -228,9 +153,9 @@ class ViewHidden : public Oracle {
 
   std::array<std::vector<std::string>, seat_count> texts_;  // Of this round.
   std::array<std::vector<std::string>, seat_count> suspects_;
-  std::vector<std::pair<int, std::shared_ptr<const Entity>>> withheld_;  // Others' entities, by who was shown them.
+  RoomLeaks room_leaks_{profile()};
   bool copies_looked_for_ = false;
-  bool values_looked_for_ = false;
+
   std::map<std::tuple<int, int, int>, Trail> trails_;
   bool fresh_ = true;
   bool secrets_looked_for_ = false;
@@ -240,15 +165,19 @@ const RegisteredRule<ViewHidden> view_hidden({
     .id = "view.hidden",
     .severity = "high",
     .cwe = 200,
-    .holds_when = "Private fields, private balances and secrets reach no other seat, and hidden ids do not resolve.",
+    .holds_when = "Private state and secrets reach no other seat, a room's play reaches nobody who has left it, and "
+                  "hidden ids do not resolve.",
     .remedy = "Build each seat's messages from what it may see, and resolve its ids against that view.",
     .needs = "it needs a `secret`, a `private` in [state], state.hidden or promises.fog",
     .applies = [](const Profile& profile, Mode) -> bool {
       return profile.promises.fog || !profile.secrets.empty() || !profile.state.private_names.empty() ||
-             !profile.state.hidden.empty() || std::ranges::any_of(profile.state.groups, [](const Group& group) {
-               return !group.private_fields.empty();
-             });
+             !profile.state.hidden.empty() ||
+             (profile.room && (profile.room->leave != none || profile.room->kick != none) &&
+              !profile.state.values.empty()) ||
+             std::ranges::any_of(profile.state.groups,
+                                 [](const Group& group) { return !group.private_fields.empty(); });
     },
+    .borrows = {"room.member"},
 });
 
 }  // namespace
