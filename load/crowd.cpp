@@ -59,7 +59,7 @@ Task Crowd::fill(TaskContext& context, Party& match) {
   }
   if (!std::ranges::all_of(bots, &Bot::playing) && started_) co_await context.sleep_until(context.now() + from_ms(500));
   for (Bot& bot : bots) {
-    if (!match.wanted) bot.leave(context.now());
+    if (!match.wanted && bot.idle()) bot.leave(context.now());
     if (started_ && bot.session_ends <= context.now()) bot.session_ends = worker_.end_of_session(context.now());
   }
   match.busy = false;

@@ -88,7 +88,7 @@ class Review {
         probe("probing", std::move(probes));
         probe("probing with ill-formed messages", std::move(ill_formed));
         probe("probing with what may kill it", std::move(deadly));
-      } else {
+      } else if (options_.rules.contains("server.alive")) {
         // A refusal proves nothing where nothing succeeds, but a death still does.
         play_all("probing with what may kill it", deadly);
         run_.findings.clear();

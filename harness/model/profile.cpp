@@ -31,7 +31,8 @@ std::string describe_endings(const Endings& endings) {
 
 Roles Profile::cast_of(int nth) const {
   for (int index = 0; const Role& role : roles) {
-    if (role.count == Role::rest || (nth -= role.count) < 0) return member_role | bit(index);
+    if (role.count == Role::rest || nth < role.count) return member_role | bit(index);
+    nth -= role.count;
     ++index;
   }
   return member_role;

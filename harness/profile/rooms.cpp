@@ -111,8 +111,8 @@ void read_cast(const Section& root, Profile& profile) {
     const Role role = read_role(name, node);
     if (role.count != 0 && std::ranges::count(profile.roles, Role::rest, &Role::count) > 0)
       node.fail("the role that takes the rest comes after those with a count");
-    if ((cast += std::abs(role.count)) > max_players)
-      node.fail(fmt::format("a room has at most {} seats", max_players));
+    cast += std::abs(role.count);
+    if (cast > max_players) node.fail(fmt::format("a room has at most {} seats", max_players));
     if (profile.roles.size() == most_names) node.fail(fmt::format("more than {} roles", most_names));
     profile.roles.push_back(role);
   }

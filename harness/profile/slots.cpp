@@ -27,7 +27,8 @@ void read_type(const Node& type, const Fields& variables, const Profile& profile
   if (slot.type == boolean && !type.flag()) type.fail("expected true");
   if (slot.type == from) slot.value = type.reference(profile.state.values, "value in state.values");
   if (slot.type == object) read_fields(type, variables, profile, slot);
-  if (slot.type == captured && !variables.contains(slot.variable = type.text()))
+  if (slot.type == captured) slot.variable = type.text();
+  if (slot.type == captured && !variables.contains(slot.variable))
     type.fail(fmt::format("nothing captures it; the names here are {}", fmt::join(variables, ", ")));
   if (slot.type != one_of) return;
   for (const Node& choice : type.items()) slot.choices.push_back(choice.to_json());

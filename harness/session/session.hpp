@@ -57,7 +57,7 @@ class Session {
 
   const Profile* profile_;
   Stage stage_ = Stage::absent;
-  std::uint16_t next_greeting_ = 0;
+  std::size_t next_greeting_ = 0;
 };
 
 }  // namespace foulplay

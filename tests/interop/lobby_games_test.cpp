@@ -12,7 +12,7 @@ std::string file_of(const std::string& game, const std::string& name) {
 Words server_of(const std::string& game, const std::string& flaw = "") {
   return Words{"env", "PORT=0", "node"} +
          (flaw.empty() ? Words{file_of(game, "server.js")} : Words{file_of(game, "flawed.js"), flaw}) +
-         Words{"--port", "0"};
+         (game == "emberhold" ? Words{} : Words{"--port", "0"});
 }
 
 std::unique_ptr<Ran> run_on(const ServerProcess& server, const std::string& game, const Words& job,

@@ -163,7 +163,7 @@ TEST(Released, TheReferenceProfileKeepsItsPromises) {
 }
 
 Words holdfast_that_disbands_anyone() {
-  return {"env", "PORT=0", "node", SOURCE_DIR "/tests/interop/holdfast/flawed.js", "disband-anyone"};
+  return {"env", "PORT=0", "node", std::string(SOURCE_DIR) + "/tests/interop/holdfast/flawed.js", "disband-anyone"};
 }
 
 TEST(Released, HoldfastsProfileFindsTheFlawAndNoOther) {
