@@ -89,8 +89,9 @@ class Appraiser {
                       fmt::format("the sender {}", standings.at(index_of(mine_.standing) - index_of(Standing::left))));
     }
     if (mine_.standing != Standing::member) return;
-    // The server's clock may have dealt a role, or moved the phase on, before it read the command.
-    Roles held = before.roles | mine_.roles;
+    // The server's clock may have moved the phase on, and dealt roles with it, before it read the command. A role that
+    // came with no change of phase excuses nothing, since the command itself may have seized it.
+    Roles held = before.roles | (mine_.phase != before.phase ? mine_.roles : 0);
     for (int index = 0; index < std::ssize(profile_.roles) && round_.disturbed; ++index)
       held |= profile_.roles[index].when ? 0 : bit(index);
     if (!is_for(command.by, held))

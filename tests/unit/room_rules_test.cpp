@@ -50,6 +50,24 @@ TEST_F(RoomRule, ACastRoleIsNotTrustedOnceSomebodyHasGone) {
   EXPECT_THAT(history.send(1, start_call).hear({1}, started).check().violated(), IsEmpty());
 }
 
+const std::string with_a_spys_command = lobby_profile + R"([commands.peek]
+send = '{"t":"peek"}'
+by = "spy"
+accepted = { "/t" = "deal" }
+)";
+
+TEST(DealtRole, SeizedByTheCommandItselfBreaksSeatRole) {
+  LiteralHistory history{with_a_spys_command};
+  history.check().send(1, R"({"t":"peek"})").hear({1}, R"({"t":"deal","role":"spy"})").check();
+  EXPECT_THAT(history.violated(), ElementsAre("seat.role"));
+}
+
+TEST(DealtRole, ThatComesWithANewPhaseMayHaveComeFirst) {
+  LiteralHistory history{with_a_spys_command};
+  history.check().send(1, R"({"t":"peek"})").hear({0, 1}, R"({"t":"room","stage":"game"})");
+  EXPECT_THAT(history.hear({1}, R"({"t":"deal","role":"spy"})").check().violated(), IsEmpty());
+}
+
 TEST_F(RoomRule, ALobbyCommandInTheGameBreaksSeatPhase) {
   start();
   EXPECT_THAT(history.send(1, topic_call).hear({0, 1}, new_topic).check().violated(), ElementsAre("seat.phase"));
