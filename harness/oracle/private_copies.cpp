@@ -15,24 +15,23 @@ std::string last_member(const std::string& pointer) {
 
 }  // namespace
 
-bool may_hold_private_copies(const Profile& profile, std::string_view text,
-                             std::span<const std::shared_ptr<const Entity>> shown) {
+PrivateCopySieve::PrivateCopySieve(const StateFormat& state) {
   const auto is_personal = [](const Named& named) { return named.pointer.find(me_hole) != std::string::npos; };
-  const StateFormat& state = profile.state;
-  if (!state.private_names.empty() &&
-      (std::ranges::any_of(state.balances, is_personal) || std::ranges::any_of(state.values, is_personal)))
-    return true;
+  catches_all_ = !state.private_names.empty() &&
+      (std::ranges::any_of(state.balances, is_personal) || std::ranges::any_of(state.values, is_personal));
   for (const Group& group : state.groups) {
-    for (const std::string& pointer : group.private_fields) {
-      // Without its opening quote, at which a search through JSON would stop all the time.
-      const std::string key = top_field(pointer) + "\":";
-      auto declared =
-          std::ranges::count_if(shown, [&](const auto& entity) { return find_at(entity->body, pointer) != nullptr; });
-      for (std::size_t at = text.find(key); at != std::string_view::npos; at = text.find(key, at + 1)) --declared;
-      if (declared < 0) return true;
-    }
+    // Without its opening quote, at which a search through JSON would stop all the time.
+    for (const std::string& pointer : group.private_fields) fields_.push_back({top_field(pointer) + "\":", pointer});
   }
-  return false;
+}
+
+bool PrivateCopySieve::catches(std::string_view text, std::span<const std::shared_ptr<const Entity>> shown) const {
+  return catches_all_ || std::ranges::any_of(fields_, [&](const Named& field) {
+    auto declared = std::ranges::count_if(
+        shown, [&](const auto& entity) { return find_at(entity->body, field.pointer) != nullptr; });
+    for (std::size_t at = text.find(field.name); at != std::string_view::npos; at = text.find(field.name, at + 1)) --declared;
+    return declared < 0;
+  });
 }
 
 std::vector<PrivateCopy> private_copies(const Profile& profile, const View& owner, const json::value& message) {

@@ -166,7 +166,7 @@ void Referee::note_outcomes(const Round& round) {
     // An echo server can do no more than answer.
     const bool at_best = order.answered && order.outcome == Outcome::unknown && !profile_.state.declared() &&
                          profile_.reply.style == ReplyFormat::Style::each;
-    if (obeyed(order) || at_best) result.succeeded.insert(last_obeyed_ = name);
+    if ((obeyed(order) || at_best) && std::exchange(last_obeyed_, &command) != &command) result.succeeded.insert(name);
     if (order.turned_down()) result.refused[name] = order.reason;
     if (profile_.has_rooms() && round.lone() != nullptr)
       result.moves[name].insert(round.moved.begin(), round.moved.end());
@@ -182,7 +182,7 @@ void Referee::note_outcomes(const Round& round) {
   if (round.side_effects.empty()) return;
   Fields& fields = profile_.shares_views() && round.lone() != nullptr
                        ? result.touches[profile_.commands[round.lone()->call().command].name]
-                       : result.side_effects[last_obeyed_];
+                       : result.side_effects[last_obeyed_ == nullptr ? "" : last_obeyed_->name];
   fields.insert(round.side_effects.begin(), round.side_effects.end());
 }
 

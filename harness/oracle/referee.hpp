@@ -54,7 +54,7 @@ class Referee final : public History {
   Views before_;
   std::vector<Order> orders_;
   std::optional<Visit> visit_;
-  std::string last_obeyed_;
+  const Command* last_obeyed_ = nullptr;
   std::size_t findings_with_state_ = 0;
 };
 

@@ -21,7 +21,7 @@ class ViewHidden : public Oracle {
     if (heard.text.size() > longest_text) return;
     if (!profile().state.private_names.empty() && texts.size() < max_texts) texts.emplace_back(heard.text);
     std::vector<std::string>& suspects = suspects_.at(heard.seat);
-    if (suspects.size() < max_texts && may_hold_private_copies(profile(), heard.text, heard.update->entities))
+    if (suspects.size() < max_texts && sieve_.catches(heard.text, heard.update->entities))
       suspects.emplace_back(heard.text);
   }
 
@@ -38,7 +38,8 @@ class ViewHidden : public Oracle {
     if (round.after != nullptr && profile().shares_views()) report(room_leaks_.judge(round, context().post));
     for (int seat = 0; seat < seat_count; ++seat) {
       texts_.at(seat).clear();
-      for (const std::string& text : std::exchange(suspects_.at(seat), {})) look_for_copies(seat, text);
+      for (const std::string& text : suspects_.at(seat)) look_for_copies(seat, text);
+ suspects_.at(seat).clear();
     }
   }
 
@@ -154,6 +155,7 @@ class ViewHidden : public Oracle {
   std::array<std::vector<std::string>, seat_count> texts_;  // Of this round.
   std::array<std::vector<std::string>, seat_count> suspects_;
   RoomLeaks room_leaks_{profile()};
+  PrivateCopySieve sieve_{profile().state};
   bool copies_looked_for_ = false;
 
   std::map<std::tuple<int, int, int>, Trail> trails_;
