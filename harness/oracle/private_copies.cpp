@@ -18,7 +18,7 @@ std::string last_member(const std::string& pointer) {
 PrivateCopySieve::PrivateCopySieve(const StateFormat& state) {
   const auto is_personal = [](const Named& named) { return named.pointer.find(me_hole) != std::string::npos; };
   catches_all_ = !state.private_names.empty() &&
-      (std::ranges::any_of(state.balances, is_personal) || std::ranges::any_of(state.values, is_personal));
+                 (std::ranges::any_of(state.balances, is_personal) || std::ranges::any_of(state.values, is_personal));
   for (const Group& group : state.groups) {
     // Without its opening quote, at which a search through JSON would stop all the time.
     for (const std::string& pointer : group.private_fields) fields_.push_back({top_field(pointer) + "\":", pointer});
@@ -27,11 +27,13 @@ PrivateCopySieve::PrivateCopySieve(const StateFormat& state) {
 
 bool PrivateCopySieve::catches(std::string_view text, std::span<const std::shared_ptr<const Entity>> shown) const {
   return catches_all_ || std::ranges::any_of(fields_, [&](const Named& field) {
-    auto declared = std::ranges::count_if(
-        shown, [&](const auto& entity) { return find_at(entity->body, field.pointer) != nullptr; });
-    for (std::size_t at = text.find(field.name); at != std::string_view::npos; at = text.find(field.name, at + 1)) --declared;
-    return declared < 0;
-  });
+           auto declared = std::ranges::count_if(
+               shown, [&](const auto& entity) { return find_at(entity->body, field.pointer) != nullptr; });
+           for (std::size_t at = text.find(field.name); at != std::string_view::npos;
+                at = text.find(field.name, at + 1))
+             --declared;
+           return declared < 0;
+         });
 }
 
 std::vector<PrivateCopy> private_copies(const Profile& profile, const View& owner, const json::value& message) {

@@ -39,7 +39,7 @@ class ViewHidden : public Oracle {
     for (int seat = 0; seat < seat_count; ++seat) {
       texts_.at(seat).clear();
       for (const std::string& text : suspects_.at(seat)) look_for_copies(seat, text);
- suspects_.at(seat).clear();
+      suspects_.at(seat).clear();
     }
   }
 
