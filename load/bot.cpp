@@ -26,7 +26,7 @@ Task Bot::join(TaskContext& context) {
   const Profile& profile = context.profile;
   sight_ = profile.state.when ? std::make_unique<Sight>() : nullptr;
   was_lost_ = true;
-  dial(context, {});
+  co_await dial(context, {});
   co_await await_seat(context);
   // A server that shows its state only when asked is asked at the bot's first turn.
   if (sight_)

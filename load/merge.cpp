@@ -54,6 +54,7 @@ RunResult merge_shards(const std::vector<std::pair<std::string, RunResult>>& sha
     run.seconds = std::max(run.seconds, shard.seconds);
     const std::string name = "shard " + text_of(shard.series.at("shard")) + ": ";
     if (run.problem.empty() && !shard.problem.empty()) run.problem = name + shard.problem;
+    run.partial |= shard.partial;
     for (const std::string& note : shard.notes) run.notes.push_back(name + note);
     for (const RuleResult& rule : shard.rules) {
       const auto [known, is_new] = rules.emplace(rule.rule, rule);

@@ -51,6 +51,12 @@ Rows figure_changes(const RunResult& first, const RunResult& second) {
 
 void apply_baseline(const RunResult& baseline, RunResult& run) {
   for (Finding& finding : run.findings) finding.in_baseline = has(baseline, finding);
+  // What is new must not lie hidden beneath what is known.
+  for (const Finding& cause : run.findings) {
+    for (Finding& finding : run.findings) {
+      if (cause.in_baseline && !finding.in_baseline && finding.cause == cause.fingerprint()) finding.cause.clear();
+    }
+  }
   for (const Finding& finding : baseline.findings) {
     if (is_mended(finding, run)) run.mended.push_back(name_of(finding));
   }

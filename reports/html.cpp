@@ -100,6 +100,10 @@ std::string html_report(const RunResult& run) {
                           })},
       {"has_findings", !run.findings.empty()},
       {"findings", list(by_severity(run), [&](const Finding* finding) { return finding_data(*finding, run); })},
+      {"has_leads", !run.leads.empty()},
+      {"about_leads", words(about_leads)},
+      {"leads", list(run.leads,
+                     [](const Lead& lead) { return Members{{"title", title_of(lead)}, {"sent", words(lead.sent)}}; })},
       {"has_charts", !charts.empty()},
       {"charts", list(charts,
                       [](const Chart& chart) {

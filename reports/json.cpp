@@ -13,7 +13,9 @@ json::array texts(const std::vector<std::string>& lines) {
   return items;
 }
 
-json::object finding_json(const Finding& finding) {
+json::object finding_json(const Finding& finding, const RunResult& run) {
+  json::array also;
+  for (const Finding* sign : beneath(finding, run)) also.push_back(finding_json(*sign, run));
   const RuleInfo& rule = info(finding.rule);
   json::array transcript;
   for (const TranscriptLine& line : finding.transcript) {
@@ -39,7 +41,10 @@ json::object finding_json(const Finding& finding) {
           {"remedy", rule.remedy},
           {"scenario", printable(finding.file)},
           {"steps", finding.scenario.steps.size()},
-          {"transcript", transcript}};
+          {"transcript", transcript},
+          {"reproducible", finding.reproducible},
+          {"died_at", printable(finding.site)},
+          {"also", also}};
 }
 
 json::object cell_json(const Cell& cell, const Evidence& evidence) {
@@ -65,7 +70,16 @@ std::string json_report(const RunResult& run) {
                                  {"tests", rule.tests},
                                  {"reason", printable(rule.reason)}});
   }
-  for (const Finding& finding : run.findings) findings.push_back(finding_json(finding));
+  for (const Finding& finding : run.findings) {
+    if (finding.cause.empty()) findings.push_back(finding_json(finding, run));
+  }
+  json::array leads;
+  for (const Lead& lead : run.leads) {
+    leads.push_back(json::object{{"command", printable(lead.command)},
+                                 {"what", printable(lead.what)},
+                                 {"sent", printable(lead.sent)},
+                                 {"probe", printable(lead.probe)}});
+  }
   for (const auto& [cell, evidence] : run.evidence) coverage.push_back(cell_json(cell, evidence));
   for (const ThresholdResult& each : run.thresholds)
     thresholds.push_back(
@@ -79,12 +93,14 @@ std::string json_report(const RunResult& run) {
                             {"seconds", run.seconds},
                             {"exit_code", index_of(run.exit_code())},
                             {"problem", printable(run.problem)},
+                            {"partial", run.partial},
                             {"notes", texts(run.notes)},
                             {"commands", texts(run.commands)},
                             {"mended", texts(run.mended)},
                             {"thresholds", thresholds},
                             {"rules", rules},
                             {"findings", findings},
+                            {"leads", leads},
                             {"coverage", coverage},
                             {"figures", run.figures},
                             {"series", run.series}};

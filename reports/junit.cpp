@@ -48,7 +48,10 @@ std::string junit_report(const RunResult& run) {
   }
   for (const ThresholdResult& threshold : run.thresholds)
     add_case(threshold.text, threshold.met ? "" : run.problem.empty() ? "failure" : "error", "seen: " + threshold.seen);
-  if (!run.problem.empty()) add_case("the run", "error", run.problem);
+  if (!run.problem.empty()) add_case(run.partial ? "the run, which is partial" : "the run", "error", run.problem);
+
+  if (!run.leads.empty())
+    suite.append_child("system-out").text() = fmt::format("Leads. {}\n{}", about_leads, leads_as_text(run)).c_str();
 
   suite.append_attribute("name") = printable(fmt::format("foulplay {} {}", run.job, run.profile)).c_str();
   for (const auto& [attribute, outcome] :

@@ -28,6 +28,7 @@ std::string markdown_report(const RunResult& run) {
                         finding->in_baseline ? ", in the baseline" : "");
     text += block(title_of(*finding) + '\n' + facts_as_text(*finding, run));
   }
+  if (!run.leads.empty()) text += fmt::format("\n### Leads\n\n{}\n{}", about_leads, block(leads_as_text(run)));
   std::string figures;
   for (const FigureGroup& group : figure_groups(run.figures))
     figures += group.title.empty() ? aligned(group.rows) : group.title + '\n' + aligned(group.rows, "  ");

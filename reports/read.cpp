@@ -16,6 +16,11 @@ std::vector<std::string> texts_at(const json::value& parent, std::string_view ke
   return texts;
 }
 
+// One that reports of the first release lack.
+json::value later_key(const json::value& parent, std::string_view key, const json::value& otherwise) {
+  return parent.as_object().contains(key) ? parent.at(key) : otherwise;
+}
+
 Rule rule_at(const json::value& parent, std::string_view key) {
   const auto rule = rule_named(text_at(parent, key));
   if (!rule) throw UsageError("it has the rule " + text_at(parent, key) + ", which needs a newer release");
@@ -33,7 +38,9 @@ Finding read_finding(const json::value& saved) {
                   .after = text_at(saved, "after"),
                   .server_output = text_at(saved, "server_output"),
                   .scenario = {.title = text_at(saved, "probe")},
-                  .file = text_at(saved, "scenario")};
+                  .file = text_at(saved, "scenario"),
+                  .reproducible = later_key(saved, "reproducible", true).as_bool(),
+                  .site = text_of(later_key(saved, "died_at", ""))};
   for (const json::value& line : saved.at("transcript").as_array()) {
     const json::value& seat = line.at("seat");
     finding.transcript.push_back(
@@ -63,7 +70,13 @@ RunResult read_run(const json::value& saved) {
     run.rules.push_back({rule_at(rule, "id"), static_cast<Verdict>(verdict - verdict_names.begin()),
                          rule.at("tests").to_number<std::int64_t>(), text_at(rule, "reason")});
   }
-  for (const json::value& finding : saved.at("findings").as_array()) run.findings.push_back(read_finding(finding));
+  for (const json::value& finding : saved.at("findings").as_array()) {
+    run.findings.push_back(read_finding(finding));
+    const std::string cause = run.findings.back().fingerprint();
+    const json::value also = later_key(finding, "also", json::array());
+    for (const json::value& sign : also.as_array()) run.findings.emplace_back(read_finding(sign)).cause = cause;
+  }
+  run.partial = later_key(saved, "partial", false).as_bool();
   for (const json::value& cell : saved.at("coverage").as_array())
     run.evidence[{rule_at(cell, "rule"), text_at(cell, "command")}].tests = cell.at("tests").to_number<std::int64_t>();
   for (const json::value& threshold : saved.at("thresholds").as_array())

@@ -59,6 +59,7 @@ std::string sarif_report(const RunResult& run) {
   for (const RuleInfo& rule : all_rules()) rules.push_back(rule_json(rule));
   json::array results;
   for (const Finding& finding : run.findings) {
+    if (!finding.cause.empty()) continue;
     const RuleInfo& rule = info(finding.rule);
     results.push_back(
         json::object{{"ruleId", rule.id},
@@ -68,11 +69,18 @@ std::string sarif_report(const RunResult& run) {
                      {"locations", json::array(1, location_of(finding, run))},
                      {"partialFingerprints", json::object{{"primaryLocationLineHash", finding.fingerprint()}}}});
   }
+  // As a result, each would be an alert.
+  json::array leads;
+  for (const Lead& lead : run.leads)
+    leads.push_back(json::object{
+        {"level", "note"}, {"message", text(inert("Lead: " + title_of(lead) + ".\nsent: " + printable(lead.sent)))}});
   const json::object only_run{
       {"tool",
        json::object{
            {"driver", json::object{{"name", "Foulplay"}, {"semanticVersion", FOULPLAY_VERSION}, {"rules", rules}}}}},
-      {"invocations", json::array(1, json::object{{"executionSuccessful", run.problem.empty()}})},
+      {"invocations", json::array(1, json::object{{"executionSuccessful", run.problem.empty()},
+                                                  {"toolExecutionNotifications", leads},
+                                                  {"properties", json::object{{"partial", run.partial}}}})},
       {"results", results}};
   return json::serialize(json::object{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                                       {"version", "2.1.0"},

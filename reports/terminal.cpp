@@ -70,6 +70,7 @@ std::string terminal_report(const RunResult& run, bool colour) {
   for (std::size_t number = 0; const Finding* finding : by_severity(run))
     text += finding_text(*finding, ++number, run, colour);
 
+  if (!run.leads.empty()) text += fmt::format("\nLeads. {}\n{}", about_leads, leads_as_text(run));
   const std::string remarks = remarks_of(run);
   return fmt::format("{}{}{}\n{}: {}\n", text, remarks.empty() ? "" : "\n", remarks,
                      painted(verdict_word(run), run.exit_code(), colour), summary_of(run));

@@ -79,12 +79,14 @@ std::string summary_of(const RunResult& run) {
   const auto with = [&](Verdict verdict) { return std::ranges::count(run.rules, verdict, &RuleResult::verdict); };
   if (run.job == "check")
     return run.problem.empty() ? "the profile fits the server" : "the profile does not fit the server yet";
-  const auto known = std::ranges::count(run.findings, true, &Finding::in_baseline);
+  const std::vector<const Finding*> causes = by_severity(run);
+  const auto known = std::ranges::count(causes, true, &Finding::in_baseline);
   const auto missed = std::ranges::count(run.thresholds, false, &ThresholdResult::met);
   return fmt::format(
-      "{} finding{}{}{}; rules: {} held, {} violated, {} inconclusive, {} not applicable ({:.1f} s)",
-      run.findings.size(), run.findings.size() == 1 ? "" : "s",
+      "{}{} finding{}{}{}{}; rules: {} held, {} violated, {} inconclusive, {} not applicable ({:.1f} s)",
+      run.partial ? "a partial run: " : "", causes.size(), causes.size() == 1 ? "" : "s",
       known == 0 ? "" : fmt::format(", {} in the baseline", known),
+      run.leads.empty() ? "" : fmt::format(", {} lead{}", run.leads.size(), run.leads.size() == 1 ? "" : "s"),
       run.thresholds.empty() ? "" : fmt::format("; {} of {} thresholds missed", missed, run.thresholds.size()),
       with(Verdict::held), with(Verdict::violated), with(Verdict::inconclusive), with(Verdict::not_applicable),
       run.seconds);
@@ -112,10 +114,18 @@ std::vector<std::pair<std::string_view, std::string>> facts_of(const Finding& fi
       {"sent", finding.sent},
       {"expected", finding.expected},
       {"seen", finding.seen},
+      {"died at", finding.site},
+      {"caution", finding.reproducible
+                      ? ""
+                      : "not reproducible: its scenario was not seen to do this by itself, so the input is a guess"},
       {"remedy", std::string(info(finding.rule).remedy)},
       {is_input ? "input" : "replay", is_input || finding.file.empty()
                                           ? finding.file
                                           : "foulplay replay " + shell_word(finding.file) + run.replay_flags}};
+  for (const Finding* sign : beneath(finding, run)) {
+    facts.emplace_back("also", fmt::format("{}{}: {}", title_of(*sign),
+                                           sign->detail.empty() ? "" : " (" + sign->detail + ')', sign->seen));
+  }
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
   for (auto& [label, text] : facts) text = printable(text);
   return facts;
@@ -141,14 +151,31 @@ std::string printable_lines(std::string_view text) {
 }
 
 std::vector<const Finding*> by_severity(const RunResult& run) {
-  static constexpr auto order = std::to_array<std::string_view>({"critical", "high", "medium", "low"});
   std::vector<const Finding*> sorted;
-  sorted.reserve(run.findings.size());
-  for (const Finding& finding : run.findings) sorted.push_back(&finding);
+  for (const Finding& finding : run.findings) {
+    if (finding.cause.empty()) sorted.push_back(&finding);
+  }
   std::ranges::sort(sorted, {}, [](const Finding* finding) {
-    return std::tuple(finding->in_baseline, std::ranges::find(order, info(finding->rule).severity), finding);
+    return std::tuple(finding->in_baseline, severity_rank(finding->rule), finding);
   });
   return sorted;
+}
+
+std::vector<const Finding*> beneath(const Finding& cause, const RunResult& run) {
+  const std::string fingerprint = cause.fingerprint();
+  std::vector<const Finding*> signs;
+  for (const Finding& finding : run.findings) {
+    if (finding.cause == fingerprint && cause.cause.empty()) signs.push_back(&finding);
+  }
+  return signs;
+}
+
+std::string title_of(const Lead& lead) { return printable(lead.command + " was obeyed with " + lead.what); }
+
+std::string leads_as_text(const RunResult& run) {
+  std::string text;
+  for (const Lead& lead : run.leads) text += fmt::format("{}\n  sent      {}\n", title_of(lead), printable(lead.sent));
+  return text;
 }
 
 std::vector<FigureGroup> figure_groups(const json::object& figures) {

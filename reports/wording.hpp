@@ -21,8 +21,14 @@ std::string facts_as_text(const Finding& finding, const RunResult& run);
 std::string speaker_of(const TranscriptLine& line);
 // Keeps its line breaks.
 std::string printable_lines(std::string_view text);
-// The most severe first.
+// The findings that stand beneath no other, the most severe first.
 std::vector<const Finding*> by_severity(const RunResult& run);
+// The other signs of the same flaw.
+std::vector<const Finding*> beneath(const Finding& cause, const RunResult& run);
+
+inline constexpr std::string_view about_leads = "The profile neither allows nor forbids these, so they fail nothing.";
+std::string title_of(const Lead& lead);
+std::string leads_as_text(const RunResult& run);
 
 using Rows = std::vector<std::vector<std::string>>;
 

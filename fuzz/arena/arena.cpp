@@ -68,6 +68,8 @@ std::set<std::uint32_t> Arena::play(const Scenario& scenario) {
 }
 
 void Arena::record(const Scenario& scenario, Finding finding, const PlayResult& result) {
+  // Weighing it takes control runs, which only a live run has.
+  if (finding.tentative) return;
   if (std::ranges::count(journal_.run.findings, finding.rule, &Finding::rule) >= most_shrunk_per_rule) return;
   if (!signatures_.insert(finding.signature()).second) return;
   finding.scenario = scenario;

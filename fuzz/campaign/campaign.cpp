@@ -139,7 +139,7 @@ class Campaign {
   void shrink_crashes() {
     FuzzProgram player(scenario_target(plan_.target), plan_.flaw);
     for (Finding& crash : confirm_and_shrink(crashes_.findings, profile_, player, crash_shrinking_passes))
-      crashes_.findings.push_back(std::move(crash));
+      crashes_.findings.emplace_back(std::move(crash)).reproducible = false;
   }
 
   // Removes only files that libFuzzer named, and only once a merge has shown that they add nothing.

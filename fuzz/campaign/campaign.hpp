@@ -10,6 +10,7 @@ struct CampaignPlan {
   std::string target;
   std::string flaw;
   std::int64_t time_ms = 0;
+  Time deadline = never;  // Live: for confirming the last findings too.
   std::int64_t seed = 1;
   int jobs = 1;
   bool fresh = false;

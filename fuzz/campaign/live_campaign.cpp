@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include "fuzz/campaign/campaign.hpp"
+#include "fuzz/campaign/yield.hpp"
 #include "harness/campaign/live_corpus.hpp"
 #include "harness/campaign/review.hpp"
 #include "harness/model/files.hpp"
 #include "harness/profile/scenario_file.hpp"
+#include "harness/transport/live_time.hpp"
 
 namespace foulplay {
 namespace {
@@ -31,16 +33,19 @@ std::vector<Scenario> starting_corpus(const Profile& profile, const CampaignPlan
 }  // namespace
 
 RunResult run_live_campaign(const Profile& profile, Runner& runner, const CampaignPlan& plan) {
-  const auto started = std::chrono::steady_clock::now();
-  const auto elapsed_ms = [&] { return (std::chrono::steady_clock::now() - started) / std::chrono::milliseconds(1); };
+  const Time started = live_time();
+  const auto elapsed_ms = [&] { return (live_time() - started) / 1000; };
   LiveCorpus live_corpus(profile, plan.seed, starting_corpus(profile, plan));
-  std::vector<Probe> probes = plan.fresh ? std::vector<Probe>() : derive_probes(profile, quick_rules(), Mode::live);
-  std::ranges::reverse(probes);
-  std::int64_t executions = 0;
+  const std::vector<Probe> derived = derive_probes(profile, quick_rules(), Mode::live);
+  std::vector<Probe> probes;
+  for (const std::size_t index : by_value(derived, false)) {
+    if (!plan.fresh) probes.push_back(derived[index]);
+  }
+  Yield yield;
   json::array growth;
 
   const auto next = [&](RunResult& so_far, std::span<const Scenario> played, std::span<const PlayResult> results) {
-    executions += std::ssize(played);
+    yield.add(results);
     for (std::size_t index = 0; index < played.size(); ++index) {
       if (!live_corpus.learn(played[index], results[index]) || plan.corpus.empty()) continue;
       const std::string text = write_scenario({played[index], profile.name});
@@ -49,27 +54,30 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
     growth.push_back(
         json::object{{"second", static_cast<double>(elapsed_ms()) / 1000}, {"corpus", live_corpus.corpus_size()}});
     const bool found = plan.until && std::ranges::count(so_far.findings, *plan.until, &Finding::rule) > 0;
-    if (!plan.watch(so_far, elapsed_ms()) || found || (executions > 0 && elapsed_ms() >= plan.time_ms))
-      return std::vector<Scenario>();
+    if (!plan.watch(so_far, elapsed_ms()) || found || Yield::is_barren(results)) return std::vector<Scenario>();
     // Each scenario has a match of its own, so many at once stay within every seat's rate.
     const auto size = static_cast<std::size_t>(profile.parallel) * 4;
     std::vector<Scenario> batch = live_corpus.next_batch(size);
     // Unless the run is fresh, the probes join in a batch at a time.
     const bool deadly_next = std::ranges::all_of(probes, &Probe::deadly);
-    for (auto probe = probes.rbegin(); probe != probes.rend() && batch.size() < 2 * size; ++probe) {
+    for (auto probe = probes.begin(); probe != probes.end() && batch.size() < 2 * size; ++probe) {
       if (probe->deadly == deadly_next)
         batch.insert(batch.end() - static_cast<std::ptrdiff_t>(size), std::exchange(probe->scenario, {}));
     }
     std::erase_if(probes, [](const Probe& probe) { return probe.scenario.steps.empty(); });
     return batch;
   };
-  RunResult run = explore(profile, runner, next);
+  const ReviewOptions options{.rules = every_rule(), .seed = plan.seed, .deadline = plan.deadline};
+  RunResult run = explore(profile, runner, options, started + from_ms(plan.time_ms), next);
   const double seconds = static_cast<double>(elapsed_ms()) / 1000;
   run.figures = {{"target", "live"},
                  {"seconds_of_fuzzing", seconds},
-                 {"executions", executions},
-                 {"executions_a_second", static_cast<double>(executions) / seconds},
-                 {"corpus_entries", live_corpus.corpus_size()}};
+                 {"executions", yield.played()},
+                 {"executions_a_second", static_cast<double>(yield.played()) / seconds},
+                 {"corpus_entries", live_corpus.corpus_size()},
+                 {"share_of_time_that_tested", yield.share_of_time()},
+                 {"share_of_scenarios_that_tested", yield.share_of_scenarios()}};
+  if (run.problem.empty() && run.findings.empty()) run.problem = yield.shortfall(std::ssize(derived));
   run.series["growth"] = std::move(growth);
   return run;
 }

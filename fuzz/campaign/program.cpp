@@ -42,7 +42,7 @@ std::vector<std::string> FuzzProgram::command(const std::vector<std::string>& en
 }
 
 std::vector<PlayResult> FuzzProgram::play(const Profile& /*profile*/, std::span<const Scenario> scenarios,
-                                          const Progress& /*progress*/) {
+                                          const Batch& /*batch*/) {
   std::vector<PlayResult> results;
   for (const Scenario& scenario : scenarios) {
     const ScratchFolder folder;

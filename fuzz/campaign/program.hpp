@@ -16,7 +16,7 @@ class FuzzProgram final : public Runner {
                                    const std::vector<std::string>& arguments) const;
 
   std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
-                               const Progress& progress) override;
+                               const Batch& batch) override;
   const std::filesystem::path& path() const { return path_; }
   bool restart() override { return true; }
   Mode mode() const override { return Mode::in_process; }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/campaign/pointer_watch.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "harness/generate/script.hpp"
 
@@ -43,8 +44,9 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
     shown.redact(result.secrets);
     steps.push_back({std::move(name), std::move(shown.problem), std::move(shown.findings.front().transcript)});
   };
-  const PlayResult joined = runner.play(profile, std::array{Scenario{}}, {}).front();
-  add("join", joined.broke_off.empty() && !joined.unread.empty() ? joined.unread : joined.broke_off, joined, 0);
+  PointerWatch pointers(profile);
+  const PlayResult joined = runner.play(profile, std::array{Scenario{}}, pointers.overhearing()).front();
+  add("join", joined.broke_off, joined, 0);
 
   std::vector<Scenario> scenarios;
   for (const Command& command : profile.commands) {
@@ -53,13 +55,10 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
           .emplace_back(staged_for(profile, command, set_up(command) + Steps{check(), send({command.name}), check()}))
           .title = command.name;
   }
-  for (const Phase& phase : profile.phases) {
-    if (joined.broke_off.empty())
-      scenarios.emplace_back(staged_in(profile, &phase, {check(), check(), check()})).title = "phase " + phase.name;
-  }
+  if (joined.broke_off.empty()) std::ranges::move(tour_of_phases(profile), std::back_inserter(scenarios));
   if (profile.reconnects && joined.broke_off.empty())
     scenarios.push_back({"reconnect", 2, 1, {check(), act(Action::reconnect), check()}});
-  const std::vector<PlayResult> results = runner.play(profile, scenarios, {});
+  const std::vector<PlayResult> results = runner.play(profile, scenarios, pointers.overhearing());
   for (std::size_t index = 0; index < results.size(); ++index) {
     const PlayResult& result = results[index];
     const bool is_command = index < profile.commands.size();
@@ -75,6 +74,11 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
           fmt::format("legal play breaks {}: expected {}; seen: {}", finding.rule, finding.expected, finding.seen);
       if (std::ranges::count(run.notes, note) == 0 && run.notes.size() < 8) run.notes.push_back(note);
     }
+  }
+  // They come first, as one may be why a command failed.
+  for (const PointerWatch::Miss& miss : pointers.misses()) {
+    add("pointer", miss.error, {{.secrets = joined.secrets}}, 0);
+    std::rotate(steps.begin() + 1, steps.end() - 1, steps.end());
   }
   const auto failed = std::ranges::find_if(steps, [](const CheckedStep& step) { return !step.failure.empty(); });
   if (failed != steps.end()) run.problem = failed->name + ": " + failed->failure;

@@ -21,11 +21,11 @@ PlayResult InProcessRunner::play_one(const Profile& profile, const Scenario& sce
 }
 
 std::vector<PlayResult> InProcessRunner::play(const Profile& profile, std::span<const Scenario> scenarios,
-                                              const Progress& progress) {
+                                              const Batch& batch) {
   std::vector<PlayResult> results;
   for (const Scenario& scenario : scenarios) {
     results.push_back(play_one(profile, scenario));
-    if (progress) progress(results.back());
+    if (batch.progress) batch.progress(results.back());
   }
   return results;
 }

@@ -19,7 +19,7 @@ class InProcessRunner final : public Runner {
                       std::function<void(const Order&)> observe = {}) const;
 
   std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
-                               const Progress& progress) override;
+                               const Batch& batch) override;
   bool restart() override { return true; }
   Mode mode() const override { return Mode::in_process; }
 

@@ -9,15 +9,15 @@ struct MatchOptions {
   RuleSet rules = every_rule();
   Mode mode = Mode::live;
   std::size_t transcript_lines = 24;
-  Time deadline = never;
+  Time deadline = never;  // Of the whole run, on the live clock.
 };
 
 // A play, and the referee that reads its History.
 struct JudgedPlay final : Actor {
   JudgedPlay(const Profile& profile, const Scenario& scenario, Network& network, const MatchOptions& options,
-             Turnstile* turnstile = nullptr)
+             Company company = {})
       : referee(profile, options.rules, options.mode, options.transcript_lines),
-        play(profile, scenario, network, referee, options.deadline, turnstile) {}
+        play(profile, scenario, network, referee, std::move(company)) {}
 
   void poll() override { play.poll(); }
   Time deadline() const override { return play.deadline(); }

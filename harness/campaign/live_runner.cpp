@@ -1,39 +1,177 @@
 #include "harness/campaign/live_runner.hpp"
 
+#include <deque>
+#include <numeric>
+#include <thread>
+
+#include "harness/model/files.hpp"
+#include "harness/model/stop.hpp"
 #include "harness/transport/live.hpp"
 
 namespace foulplay {
+namespace {
+
+void mark_cut_short(PlayResult& result) {
+  result.cut_short = true;
+  result.lost_server = result.deserted = false;
+  result.broke_off = stopping() ? describe(stop_asked) : time_is_up;
+}
+
+// A play that ends wherever it is once the time is up or the run is stopping.
+class LivePlay final : public Actor {
+ public:
+  LivePlay(std::unique_ptr<JudgedPlay> judged, Time cut_at, std::function<void()> on_seated)
+      : judged_(std::move(judged)), cut_at_(cut_at), on_seated_(std::move(on_seated)) {}
+
+  void poll() override {
+    cut_ = stopping() || live_time() >= cut_at_;
+    if (!cut_) judged_->poll();
+    if (on_seated_ && judged_->play.seated()) std::exchange(on_seated_, nullptr)();
+  }
+  Time deadline() const override { return std::min({judged_->deadline(), cut_at_, live_time() + from_ms(100)}); }
+  bool done() const override { return cut_ || judged_->done(); }
+
+  PlayResult finish() {
+    PlayResult result = judged_->finish();
+    if (cut_ || stopping()) mark_cut_short(result);
+    return result;
+  }
+
+ private:
+  std::unique_ptr<JudgedPlay> judged_;
+  Time cut_at_;
+  std::function<void()> on_seated_;
+  bool cut_ = false;
+};
+
+}  // namespace
+
+// One batch.
+class LiveRunner::Flight {
+ public:
+  Flight(LiveRunner& runner, Lanes& lanes, const Profile& profile, std::span<const Scenario> scenarios,
+         const Batch& batch)
+      : runner_(runner),
+        lanes_(lanes),
+        profile_(profile),
+        scenarios_(scenarios),
+        batch_(batch),
+        cut_at_(std::min(batch.deadline, runner.options_.deadline)),
+        results_(scenarios.size()),
+        waiting_(scenarios.size()) {
+    std::iota(waiting_.begin(), waiting_.end(), 0);
+  }
+
+  std::vector<PlayResult> run() {
+    fill_lanes();
+    driver_.run();
+    for (const std::size_t index : waiting_) {
+      if (is_over()) mark_cut_short(results_[index]);
+      if (!admission_.given_up.empty()) results_[index] = {{.broke_off = admission_.given_up}, true};
+    }
+    // Some servers say that they are full by dropping the connection.
+    if (!lost_server_ && runner_.dropped_among_ > 0) lanes_.crowded(std::exchange(runner_.dropped_among_, 0));
+    return std::move(results_);
+  }
+
+ private:
+  bool is_over() const { return stopping() || live_time() >= cut_at_; }
+  int running() const { return static_cast<int>(running_.size()); }
+
+  void heed_refusals() {
+    if (std::exchange(request_closings_, admission_.requests.closings()) != request_closings_) lanes_.throttled();
+    if (std::exchange(connection_closings_, admission_.connections.closings()) != connection_closings_)
+      lanes_.crowded(running());
+  }
+
+  void fill_lanes() {
+    heed_refusals();
+    for (; !waiting_.empty() && !lost_server_ && !is_over() && admission_.given_up.empty() &&
+           lanes_.has_room(running(), joining_);
+         waiting_.pop_front())
+      launch(waiting_.front());
+  }
+
+  void launch(std::size_t index) {
+    const int serial = ++launches_;
+    running_.insert(serial);
+    ++joining_;
+    // The oldest never gives way, so that one match at least gets on.
+    const Company company{&admission_, runner_.own_ == nullptr || runner_.has_died_ ? &turnstile_ : nullptr,
+                          [this, serial] { return heed_refusals(), serial != *running_.begin(); }};
+    const auto on_seated = [this, began = live_time()] {
+      --joining_;
+      lanes_.seated(live_time() - began);
+      fill_lanes();
+    };
+    driver_.add(
+        [&](Network& network) {
+          auto judged = std::make_unique<JudgedPlay>(profile_, scenarios_[index], network, runner_.options_, company);
+          judged->referee.overhear = batch_.overhear;
+          return std::make_unique<LivePlay>(std::move(judged), cut_at_, on_seated);
+        },
+        [this, index, serial](Actor& actor) { land(index, serial, static_cast<LivePlay&>(actor).finish()); });
+  }
+
+  void land(std::size_t index, int serial, PlayResult result) {
+    heed_refusals();
+    if (result.seated_at == never) --joining_;
+    if (result.seated_at == never && result.lost_server && !lost_server_) runner_.dropped_among_ = running();
+    running_.erase(serial);
+    lost_server_ |= result.lost_server;
+    result.shut_out += results_[index].shut_out;
+    result.secrets.insert(result.secrets.end(), results_[index].secrets.begin(), results_[index].secrets.end());
+    if (result.turned_away) {
+      results_[index] = {{.shut_out = result.shut_out, .secrets = std::move(result.secrets)}};
+      waiting_.push_front(index);
+    } else {
+      results_[index] = std::move(result);
+      if (batch_.progress) batch_.progress(results_[index]);
+    }
+    fill_lanes();
+  }
+
+  LiveRunner& runner_;
+  Lanes& lanes_;
+  Admission& admission_ = runner_.admission_;
+  const Profile& profile_;
+  std::span<const Scenario> scenarios_;
+  const Batch& batch_;
+  Time cut_at_;
+  std::vector<PlayResult> results_;
+  std::deque<std::size_t> waiting_;
+  std::set<int> running_;  // Serial numbers.
+  int launches_ = 0;
+  int joining_ = 0;
+  int request_closings_ = admission_.requests.closings();
+  int connection_closings_ = admission_.connections.closings();
+  bool lost_server_ = false;
+  Turnstile turnstile_;
+  LiveDriver driver_{runner_.address_};
+};
 
 std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const Scenario> scenarios,
-                                         const Progress& progress) {
-  std::vector<PlayResult> results(scenarios.size());
-  Turnstile turnstile;
-  LiveDriver driver(address_);
-  std::size_t next = 0;
-  bool lost_server = false;
-  std::function<void()> launch = [&] {
-    if (next == scenarios.size() || lost_server) return;
-    const std::size_t index = next++;
-    driver.add(
-        [&](Network& network) {
-          return std::make_unique<JudgedPlay>(profile, scenarios[index], network, options_,
-                                              own_ != nullptr ? nullptr : &turnstile);
-        },
-        [&, index](Actor& actor) {
-          results[index] = static_cast<JudgedPlay&>(actor).finish();
-          lost_server |= results[index].lost_server;
-          if (progress) progress(results[index]);
-          launch();
-        });
-  };
-  for (int lane = 0; lane < profile.parallel; ++lane) launch();
-  driver.run();
-  return results;
+                                         const Batch& batch) {
+  return Flight(*this, lanes_ ? *lanes_ : lanes_.emplace(profile), profile, scenarios, batch).run();
 }
 
 bool LiveRunner::restart() {
-  if (own_ == nullptr) return false;
-  own_->restart();
+  has_died_ = true;
+  dropped_among_ = 0;
+  if (own_ == nullptr) {
+    // A supervisor may bring it back.
+    for (const Time until = live_time() + from_ms(3000); live_time() < until && !stopping();
+         std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+      if (accepts(address_)) return true;
+    }
+    return false;
+  }
+  try {
+    own_->restart();
+  } catch (const UsageError&) {
+    // What has been found so far is worth more than this error.
+    return false;
+  }
   address_ = own_->address();
   return true;
 }

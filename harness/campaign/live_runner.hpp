@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/campaign/judged_play.hpp"
+#include "harness/campaign/lanes.hpp"
 #include "harness/process/own_server.hpp"
 
 namespace foulplay {
@@ -13,15 +14,21 @@ class LiveRunner final : public Runner {
       : address_(std::move(address)), own_(own), options_(std::move(options)) {}
 
   std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
-                               const Progress& progress) override;
+                               const Batch& batch) override;
   bool restart() override;
   std::string server_output() const override { return own_ == nullptr ? "" : own_->last_output(); }
   Mode mode() const override { return Mode::live; }
 
  private:
+  class Flight;
+
   Address address_;
   OwnServer* own_;
   MatchOptions options_;
+  Admission admission_;
+  std::optional<Lanes> lanes_;
+  bool has_died_ = false;
+  int dropped_among_ = 0;  // So many matches were in flight when one lost the server as it joined.
 };
 
 }  // namespace foulplay

@@ -8,17 +8,20 @@ struct ReviewOptions {
   RuleSet rules;
   std::int64_t seed = 1;
   std::function<void(std::string_view stage, std::size_t done, std::size_t total)> progress;
+  Time deadline = never;  // On the live clock.
 };
 
 // Plays every probe, and reports the findings that show again on a fresh match.
-RunResult review(Profile profile, Runner& runner, const ReviewOptions& options);
+RunResult review(const Profile& profile, Runner& runner, const ReviewOptions& options);
 
 // Given the run so far and the last batch with its results, the next batch to play; none, to end.
 using NextBatch =
     std::function<std::vector<Scenario>(RunResult&, std::span<const Scenario>, std::span<const PlayResult>)>;
 
 // A review with a fuzzer's scenarios in place of the probes. It reports on whatever rules they put to the test.
-RunResult explore(Profile profile, Runner& runner, const NextBatch& next);
+// It plays until `until`, on the live clock, and has until the options' deadline to confirm what it found.
+RunResult explore(const Profile& profile, Runner& runner, const ReviewOptions& options, Time until,
+                  const NextBatch& next);
 
 // Plays one scenario, and reports on whatever rules it put to the test.
 RunResult replay(const Profile& profile, Runner& runner, const Scenario& scenario);

@@ -1,17 +1,42 @@
 #include "harness/campaign/verdicts.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace foulplay {
 
 void gather(RunResult& run, const PlayResult& play, const Scenario& scenario) {
   for (const auto& [cell, evidence] : play.evidence) run.evidence[cell].add(evidence);
+  for (const Lead& lead : play.leads) {
+    constexpr std::size_t most_leads = 50;
+    if (run.leads.size() < most_leads &&
+        std::ranges::none_of(run.leads, [&](const Lead& known) { return known.is_like(lead); }))
+      run.leads.emplace_back(lead).probe = scenario.title;
+  }
   for (const Finding& finding : play.findings) {
+    if (finding.tentative) continue;
     if (std::ranges::count(run.findings, finding.rule, &Finding::rule) >= max_findings_per_rule) continue;
     if (std::ranges::count(run.findings, finding.signature(), &Finding::signature) > 0) continue;
     run.findings.push_back(finding);
     run.findings.back().scenario = scenario;
   }
+}
+
+void note_drifts(const Profile& profile, Fields drifts, RunResult& run, std::map<Rule, std::string>& doubts) {
+  for (const Command& command : profile.commands) {
+    if (drifts.erase(command.sign()) > 0)
+      run.notes.push_back(
+          fmt::format("{}:{}: what {} takes for a yes comes in an idle match too, so it was not believed; narrow its "
+                      "`accepted` or `announced`",
+                      profile.file, command.line, command.name));
+  }
+  if (drifts.empty()) return;
+  const std::string names = fmt::format("{}", fmt::join(drifts, ", "));
+  drifts.insert(profile.state.drifts.begin(), profile.state.drifts.end());
+  const std::string& note = run.notes.emplace_back(fmt::format(
+      R"({} changed in an idle match; say so with `drifts = ["{}"]` in [state])", names, fmt::join(drifts, R"(", ")")));
+  if (profile.state.exact) doubts["state.unexplained"] = note;
 }
 
 RuleSet rules_touched(const RunResult& run) {

@@ -7,6 +7,10 @@ namespace foulplay {
 // Adds a play's evidence to the run, and those of its findings that the run does not have yet.
 void gather(RunResult& run, const PlayResult& play, const Scenario& scenario);
 
+// Says which key of the profile would declare what was seen to move by itself. If the profile promises that nothing
+// does, that promise is in doubt.
+void note_drifts(const Profile& profile, Fields drifts, RunResult& run, std::map<Rule, std::string>& doubts);
+
 // The rules that the run has evidence or findings for.
 RuleSet rules_touched(const RunResult& run);
 

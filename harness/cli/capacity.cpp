@@ -8,13 +8,14 @@ namespace foulplay {
 
 ExitCode run_capacity(const JobFlags& job_flags, const CapacityFlags& flags) {
   Job job(job_flags);
-  const std::function<bool()> interrupted = catch_interruptions();
+  job.address();
+  if (stopping()) return job.finish({.job = "capacity"});
   bool first = true;
   const auto try_with = [&](int bots) {
     const SwarmPlan plan = plan_from(flags.load, bots, job_flags.seed);
     // The matches of the last trial would linger, and weigh on this one.
     if (!std::exchange(first, false) && job.own_server() != nullptr) job.own_server()->restart();
-    RunResult trial = run_watched_swarm(job, flags.load, plan, interrupted);
+    RunResult trial = run_watched_swarm(job, flags.load, plan);
     clear_status();
     fmt::print(stderr, "{} players: p99 {:.1f} ms, {} errors\n", bots,
                trial.figures.at("latency_ms").at("p99").as_double(), text_of(trial.figures.at("errors")));

@@ -32,21 +32,22 @@ CampaignPlan plan_from(const JobFlags& job_flags, const FuzzFlags& flags) {
 ExitCode run_fuzz(const JobFlags& job_flags, const FuzzFlags& flags) {
   CampaignPlan plan = plan_from(job_flags, flags);
   Job job(job_flags);
-  const std::function<bool()> interrupted = catch_interruptions();
+
   plan.watch = [&](RunResult& so_far, std::int64_t elapsed_ms) {
     // At once, so that even a kill loses none.
     job.save_findings(so_far);
     Job::show_progress(fmt::format("{} findings; seconds of fuzzing", so_far.findings.size()),
                        std::min(elapsed_ms, plan.time_ms) / 1000, plan.time_ms / 1000);
-    return !interrupted();
+    return !stopping();
   };
   if (!flags.live)
     return job.finish(run_campaign(job.profile(), plan), flags.target == "match" || flags.target == "envelope"
                                                              ? " --in-process"
                                                              : " --in-process --target " + shell_word(flags.target));
-  // For the batch in hand, and for confirming what it finds.
-  constexpr Time overtime = from_ms(300'000);
-  LiveRunner runner = job.live_runner({.deadline = live_time() + from_ms(plan.time_ms) + overtime});
+  // For confirming what the last batch finds.
+  constexpr Time overtime = from_ms(30'000);
+  plan.deadline = live_time() + from_ms(plan.time_ms) + overtime;
+  LiveRunner runner = job.live_runner({.deadline = plan.deadline});
   return job.finish(run_live_campaign(job.profile(), runner, plan));
 }
 

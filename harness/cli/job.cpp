@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
+#include "harness/campaign/causes.hpp"
 #include "harness/model/examples.hpp"
 #include "harness/model/files.hpp"
 #include "harness/profile/duration.hpp"
@@ -56,6 +57,7 @@ Job::Job(const JobFlags& flags, bool bare)
       address_(address_from(flags, bare)),
       baseline_(flags.baseline.empty() ? std::nullopt : std::optional(read_report(flags.baseline))),
       output_(flags.out) {
+  stop_gracefully();
   read_headers();
   if (const std::size_t query = address_.target.find('?'); query != std::string::npos)
     add_secrets_in(address_.target.substr(query + 1), secrets_);
@@ -129,7 +131,15 @@ ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
   run.replay_flags = replay_flags() + std::string(more_replay_flags);
   run.seed = flags_.seed;
   run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
+  // Whatever else went wrong may follow from this.
+  if (stopping() && !run.partial) {
+    if (!run.problem.empty() && run.problem.find(describe(stop_asked)) == std::string::npos)
+      run.notes.push_back(run.problem);
+    run.problem = describe(stop_asked);
+    run.partial = true;
+  }
   run.redact(secrets_);
+  group_by_cause(run.findings);
   if (baseline_) apply_baseline(*baseline_, run);
   try {
     save_findings(run);

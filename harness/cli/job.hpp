@@ -5,6 +5,7 @@
 #include "harness/campaign/bare/bare_review.hpp"
 #include "harness/campaign/live_runner.hpp"
 #include "harness/cli/output.hpp"
+#include "harness/cli/stopping.hpp"
 #include "harness/cli/subcommands.hpp"
 
 namespace foulplay {

@@ -63,7 +63,8 @@ ExitCode run_load(const JobFlags& job_flags, const LoadFlags& flags) {
     throw UsageError("shards load one server, so they need --url and no --spawn");
   if (!flags.start_at.empty()) plan.start_at = start_time(flags.start_at);
   Job job(own_flags);
-  return job.finish(run_watched_swarm(job, flags, plan, catch_interruptions()));
+  job.address();
+  return job.finish(stopping() ? RunResult{.job = "load"} : run_watched_swarm(job, flags, plan));
 }
 
 }  // namespace foulplay

@@ -1,10 +1,12 @@
 #include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
+#include <cstring>
 #include <iostream>
 
 #include "harness/cli/subcommands.hpp"
 #include "harness/model/printable.hpp"
+#include "harness/model/stop.hpp"
 
 namespace foulplay {
 namespace {
@@ -119,7 +121,8 @@ class Program {
                       .as_job(job_);
     review.option("--only", "RULE,...", review_.only, "Only these rules, or families such as `seat`")->delimiter(',');
     review.option("--skip", "RULE,...", review_.skip, "Leave these rules out")->delimiter(',');
-    review.option("--time", "TIME", review_.time, "Give up after this long");
+    review.option("--time", "TIME", review_.time,
+                  "The most that the whole run may take; the most valuable probes go first");
 
     auto init = add("init", "Write a starter profile, or draft one from a browser's recording",
                     {"game.toml", "game.toml --from-har play.har"}, [this] { return run_init(init_); });
@@ -222,6 +225,15 @@ void allow_many_sockets() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
+ExitCode report_failure(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) ask_to_stop(Stop::no_memory);
+  if (std::string_view(error.what()).find(std::strerror(EMFILE)) != std::string_view::npos)
+    ask_to_stop(Stop::no_descriptors);
+  const bool is_shortage = stop_asked > Stop::interrupted;
+  std::cerr << "foulplay: " << printable(is_shortage ? describe(stop_asked) : error.what()) << '\n';
+  return is_shortage ? ExitCode::inconclusive : ExitCode::bad_usage;
+}
+
 }  // namespace
 }  // namespace foulplay
 
@@ -230,7 +242,6 @@ int main(int argc, char** argv) {
     foulplay::allow_many_sockets();
     return static_cast<int>(foulplay::Program().run(argc, argv));
   } catch (const std::exception& error) {
-    std::cerr << "foulplay: " << foulplay::printable(error.what()) << '\n';
-    return static_cast<int>(foulplay::ExitCode::bad_usage);
+    return static_cast<int>(foulplay::report_failure(error));
   }
 }

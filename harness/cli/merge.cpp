@@ -1,5 +1,6 @@
 #include "load/merge.hpp"
 
+#include "harness/campaign/causes.hpp"
 #include "harness/cli/output.hpp"
 #include "harness/cli/subcommands.hpp"
 #include "harness/model/files.hpp"
@@ -25,7 +26,8 @@ ExitCode run_merge(const MergeFlags& flags) {
     }
   }
   try {
-    const RunResult run = merge_shards(shards, {flags.thresholds.begin(), flags.thresholds.end()});
+    RunResult run = merge_shards(shards, {flags.thresholds.begin(), flags.thresholds.end()});
+    group_by_cause(run.findings);
     return Output(flags.out).publish(run);
   } catch (const std::logic_error&) {
     throw UsageError("a shard's report is damaged: its `series` lack a key, or have one of the wrong type");

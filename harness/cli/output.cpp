@@ -12,7 +12,6 @@
 namespace foulplay {
 namespace {
 
-volatile std::sig_atomic_t signalled = 0;
 std::string last_milestone;
 
 bool is_terminal(int descriptor) {
@@ -74,16 +73,6 @@ void show_status(const std::string& line, const std::string& milestone) {
 
 void clear_status() {
   if (!std::exchange(last_milestone, "").empty() && is_terminal(STDERR_FILENO)) std::fputs("\r\x1B[K", stderr);
-}
-
-std::function<bool()> catch_interruptions() {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    std::signal(signal, [](int caught) {
-      signalled = 1;
-      std::signal(caught, SIG_DFL);
-    });
-  }
-  return [] { return signalled != 0; };
 }
 
 }  // namespace foulplay

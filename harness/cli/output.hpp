@@ -9,7 +9,7 @@ namespace foulplay {
 // The folder that a run's reports go to. Each part throws UsageError.
 class Output {
  public:
-  // Makes sure of the folderand of some room in it, before a long run would find out.
+  // Makes sure of the folder and of some room in it, before a long run would find out.
   explicit Output(std::filesystem::path folder);
 
   // Gives each its file. One that is unchanged since the last call is not written again.
@@ -25,7 +25,5 @@ class Output {
 // One line on stderr that a terminal keeps up to date. A log gets it only when `milestone` changes.
 void show_status(const std::string& line, const std::string& milestone);
 void clear_status();
-// From this call on, the first SIGINT or SIGTERM only makes the function that it returns true.
-std::function<bool()> catch_interruptions();
 
 }  // namespace foulplay

@@ -31,18 +31,14 @@ ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
   const Time deadline = live_time() + from_ms(duration_flag_ms("--time", flags.time));
   const bool bare = job_flags.profile.empty() && job_flags.names_a_server();
   Job job(job_flags, bare);
-  if (bare) {
-    BareTarget target = job.bare_target();
-    target.deadline = deadline;
-    return job.finish(bare_review(target, {rules, job_flags.seed, Job::show_progress}));
-  }
+  if (bare) return job.finish(bare_review(job.bare_target(), {rules, job_flags.seed, Job::show_progress, deadline}));
   // Filling megabytes of backlog would take longer than all the rest of a review.
   const auto& slow_reader = job.profile().promises.slow_reader;
   const bool too_slow =
       flags.only.empty() && rules.contains("flow.slow-reader") && slow_reader && slow_reader->backlog_bytes > 1'000'000;
   if (too_slow) rules.erase("flow.slow-reader");
   LiveRunner runner = job.live_runner({.rules = rules, .deadline = deadline});
-  RunResult run = review(job.profile(), runner, {rules, job_flags.seed, Job::show_progress});
+  RunResult run = review(job.profile(), runner, {rules, job_flags.seed, Job::show_progress, deadline});
   if (too_slow)
     run.notes.emplace_back(
         "flow.slow-reader was left out, as its backlog is slow to fill; run it with --only flow.slow-reader");

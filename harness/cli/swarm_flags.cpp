@@ -46,8 +46,7 @@ SwarmPlan plan_from(const LoadFlags& flags, int bots, std::int64_t seed) {
   return plan;
 }
 
-RunResult run_watched_swarm(Job& job, const LoadFlags& flags, const SwarmPlan& plan,
-                            const std::function<bool()>& interrupted) {
+RunResult run_watched_swarm(Job& job, const LoadFlags& flags, const SwarmPlan& plan) {
   const std::vector<Threshold> thresholds(flags.thresholds.begin(), flags.thresholds.end());
   plan.lineups(job.profile());
   const auto show = [&](Time offset, int bots, const Traffic& recent) {
@@ -64,7 +63,7 @@ RunResult run_watched_swarm(Job& job, const LoadFlags& flags, const SwarmPlan& p
   };
   Address address = job.address();
   address.sources = flags.sources;
-  return run_swarm(job.profile(), address, plan, thresholds, {show, interrupted, job.own_server()});
+  return run_swarm(job.profile(), address, plan, thresholds, {show, stopping, job.own_server()});
 }
 
 }  // namespace foulplay

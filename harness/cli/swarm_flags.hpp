@@ -8,7 +8,6 @@ namespace foulplay {
 
 // All but the shard and the start.
 SwarmPlan plan_from(const LoadFlags& flags, int bots, std::int64_t seed);
-RunResult run_watched_swarm(Job& job, const LoadFlags& flags, const SwarmPlan& plan,
-                            const std::function<bool()>& interrupted);
+RunResult run_watched_swarm(Job& job, const LoadFlags& flags, const SwarmPlan& plan);
 
 }  // namespace foulplay

@@ -106,8 +106,10 @@ class Reader {
       return;
     }
     json::error_code error;
-    const json::value root = json::parse(text_, error, {}, {.max_depth = deepest_nesting});
+    json::value root = json::parse(text_, error, {}, {.max_depth = deepest_nesting});
     if (error) return read_unparsed(error);
+    // That parser says why a text is bad, but it rounds fractions, and one of them may be an id.
+    if (text_.find('.') != std::string_view::npos) root = read_json(text_).value_or(root);
     const json::value& model = profile_.envelope ? *profile_.envelope : profile_.commands.front().shape;
     if (root.kind() != model.kind()) return fault(Fault::malformed, "JSON of the wrong kind", promises_.malformed);
     const bool repeats = repeats_a_key(text_, root);
@@ -124,7 +126,8 @@ class Reader {
     }
     for (Order& order : orders_) {
       if (!repeats || !order.invocation) break;
-      order.invocation->repeats_key = order.invocation->doubtful = true;
+      order.invocation->repeats_key = true;
+      order.invocation->doubt("a key that is given twice");
       order.invocation->foul = Foul::fair;
     }
   }

@@ -44,7 +44,7 @@ void ShapeMatch::foul(Foul kind, std::string_view where) {
 void ShapeMatch::foul(Foul kind, const Slot& slot) {
   if (kind == Foul::type) depart("a missing or mistyped field", slot.pointer);
   if (slot.lenient) {
-    call.doubtful = true;
+    call.doubt(fmt::format("a value outside the declaration of the lenient `{}`", slot.name));
   } else {
     foul(kind, slot.name);
   }
@@ -69,7 +69,7 @@ void ShapeMatch::match(const json::value& shape, const json::value* value, const
   if (value != nullptr && !value->is_array() && !batch && shape.is_array() && shape.get_array().size() == 1) {
     // A lone argument in place of the list of one has a legal reading, which frameworks take.
     depart("a mistyped field", pointer);
-    call.doubtful = true;
+    call.doubt("a lone argument in place of a list");
     match_items(shape.get_array(), json::array(1, *value), pointer);
   } else if (value == nullptr || value->kind() != shape.kind()) {
     depart("a missing or mistyped field", pointer);
@@ -116,7 +116,7 @@ void ShapeMatch::match_hole(std::string_view name, const json::value* value, con
     seq = static_cast<std::int64_t>(*number);
   } else {
     depart("a bad sequence number", pointer);
-    call.doubtful = true;
+    call.doubt("a sequence number that is missing or mistyped");
   }
 }
 
@@ -130,7 +130,7 @@ void ShapeMatch::match_fixed(const json::value& expected, const json::value* val
   }
   if (value != nullptr) note_claims(*value);
   if (free && (!expected.is_number() || !situation_.profile.refreshed.empty())) ++departures;
-  call.doubtful |= !free;
+  if (!free) call.doubt("a missing or altered constant at " + pointer);
 }
 
 void ShapeMatch::match_slot(const Slot& slot, const json::value* value) {
@@ -185,6 +185,7 @@ void ShapeMatch::match_scalar(const Slot& slot, const json::value& item) {
   const auto typed_like = [&](const json::value* model) {
     const bool fits =
         model == nullptr || model->is_null() ? item.is_string() || item.is_number() : same_type(*model, item);
+    if (model != nullptr && model->is_double()) return fits;
     // 7.0 names entity 7 in JavaScript and nothing in most other places.
     call.doubtful |= item.is_double();
     return fits && (!item.is_number() || is_integer(item, slot.pointer));
@@ -201,7 +202,7 @@ void ShapeMatch::match_scalar(const Slot& slot, const json::value& item) {
     const json::value* own = situation_.variables.at(situation_.seat).if_contains(slot.variable);
     typed = own != nullptr && own->is_structured() ? same_type(*own, item) : typed_like(own);
     // Another may be as good: the id of another room, say.
-    call.doubtful |= own == nullptr || *own != item;
+    if (own == nullptr || *own != item) call.doubt(fmt::format("a `{}` that its sender was never given", slot.name));
   } else if (slot.type == Slot::Type::from) {
     const json::array offered = items_on_offer(slot, situation_.views.at(situation_.eyes));
     typed = offered.empty()                   ? true

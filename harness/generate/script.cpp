@@ -210,6 +210,26 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
   return std::move(script.probes);
 }
 
+std::vector<std::size_t> by_value(std::span<const Probe> probes, bool unhurried) {
+  const auto takes_long = [](const Step& step) { return step.times > 12 || step.ms * step.times >= 1000; };
+  std::vector<std::tuple<bool, bool, int, std::size_t>> ranks;
+  for (const Probe& probe : probes) {
+    ranks.emplace_back(unhurried != std::ranges::any_of(probe.scenario.steps, takes_long), probe.optional,
+                       severity_rank(probe.rule), ranks.size());
+  }
+  std::ranges::sort(ranks);
+  std::vector<std::size_t> order(ranks.size());
+  std::ranges::transform(ranks, order.begin(), [](const auto& rank) { return std::get<3>(rank); });
+  return order;
+}
+
+std::vector<Scenario> tour_of_phases(const Profile& profile) {
+  std::vector<Scenario> tour;
+  for (const Phase& phase : profile.phases)
+    tour.emplace_back(staged_in(profile, &phase, {check(), check(), check()})).title = "phase " + phase.name;
+  return tour;
+}
+
 std::vector<Probe> derive_twins(const Profile& profile) {
   Script script(profile);
   const int quiet_ms = profile.state.exact ? 200 : 1500;

@@ -116,6 +116,13 @@ void probe_pacing(Script& script);
 // Every probe for these rules.
 std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, Mode mode);
 
+// The probes' indices, the most valuable first: those that a rule needs before those that widen the search, and the
+// severe rules' before the others'. With `unhurried`, the long ones lead, so that they run beside the rest.
+std::vector<std::size_t> by_value(std::span<const Probe> probes, bool unhurried);
+
+// A match in each phase.
+std::vector<Scenario> tour_of_phases(const Profile& profile);
+
 // Each command's legal twin alone, between quiet periods.
 std::vector<Probe> derive_twins(const Profile& profile);
 

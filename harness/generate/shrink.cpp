@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/generate/controls.hpp"
+
 namespace foulplay {
 namespace {
 
@@ -15,9 +17,8 @@ Scenario without(Scenario scenario, std::size_t first, std::size_t end) {
 
 std::vector<Scenario> first_cuts(const Finding& finding) {
   const std::vector<Step>& steps = finding.scenario.steps;
-  std::size_t end = std::min(finding.step + 1, steps.size());
-  while (end < steps.size() && steps[end - 1].action != Action::check) ++end;
-  const Scenario prefix = without(finding.scenario, end, steps.size());
+  const Scenario prefix = up_to(finding.scenario, finding.step);
+  const std::size_t end = prefix.steps.size();
   std::vector<std::size_t> starts;
   for (std::size_t index = 0; index + 1 < end; ++index) {
     if (steps[index].action == Action::check) starts.push_back(index + 1);

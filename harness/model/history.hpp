@@ -94,6 +94,7 @@ struct StepBegun {
 // The end of a round.
 struct Checkpoint {
   bool at_rest = true;  // Every command has settled and every view is current. Otherwise only answers can be judged.
+  Time at = 0;
 };
 
 // In-process, at the end: how a replay of the match differed from it. Empty if it did not.

@@ -1,7 +1,10 @@
 #include "harness/model/json.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <boost/json/serialize.hpp>
+#include <cmath>
 
 namespace foulplay {
 
@@ -28,7 +31,10 @@ std::string top_field(std::string_view pointer) {
 
 std::string text_of(const json::value& value) {
   if (value.is_string()) return std::string(value.get_string());
-  return value.is_int64() ? std::to_string(value.get_int64()) : json::serialize(value);
+  if (value.is_int64()) return std::to_string(value.get_int64());
+  if (!value.is_double() || !std::isfinite(value.get_double())) return json::serialize(value);
+  const std::string shortest = fmt::format("{}", value.get_double());
+  return shortest.find_first_of(".e") == std::string::npos ? shortest + ".0" : shortest;
 }
 
 std::optional<double> number_of(const json::value& value) {

@@ -10,6 +10,9 @@ namespace foulplay {
 
 namespace json = boost::json;
 
+// With every number exact, so that it can go back to the server as it came. Nothing if the text is not JSON.
+std::optional<json::value> read_json(std::string_view text);
+
 // Null when the JSON pointer leads nowhere.
 const json::value* find_at(const json::value& root, std::string_view pointer);
 

@@ -35,7 +35,13 @@ struct Invocation {
   bool claims_rival = false;  // It carries a value that is bound to another seat.
   bool names_hidden = false;
   bool coalesced = false;
-  int odd_names = 0;  // How many of the entities and seats that it names are not plainly fit for their slots.
+  int odd_names = 0;   // How many of the entities and seats that it names are not plainly fit for their slots.
+  std::string oddity;  // What about it the profile neither allows nor forbids, in words.
+
+  void doubt(std::string what) {
+    doubtful = true;
+    oddity = std::move(what);
+  }
 };
 
 // What an order draws from the server's buckets.

@@ -44,6 +44,10 @@ bool Profile::has_strangers() const {
          (room && room->join != none);
 }
 
+bool Profile::is_drifting_balance(std::string_view field) const {
+  return state.drifts.contains(field) && index_by_name(state.balances, field) != none;
+}
+
 const Pattern* Profile::refusal_of(int command) const {
   const std::optional<Pattern>& pattern =
       command != none && commands[command].refused ? commands[command].refused : reply.refused;

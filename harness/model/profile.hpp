@@ -261,6 +261,8 @@ struct Command {
   Fields moves;         // Of its sender.
   Fields touches;       // Of other seats, in its own round.
 
+  // Among what may change: a message that matches its `accepted` or its `announced`.
+  std::string sign() const { return "(sign of " + name + ')'; }
   bool for_members() const { return by != 0 || during != 0; }
   const Slot* slot(std::string_view slot_name) const;
 };
@@ -334,10 +336,27 @@ struct Metrics {
   std::vector<std::string> names;
 };
 
+// A pointer into the server's messages, as the profile has it. One that never matches would leave rules blind.
+struct ProfilePointer {
+  // What it leads into: a state message, an event of one [[state.on]], an entity of one group, or a refusal.
+  enum class Scope : std::uint8_t { state, event, entity, refusal };
+  enum class Use : std::uint8_t { balance, identity, content, secrecy, range, effect, reason };
+
+  std::string place;  // The file, the line and the key.
+  std::string text;
+  Use use = Use::content;
+  Scope scope = Scope::state;
+  int index = 0;
+
+  // Without it, nothing that is said of the state can be believed.
+  bool essential() const { return use <= Use::identity; }
+};
+
 struct Profile {
   std::string name;
   std::string file;
   int parallel = 64;
+  bool parallel_given = false;  // Otherwise it grows where the server is slow to answer.
 
   std::vector<JoinStep> match_steps;
   std::vector<JoinStep> join_steps;
@@ -369,6 +388,7 @@ struct Profile {
   std::vector<Command> commands;
   std::vector<Limit> limits;
   Promises promises;
+  std::vector<ProfilePointer> pointers;
 
   int players = 2;
   std::vector<Role> roles;
@@ -389,6 +409,8 @@ struct Profile {
   std::vector<const Role*> roles_barred_from(const Command& command) const;
   // Whether a client can be connected without being in the room.
   bool has_strangers() const;
+  // Whether a balance has this name, and moves by itself.
+  bool is_drifting_balance(std::string_view field) const;
   const Pattern* refusal_of(int command) const;
   // The first place where the script sends the command; null if it never does.
   const Cue* cue_of(std::string_view command) const;

@@ -29,6 +29,11 @@ void Evidence::add(const Evidence& other) {
   }
 }
 
+void RunResult::cut_short(std::string_view why) {
+  partial = true;
+  if (problem.empty()) problem = why;
+}
+
 ExitCode RunResult::exit_code() const {
   if (!std::ranges::all_of(findings, &Finding::in_baseline)) return ExitCode::findings;
   if (problem.empty() && !std::ranges::all_of(thresholds, &ThresholdResult::met)) return ExitCode::findings;
@@ -58,8 +63,12 @@ void RunResult::redact(std::span<const std::string> secrets) {
   clean(problem);
   std::ranges::for_each(notes, clean);
   for (RuleResult& rule : rules) clean(rule.reason);
+  for (Lead& lead : leads) {
+    for (std::string* text : {&lead.what, &lead.sent}) clean(*text);
+  }
   for (Finding& finding : findings) {
-    for (std::string* text : {&finding.detail, &finding.sent, &finding.expected, &finding.seen}) clean(*text);
+    for (std::string* text : {&finding.detail, &finding.sent, &finding.expected, &finding.seen, &finding.site})
+      clean(*text);
     for (std::string* text : {&finding.before, &finding.after, &finding.server_output}) clean(*text, 4000);
     for (TranscriptLine& line : finding.transcript) clean(line.text);
   }

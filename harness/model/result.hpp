@@ -35,9 +35,32 @@ struct Finding {
   Scenario scenario;
   std::string file;
 
+  std::optional<std::size_t> foul_step;  // The step that sent what is blamed.
+  // The changes that it rests on. They prove nothing if they come without the foul too.
+  Fields harm;
+  // All of its harm is in balances that drift, so it counts only once it has been weighed against an idle match.
+  bool tentative = false;
+  double excess = 0;  // How far such a balance moved beyond its books.
+  Time lasted = 0;    // Its round.
+  Time age = 0;       // Its match's, by the end of that round.
+
+  bool reproducible = true;
+  std::string site;   // Where the server died, if its output says.
+  std::string cause;  // The fingerprint of the finding that it is shown beneath.
+
   std::string signature() const;
   // The same for the same finding in every run.
   std::string fingerprint() const;
+};
+
+// What the server obeyed, although the profile neither allows nor forbids it.
+struct Lead {
+  std::string command;
+  std::string what;
+  std::string sent;
+  std::string probe;
+
+  bool is_like(const Lead& other) const { return command == other.command && what == other.what; }
 };
 
 // A place in the command × rule table. `command` is empty for what concerns no one command.
@@ -60,9 +83,15 @@ struct Course {
   std::string broke_off;     // Why it did not reach its end, if it did not.
   bool lost_server = false;  // It broke off because the server did not respond.
   bool deserted = false;     // Every seat had lost its connection by the end, which may be by a death too.
+  bool cut_short = false;    // By us: the time was up, or the run is stopping.
+  bool turned_away = false;  // The server had no room for it just then.
   bool skipped_steps = false;
+  std::size_t reached = 0;                  // The last step begun.
   std::optional<std::size_t> seat_lost_at;  // The first step that could not be played, as a seat was gone for good.
-  std::string unread;                       // A part of the profile's state that the first view did not have.
+  Time began_at = 0;
+  Time seated_at = never;
+  Time ended_at = 0;
+  Time shut_out = 0;  // For how long the refusals that it met kept every match from the server.
   std::vector<std::string> secrets;
 
   // The last case sent.
@@ -78,6 +107,9 @@ struct Course {
 // What one scenario came to.
 struct PlayResult : Course {
   bool played = false;
+  std::vector<Lead> leads;
+  // What changed with no command to explain it, and at which steps. For a drifting balance, also how far.
+  std::map<std::string, std::map<std::size_t, double>> motion;
   std::vector<Finding> findings;
   std::map<Cell, Evidence> evidence;
   std::set<std::string> succeeded;             // Commands.
@@ -91,16 +123,22 @@ struct PlayResult : Course {
   std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.
 };
 
+// What goes with a batch of scenarios.
+struct Batch {
+  std::function<void(const PlayResult&)> progress;
+  // Is told each message that a seat hears, and that seat's name.
+  std::function<void(std::string_view text, std::string_view me)> overhear;
+  Time deadline = never;  // On the live clock. Whatever is being played then is cut short.
+};
+
 // Plays scenarios, each on a fresh match.
 class Runner {
  public:
-  using Progress = std::function<void(const PlayResult&)>;
-
   virtual ~Runner() = default;
   // Starts no more of them once one has lost the server.
   virtual std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
-                                       const Progress& progress) = 0;
-  // Starts the server afresh, if it is ours to start.
+                                       const Batch& batch) = 0;
+  // Starts the server afresh, or waits a little for another to. Returns whether it is back.
   virtual bool restart() = 0;
   virtual Mode mode() const = 0;
   // The last that the server printed, if it is ours.
@@ -145,7 +183,11 @@ struct RunResult {
   std::vector<ThresholdResult> thresholds;
   json::object figures;  // The job's own measurements.
   json::object series;   // And those that only a chart or a merge can use.
+  std::vector<Lead> leads;
+  bool partial = false;  // It was stopped before its work was done.
 
+  // Marks it as partial. That is its problem, unless it has one.
+  void cut_short(std::string_view why);
   ExitCode exit_code() const;
   // Takes every secret out of the text that came from or went to the server, and then shortens that text.
   void redact(std::span<const std::string> secrets);

@@ -35,6 +35,11 @@ const RuleInfo& info(Rule rule) {
   return *place_of(rule);
 }
 
+int severity_rank(Rule rule) {
+  static constexpr auto order = std::to_array<std::string_view>({"critical", "high", "medium", "low"});
+  return static_cast<int>(std::ranges::find(order, info(rule).severity) - order.begin());
+}
+
 std::optional<Rule> rule_named(std::string_view id) {
   const auto found = place_of(id);
   return found == registry().end() || found->id != id ? std::nullopt : std::optional(found->id);

@@ -18,6 +18,13 @@ enum class Mode : std::uint8_t { live, in_process };
 // In `borrows`: every rule but those whose probes take minutes.
 inline constexpr Rule every_quick_rule = "*";
 
+// How a rule's findings are grouped, so that one flaw is one finding.
+enum class Kinship : std::uint8_t {
+  cause,    // Each command makes the check for itself.
+  central,  // A server makes it in one place, so all the findings have one cause.
+  symptom,  // It is broken in passing by what breaks other rules.
+};
+
 struct RuleInfo {
   Rule id;
   std::string_view severity;  // critical, high, medium or low.
@@ -28,6 +35,7 @@ struct RuleInfo {
   bool (*applies)(const Profile&, Mode) = nullptr;  // Always, without one.
   std::vector<Rule> borrows;                        // The rules whose probes also put this one to the test.
   bool bare = false;                                // It is judged only on a bare URL.
+  Kinship kinship = Kinship::cause;
 };
 
 // Before main() only.
@@ -38,6 +46,9 @@ std::span<const RuleInfo> all_rules();
 RuleSet every_rule();
 const RuleInfo& info(Rule rule);
 std::optional<Rule> rule_named(std::string_view id);
+
+// 0 for the most severe.
+int severity_rank(Rule rule);
 
 // Why the profile or the mode cannot say whether the rule holds; empty when it can.
 std::string_view why_not_applicable(Rule rule, const Profile& profile, Mode mode);

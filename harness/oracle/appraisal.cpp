@@ -150,7 +150,7 @@ class Appraiser {
   void foul(Foul kind, const Slot& slot) {
     ++call_.odd_names;
     if (slot.lenient) {
-      call_.doubtful = true;
+      call_.doubt(fmt::format("what the lenient `{}` is not declared to name", slot.name));
     } else if (kind > call_.foul) {
       call_.foul = kind;
       call_.slot = slot.name;

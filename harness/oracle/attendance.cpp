@@ -15,6 +15,13 @@ void Attendance::note_closure(const Closure& closure) {
     excused_.set(closure.seat);
 }
 
+bool Attendance::came_alone(int seat) const {
+  for (int other = 0; other < max_players && arrived_[seat]; ++other) {
+    if (views_.at(other).current && !arrived_[other]) return true;
+  }
+  return false;
+}
+
 void Attendance::account_for_moves(Round& round, std::vector<Change>& changes) {
   if (!profile_.shares_views()) return;
   for (const Order& order : round.orders) {

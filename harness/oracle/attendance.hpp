@@ -14,6 +14,8 @@ class Attendance {
 
   void note_arrival(int seat) { arrived_.set(seat); }
   void note_closure(const Closure& closure);
+  // Whether the seat has connected in this round, while another stayed.
+  bool came_alone(int seat) const;
 
   // Drops the changes that somebody's coming or going may have caused, and adds the bystanders who were cut off.
   void account_for_moves(Round& round, std::vector<Change>& changes);

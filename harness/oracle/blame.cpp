@@ -80,10 +80,17 @@ int suspicion(const Order& order) {
 
 }  // namespace
 
+bool is_drift(const Change& change, const Round& round, const Profile& profile) {
+  if (change.entity || !profile.is_drifting_balance(change.field)) return false;
+  return round.lone() == nullptr || !bears_on(*round.lone(), change, profile) ||
+         number_of(change.after) >= number_of(change.before);
+}
+
 void assign_blame(Round& round, std::vector<Change> changes, const Profile& profile) {
   if (!round.orders.empty()) round.suspect = &*std::ranges::max_element(round.orders, {}, suspicion);
   for (const Change& change : changes) {
-    if (round.suspect != nullptr && change.seat == round.suspect->seat() && !change.shared)
+    if (round.suspect != nullptr && change.seat == round.suspect->seat() && !change.shared &&
+        !is_drift(change, round, profile))
       round.moved.insert(change.field);
   }
   std::erase_if(changes, [&](const Change& change) {
@@ -91,7 +98,9 @@ void assign_blame(Round& round, std::vector<Change> changes, const Profile& prof
     const auto accounts_for = [&](const Order& order) { return explains(order, change, round, profile); };
     return on_the_books(change, round, profile) || std::ranges::any_of(round.orders, accounts_for);
   });
-  for (const Change& change : changes) round.side_effects.insert(change.field);
+  for (const Change& change : changes) {
+    if (!profile.is_drifting_balance(change.field)) round.side_effects.insert(change.field);
+  }
   // In a room, one seat's move deals the cards or ends the game for all. Only money is still held to the books.
   if (profile.has_rooms() && std::ranges::any_of(round.orders, may_act)) {
     std::erase_if(changes, [&](const Change& change) {

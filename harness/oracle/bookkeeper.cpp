@@ -32,8 +32,14 @@ std::vector<Account> Bookkeeper::balance(const Round& round) {
     for (int index = 0; index < std::ssize(profile_.state.balances); ++index) {
       const auto before = round.before->at(seat).balance(index);
       const auto after = round.after->at(seat).balance(index);
-      if (!before || !after || mask_.covers(seat, profile_.state.balances[index].name)) continue;
-      accounts.push_back({.seat = seat, .balance = index, .before = *before, .after = *after, .funds = *before});
+      const std::string& name = profile_.state.balances[index].name;
+      if (!before || !after || mask_.covers(seat, name)) continue;
+      accounts.push_back({.seat = seat,
+                          .balance = index,
+                          .before = *before,
+                          .after = *after,
+                          .funds = *before,
+                          .drifts = profile_.state.drifts.contains(name)});
     }
   }
   removed_.clear();
@@ -46,15 +52,36 @@ std::vector<Account> Bookkeeper::balance(const Round& round) {
     account.owed = owed > 0;
     account.allowed.high += owed;
     account.funds += owed;
-    if (paid < unbounded) owed -= paid;
+    // Income is no instalment of a refund.
+    if (paid < unbounded && (!account.drifts || paid == owed)) owed -= paid;
   }
+  allow_for_drift(round, accounts);
   return accounts;
+}
+
+// Nobody has said how fast a balance drifts, but another seat's shows it.
+void Bookkeeper::allow_for_drift(const Round& round, std::vector<Account>& accounts) const {
+  if (std::ranges::none_of(accounts, &Account::drifts)) return;
+  // Two seats' views may be an instalment apart.
+  constexpr double slack = 2;
+  const bool on_trial = round.visit || !promised_.empty() || !std::ranges::all_of(round.orders, may_act);
+  for (Account& account : accounts) account.drift = account.drifts ? account.excess() : 0;
+  for (Account& account : accounts) {
+    if (!account.drifts) continue;
+    Range drift = account.last == nullptr && !on_trial ? Range{-unbounded, unbounded} : Range{};
+    for (const Account& other : accounts) {
+      if (other.seat == account.seat || other.balance != account.balance) continue;
+      drift = {std::min(drift.low, slack * other.drift), std::max(drift.high, slack * other.drift)};
+    }
+    account.allowed = {account.allowed.low + drift.low, account.allowed.high + drift.high};
+    account.funds += drift.high;
+  }
 }
 
 void Bookkeeper::post(const Order& order, const Round& round, std::vector<Account>& accounts) {
   for (Account& account : accounts) {
     const bool undeclared =
-        order.call().command == none || (!profile_.state.exact && account.seat == order.seat() &&
+        order.call().command == none || ((!profile_.state.exact || account.drifts) && account.seat == order.seat() &&
                                          !declares(profile_.commands[order.call().command].costs, account.balance) &&
                                          !declares(profile_.commands[order.call().command].gains, account.balance));
     const bool touched =

@@ -65,12 +65,16 @@ bool EffectOracle::may_move_by_itself(std::string_view field) const {
 }
 
 void EffectOracle::conclude(const Order& order, const std::string& what, const json::value& expected,
-                            const json::value& seen) const {
+                            const json::value& seen, std::string_view field) const {
   if (same(expected, seen)) {
     tested(order.call().command);
   } else {
-    violated({order.message.get(), order.call().command, "", fmt::format("{} is {}", what, text_of(expected)),
-              "it is " + text_of(seen)});
+    violated({order.message.get(),
+              order.call().command,
+              "",
+              fmt::format("{} is {}", what, text_of(expected)),
+              "it is " + text_of(seen),
+              {std::string(field)}});
   }
 }
 
@@ -85,7 +89,7 @@ void EffectOracle::judge_value(const Round& round, const Order& order, const Eff
   if (!effect.is || !view.me || may_move_by_itself(name) ||
       std::any_of(&order + 1, round.orders.data() + round.orders.size(), overrides))
     return;
-  conclude(order, name, fill_shape(*effect.is, order.call().args), view.values[effect.value]);
+  conclude(order, name, fill_shape(*effect.is, order.call().args), view.values[effect.value], name);
 }
 
 void EffectOracle::judge_addition(const Round& round, const Order& order, const Effect& effect) const {
@@ -96,8 +100,8 @@ void EffectOracle::judge_addition(const Round& round, const Order& order, const 
            !round.before->at(order.seat()).entities.contains(entry.first);
   });
   const json::value* count = order.call().args.if_contains(effect.count);
-  conclude(order, "the number of new " + profile().state.groups[effect.adds].name, count == nullptr ? 1 : *count,
-           added);
+  conclude(order, "the number of new " + profile().state.groups[effect.adds].name, count == nullptr ? 1 : *count, added,
+           appears);
 }
 
 void EffectOracle::judge_entities(const Round& round, const Order& order, const Effect& effect) const {
@@ -115,7 +119,7 @@ void EffectOracle::judge_entities(const Round& round, const Order& order, const 
     if (std::ranges::any_of(round.orders, meddles)) continue;
     const std::string what = fmt::format("{} {}", profile().state.groups[key.group].name, key.id);
     if (effect.gone) {
-      conclude(order, what, "gone", missing(key) ? "gone" : "still there");
+      conclude(order, what, "gone", missing(key) ? "gone" : "still there", vanishes);
       continue;
     }
     const Entity* before = find_entity(*round.before, key);
@@ -125,10 +129,10 @@ void EffectOracle::judge_entities(const Round& round, const Order& order, const 
     if ((is == nullptr && may_move_by_itself(field)) || profile().state.drifts.contains(field)) continue;
     const json::value seen = is == nullptr ? "missing" : *is;
     if (effect.is) {
-      conclude(order, effect.field + " of " + what, fill_shape(*effect.is, args), seen);
+      conclude(order, effect.field + " of " + what, fill_shape(*effect.is, args), seen, field);
     } else if (was != nullptr && was->is_number() && !may_move_by_itself(field)) {
       conclude(order, effect.field + " of " + what, json_number(was->to_number<double>() + effect.change.value_or(0)),
-               seen);
+               seen, field);
     }
   }
 }

@@ -20,8 +20,8 @@ class EffectOracle : public Oracle {
   void judge_value(const Round& round, const Order& order, const Effect& effect) const;
   void judge_addition(const Round& round, const Order& order, const Effect& effect) const;
   void judge_entities(const Round& round, const Order& order, const Effect& effect) const;
-  void conclude(const Order& order, const std::string& what, const json::value& expected,
-                const json::value& seen) const;
+  void conclude(const Order& order, const std::string& what, const json::value& expected, const json::value& seen,
+                std::string_view field) const;
   bool may_move_by_itself(std::string_view field) const;
 
   Concern concern_;

@@ -1,6 +1,12 @@
 #include "harness/oracle/mask.hpp"
 
 namespace foulplay {
+
+// A balance that drifts is still held to its books, which allow for the drift.
+Mask::Mask(const Profile& profile) : profile_(profile), anywhere_(profile.state.drifts) {
+  for (const Named& balance : profile.state.balances) anywhere_.erase(balance.name);
+}
+
 void Mask::widen(const Order& order) {
   if (order.call().command == none || order.call().repeats_key) {
     // There is no telling which command the server took it for, nor on what.

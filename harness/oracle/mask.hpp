@@ -7,7 +7,7 @@ namespace foulplay {
 // What may be changing by itself, because the profile says so or because an earlier command set it going.
 class Mask {
  public:
-  explicit Mask(const Profile& profile) : profile_(profile), anywhere_(profile.state.drifts) {}
+  explicit Mask(const Profile& profile);
 
   void widen(const Order& order);
   // Something that an earlier command produced may have orders of its own.

@@ -4,11 +4,20 @@
 
 namespace foulplay {
 
+void Oracle::violated_by_changes(const Round& round, VerdictLog::Violation violation) const {
+  violation.seen = describe(round.unexplained, profile());
+  violation.harm = harm_in(round, profile());
+  violated(std::move(violation));
+}
+
 void Oracle::judge_foul(const Round& round, const Order& order, bool must_refuse, std::string_view expected) const {
   if (round.blames(order)) {
-    violated(order, std::string(expected), describe(round.unexplained, profile()));
+    // A numbered yes is enough by itself.
+    const bool admitted = must_refuse && obeyed(order) && order.answered;
+    violated(order, std::string(expected), describe(round.unexplained, profile()),
+             admitted ? Fields() : harm_in(round, profile()));
   } else if (must_refuse && obeyed(order)) {
-    violated(order, std::string(expected), "the server accepted it");
+    violated(order, std::string(expected), "the server accepted it", harm_in(order, profile()));
   } else if (order.outcome != Outcome::throttled && order.outcome != Outcome::shed &&
              (round.after != nullptr || order.turned_down())) {
     withstood(order);

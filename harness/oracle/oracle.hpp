@@ -45,9 +45,12 @@ class Oracle {
   }
 
   void violated(VerdictLog::Violation violation) const { context_.log.violated(rule_, std::move(violation)); }
-  void violated(const Order& order, std::string expected, std::string seen) const {
-    violated({order.message.get(), order.call().command, order.call().slot, std::move(expected), std::move(seen)});
+  void violated(const Order& order, std::string expected, std::string seen, Fields harm = {}) const {
+    violated({order.message.get(), order.call().command, order.call().slot, std::move(expected), std::move(seen),
+              std::move(harm)});
   }
+  // What was seen is the round's unexplained changes.
+  void violated_by_changes(const Round& round, VerdictLog::Violation violation) const;
 
   // For each order with this foul: it must change nothing and, with `must_refuse`, must not be accepted either.
   void judge_fouls(const Round& round, Foul foul, bool must_refuse, std::string_view expected) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>
+#include <cmath>
 
 #include "harness/model/assert.hpp"
 #include "harness/oracle/blame.hpp"
@@ -50,6 +51,7 @@ void Referee::record(Event&& event) {
 }
 
 void Referee::take(const Heard& heard) {
+  if (overhear) overhear(heard.text, scene_.views.at(heard.seat).me.value_or(""));
   for (const auto& entity : heard.update->entities) {
     if (!before_.at(heard.seat).entities.contains(entity->key)) glimpsed_.at(heard.seat).insert(entity->key);
   }
@@ -110,10 +112,10 @@ Round Referee::open_round(const Views* before) {
 }
 
 void Referee::take(const Checkpoint& checkpoint) {
-  checkpoint.at_rest ? judge_at_rest() : close_round(open_round(nullptr));
+  checkpoint.at_rest ? judge_at_rest(checkpoint.at) : close_round(open_round(nullptr));
 }
 
-void Referee::judge_at_rest() {
+void Referee::judge_at_rest(Time now) {
   Round round = open_round(&before_);
   round.after = &scene_.views;
   const Announcements announcements = read_signs(profile_, scene_, round.orders);
@@ -122,7 +124,8 @@ void Referee::judge_at_rest() {
   }
   std::vector<Change> changes = find_changes(profile_, before_, scene_.views, mask_);
   changes.insert(changes.end(), announcements.heard.begin(), announcements.heard.end());
-  const bool changed = !changes.empty();
+  const bool changed =
+      std::ranges::any_of(changes, [&](const Change& change) { return !is_drift(change, round, profile_); });
   // Where no reply says so, a command shows that it was accepted by changing something.
   if (round.lone() != nullptr && round.lone()->plain() && !round.lone()->lost &&
       (changed || before_.front().turn != scene_.views.front().turn)) {
@@ -136,18 +139,59 @@ void Referee::judge_at_rest() {
   assign_blame(round, std::move(changes), profile_);
   round.unexplained.insert(round.unexplained.end(), announcements.impersonations.begin(),
                            announcements.impersonations.end());
+  note_motion(round);
   close_round(round);
   attendance_.update(round, changed);
   // What an obeyed foul set going has been reported, and must not be blamed on the next case too.
   for (const Order& order : round.orders) {
     if (!may_act(order) && (obeyed(order) || round.blames(order))) mask_.widen(order);
   }
-  for (std::vector<Finding>& findings = log_.result().findings; findings_with_state_ < findings.size();
-       ++findings_with_state_) {
-    findings[findings_with_state_].before = describe_holdings(before_, profile_);
-    findings[findings_with_state_].after = describe_holdings(scene_.views, profile_);
-  }
+  annotate_findings(round, now);
   before_ = scene_.views;
+  round_began_ = now;
+  if (!first_checkpoint_) first_checkpoint_ = now;
+}
+
+void Referee::annotate_findings(const Round& round, Time now) {
+  for (std::vector<Finding>& findings = log_.result().findings; annotated_ < findings.size(); ++annotated_) {
+    Finding& finding = findings[annotated_];
+    finding.before = describe_holdings(before_, profile_);
+    finding.after = describe_holdings(scene_.views, profile_);
+    finding.lasted = first_checkpoint_ ? now - round_began_ : 0;
+    finding.age = now - first_checkpoint_.value_or(now);
+    for (const Account& account : round.accounts) {
+      if (account.drifts) finding.excess = std::max(finding.excess, std::abs(account.excess()));
+    }
+  }
+}
+
+// What a connection does to its own seat is no motion of the world's.
+void Referee::note_motion(const Round& round) {
+  if (!first_checkpoint_) return;
+  for (const Change& change : round.unexplained) {
+    if (!attendance_.came_alone(change.seat)) log_.moved(change.field, 0);
+  }
+  if (!round.orders.empty()) return;
+  for (const Account& account : round.accounts) {
+    if (account.drift != 0 && !attendance_.came_alone(account.seat))
+      log_.moved(profile_.state.balances[account.balance].name, std::abs(account.drift));
+  }
+  for (int seat = 0; seat < max_players && profile_.keeps_messages; ++seat) {
+    for (const std::string& sign : unprompted_signs(profile_, scene_, seat)) log_.moved(sign, 0);
+  }
+}
+
+// Whatever was obeyed that is neither a finding nor plainly legal.
+void Referee::note_lead(const Round& round, const Order& order) {
+  const Invocation& call = order.call();
+  if (!order.is_case() || call.command == none || order.turned_down() || round.blames(order)) return;
+  if (obeyed(order) && (call.foul == Foul::type || call.foul == Foul::invented)) {
+    log_.lead(order, (call.foul == Foul::type ? "a mistyped `" : "an id that names nothing in `") + call.slot +
+                         "`, with no change that the profile watches");
+  } else if (call.foul == Foul::fair && !call.oddity.empty() &&
+             (obeyed(order) || (round.lone() != nullptr && !round.moved.empty()))) {
+    log_.lead(order, call.oddity);
+  }
 }
 
 void Referee::close_round(const Round& round) {
@@ -160,6 +204,7 @@ void Referee::note_outcomes(const Round& round) {
   PlayResult& result = log_.result();
   for (const Order& order : round.orders) {
     result.features.insert(feature_of(order, round));
+    note_lead(round, order);
     if (!order.plain()) continue;
     const Command& command = profile_.commands[order.call().command];
     const std::string& name = command.name;

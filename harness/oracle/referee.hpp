@@ -18,6 +18,8 @@ class Referee final : public History {
 
   // Told of each order as it settles.
   std::function<void(const Order&)> observer;
+  // Told of each message, and of the name of the seat that heard it.
+  std::function<void(std::string_view, std::string_view)> overhear;
 
  private:
   // These only move the scene.
@@ -38,7 +40,10 @@ class Referee final : public History {
   void take(const Crash& crash);
 
   Round open_round(const Views* before);
-  void judge_at_rest();
+  void judge_at_rest(Time now);
+  void annotate_findings(const Round& round, Time now);
+  void note_motion(const Round& round);
+  void note_lead(const Round& round, const Order& order);
   void note_outcomes(const Round& round);
   void close_round(const Round& round);
 
@@ -55,7 +60,9 @@ class Referee final : public History {
   std::vector<Order> orders_;
   std::optional<Visit> visit_;
   const Command* last_obeyed_ = nullptr;
-  std::size_t findings_with_state_ = 0;
+  std::size_t annotated_ = 0;  // Findings.
+  std::optional<Time> first_checkpoint_;
+  Time round_began_ = 0;
 };
 
 }  // namespace foulplay

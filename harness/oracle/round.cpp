@@ -7,9 +7,26 @@
 
 namespace foulplay {
 
-bool Account::adds_up() const {
-  const double rounding = 1e-9 * std::max(1.0, std::abs(before));
-  return after - before >= allowed.low - rounding && after - before <= allowed.high + rounding;
+double Account::excess() const {
+  const double beyond = after - before - std::min(std::max(after - before, allowed.low), allowed.high);
+  return std::abs(beyond) <= 1e-9 * std::max(1.0, std::abs(before)) ? 0 : beyond;
+}
+
+Fields harm_in(const Round& round, const Profile& profile) {
+  Fields fields;
+  const int command = round.suspect == nullptr ? none : round.suspect->call().command;
+  for (const Change& change : round.unexplained)
+    fields.insert(change.field == told && command != none ? profile.commands[command].sign() : change.field);
+  return fields;
+}
+
+Fields harm_in(const Account& account, const Profile& profile) {
+  return account.adds_up() ? Fields() : Fields{profile.state.balances[account.balance].name};
+}
+
+Fields harm_in(const Order& order, const Profile& profile) {
+  const bool by_pattern = obeyed(order) && !order.answered && order.call().command != none;
+  return by_pattern ? Fields{profile.commands[order.call().command].sign()} : Fields();
 }
 
 int seat_named(const json::object& args, std::string_view slot, const Views& views) {

@@ -30,8 +30,12 @@ struct Account {
   double dearest = 0;           // Of those.
   const Order* last = nullptr;  // The last command that bears on it.
   bool owed = false;            // A refund was outstanding.
+  bool drifts = false;
+  double drift = 0;  // Its excess, before drift was allowed for.
 
-  bool adds_up() const;
+  // How far it moved beyond what is allowed: above 0 for too much, and below for too little.
+  double excess() const;
+  bool adds_up() const { return excess() == 0; }
 };
 
 // All that happened between two moments at which every command had settled and every view was current.
@@ -60,6 +64,12 @@ inline bool may_act(const Order& order) {
 
 // The seat that a slot names, or none.
 int seat_named(const json::object& args, std::string_view slot, const Views& views);
+
+// What a finding would rest on: the round's unexplained changes; a balance that does not add up; a yes that was known
+// only by its pattern.
+Fields harm_in(const Round& round, const Profile& profile);
+Fields harm_in(const Account& account, const Profile& profile);
+Fields harm_in(const Order& order, const Profile& profile);
 
 // Each seat's own balances, values and entities, a line each.
 std::string describe_holdings(const Views& views, const Profile& profile);

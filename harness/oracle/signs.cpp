@@ -45,6 +45,7 @@ void read_replies(const Profile& profile, const Scene& scene, const std::vector<
     if (index >= passed && (alike || passed == 0)) refuse(profile, *refusals[index - passed], order);
     if (order.turned_down() || order.call().command == none || !alone || (!alike && !refusals.empty())) continue;
     const Command& command = profile.commands[order.call().command];
+    if (profile.state.drifts.contains(command.sign())) continue;
     const json::object holes = holes_of(order, scene, order.seat());
     for (const auto* yes : {&command.accepted, &command.announced}) {
       if (*yes && matching(scene, order.seat(), &**yes, &holes).size() >= passed) order.outcome = Outcome::accepted;
@@ -78,10 +79,21 @@ Announcements read_signs(const Profile& profile, const Scene& scene, std::vector
   }
   for (const auto& [seat, sent] : by_seat) read_replies(profile, scene, sent, by_seat.size() == 1);
   if (const int command = orders.size() == 1 ? orders.front().call().command : none; command != none) {
-    if (const auto& announced = profile.commands[command].announced)
+    if (const auto& announced = profile.commands[command].announced;
+        announced && !profile.state.drifts.contains(profile.commands[command].sign()))
       read_announcement(*announced, scene, orders.front(), found);
   }
   return found;
+}
+
+Fields unprompted_signs(const Profile& profile, const Scene& scene, int seat) {
+  Fields signs;
+  for (const Command& command : profile.commands) {
+    for (const auto* yes : {&command.accepted, &command.announced}) {
+      if (*yes && !matching(scene, seat, &**yes, &scene.variables.at(seat)).empty()) signs.insert(command.sign());
+    }
+  }
+  return signs;
 }
 
 bool may_be_refused(const Profile& profile, const Scene& scene, const Order& order) {

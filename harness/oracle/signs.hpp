@@ -16,6 +16,9 @@ struct Announcements {
 // Sets the outcomes that the round's messages settle.
 Announcements read_signs(const Profile& profile, const Scene& scene, std::vector<Order>& orders);
 
+// For a round in which nothing was sent: the signs of commands that the seat has been given all the same.
+Fields unprompted_signs(const Profile& profile, const Scene& scene, int seat);
+
 // Whether its sender has been sent a refusal that may be for it, so far in this round.
 bool may_be_refused(const Profile& profile, const Scene& scene, const Order& order);
 

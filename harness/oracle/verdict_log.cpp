@@ -8,6 +8,7 @@ namespace foulplay {
 namespace {
 
 constexpr std::size_t max_findings = 16;
+constexpr std::size_t max_motions = 256;
 
 }  // namespace
 
@@ -23,14 +24,35 @@ void VerdictLog::violated(const RuleInfo& rule, Violation violation) {
                   .detail = std::move(violation.detail),
                   .expected = std::move(violation.expected),
                   .seen = std::move(violation.seen),
-                  .step = step_};
-  const auto twin = [&](const Finding& other) { return other.signature() == finding.signature(); };
+                  .step = step_,
+                  .harm = std::move(violation.harm)};
+  finding.tentative = !finding.harm.empty() && std::ranges::all_of(finding.harm, [this](const std::string& field) {
+    return profile_.is_drifting_balance(field);
+  });
+  // One that may come to nothing must not stand in the way of another.
+  const auto twin = [&](const Finding& other) { return !other.tentative && other.signature() == finding.signature(); };
   if (std::ranges::count(result_.findings, rule.id, &Finding::rule) >= std::ptrdiff_t{max_findings} ||
       std::ranges::any_of(result_.findings, twin))
     return;
   if (violation.message != nullptr) finding.sent = describe(*violation.message);
+  if (violation.message != nullptr && violation.message->carries_call) finding.foul_step = violation.message->step;
   finding.transcript.assign(transcript_.begin(), transcript_.end());
   result_.findings.push_back(std::move(finding));
+}
+
+void VerdictLog::moved(std::string_view field, double distance) {
+  if (result_.motion.size() == max_motions) return;
+  double& furthest = result_.motion[std::string(field)][step_];
+  furthest = std::max(furthest, distance);
+}
+
+void VerdictLog::lead(const Order& order, std::string what) {
+  Lead lead{profile_.commands[order.call().command].name, std::move(what)};
+  if (result_.leads.size() == max_findings ||
+      std::ranges::any_of(result_.leads, [&](const Lead& other) { return other.is_like(lead); }))
+    return;
+  lead.sent = describe(*order.message);
+  result_.leads.push_back(std::move(lead));
 }
 
 void VerdictLog::transcribe(int seat, bool sent, std::string_view text) {

@@ -19,6 +19,7 @@ class VerdictLog {
     std::string detail;
     std::string expected;
     std::string seen;
+    Fields harm;  // The changes that it rests on, if any.
   };
 
   // With `needs_twin`, the test counts only if that command also succeeds in this match.
@@ -27,6 +28,8 @@ class VerdictLog {
 
   void transcribe(int seat, bool sent, std::string_view text);
   void at_step(std::size_t step) { step_ = step; }
+  void moved(std::string_view field, double distance);
+  void lead(const Order& order, std::string what);
 
   PlayResult& result() { return result_; }
   PlayResult finish(Course course);

@@ -13,8 +13,8 @@ class Client : public Listener, protected Session::Owner {
  protected:
   explicit Client(const Profile& profile) : session_(profile) {}
 
-  // Opens the profile's WebSocket.
-  void dial(TaskContext& context, LinkOptions options);
+  // Opens the profile's WebSocket, and returns once that has been answered for good, or has failed.
+  Task dial(TaskContext& context, LinkOptions options, bool unwelcome = false);
   // Until the greetings are done. Throws BrokeOff.
   Task await_seat(TaskContext& context, Time limit = patience);
   // Ends the joining.
@@ -29,6 +29,9 @@ class Client : public Listener, protected Session::Owner {
   Session session_;
   std::unique_ptr<Link> link_;
   std::unique_ptr<BrokeOff> failure_;
+
+ private:
+  Response response_;
 };
 
 }  // namespace foulplay

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
-#include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+
+#include "harness/play/persistence.hpp"
 
 namespace foulplay {
 namespace {
@@ -123,15 +124,19 @@ std::optional<std::string> capture(const Captures& captures, const Document& doc
 
 Task fetch(TaskContext& context, const JoinStep& step, const json::object& variables, Document& document, Time limit) {
   Exchange exchange;
-  const auto link = context.network.open(request_for(step, variables), {}, exchange);
-  co_await context.until([&] { return exchange.response || exchange.failure; }, limit);
-  if (!exchange.response) throw BrokeOff(step.name + ": " + exchange.failure.value_or("no response"), true);
+  Persistence persistence(context, &Admission::requests, false);
+  do {
+    co_await persistence.wait();
+    exchange = {};
+    const auto link = context.network.open(request_for(step, variables), {}, exchange);
+    co_await context.until([&] { return exchange.response || exchange.failure; }, limit);
+    if (!exchange.response) throw BrokeOff(step.name + ": " + exchange.failure.value_or("no response"), true);
+  } while (persistence.should_retry(*exchange.response, step.name));
   // A log-in form answers with a redirect, and its cookie.
   if (const int status = exchange.response->status; status < 200 || status >= 400)
     throw BrokeOff(fmt::format("{}: status {}", step.name, status), is_gateway_error(status));
-  json::error_code not_json;
-  document = {json::parse(exchange.response->body, not_json), std::move(exchange.response->headers)};
-  if (not_json) document.body = exchange.response->body;
+  const std::string& body = exchange.response->body;
+  document = {read_json(body).value_or(json::value(body)), std::move(exchange.response->headers)};
 }
 
 void MatchTicket::give_secrets(TaskContext& context, int seat, json::object& variables) {

@@ -69,10 +69,10 @@ Task Intruder::knock(json::object variables) {
   constexpr Time left_waiting = from_ms(700);
   variables_ = std::move(variables);
   asked_for_ = variables_["match"];
+  const Time began = match_.now();
   match_.record(Said{guest_seat, true, "(connects with " + visit_.how + ")"});
-  dial(match_, {.stubborn = true});
-  if (!co_await match_.until([this] { return session_.stage() != Session::Stage::connecting || failure_; }, patience))
-    throw BrokeOff("the WebSocket handshake got no response", true);
+  co_await dial(match_, {.stubborn = true}, visit_.action != Action::take_over);
+  if (failure_ && failure_->lost_server && match_.now() - began >= patience) throw BrokeOff(*failure_);
   const bool invited = visit_.action != Action::intrude;
   co_await match_.until([this] { return failure_ || visit_.seated || visit_.ending || elsewhere_; },
                         invited ? patience / 2 : left_waiting);

@@ -25,6 +25,11 @@ class Match : public TaskContext, public Scene {
     if (!trouble.empty()) throw BrokeOff(trouble, false);
   }
 
+  // A server may drop a client that has too much waiting for it, and in a burst even a quick reader has.
+  bool may_be_swamped() const { return largest_message * sent_in_round > std::size_t{512} * 1024; }
+
+  std::size_t largest_message = 0;
+  std::size_t sent_in_round = 0;
   // The server went past one of our limits, so nothing more can be judged.
   std::string trouble;
   // Told of each order as it settles.

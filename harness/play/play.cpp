@@ -1,28 +1,16 @@
 #include "harness/play/play.hpp"
 
+#include "harness/play/persistence.hpp"
 #include "harness/play/spending.hpp"
 #include "harness/play/sync.hpp"
 
 namespace foulplay {
 
-namespace {
-
-std::string unread_part(const Profile& profile, const View& view) {
-  for (int index = 0; index < std::ssize(profile.state.balances); ++index) {
-    const Named& balance = profile.state.balances[index];
-    if (!view.balance(index))
-      return "state.balances." + balance.name + ": the state has no number at " + balance.pointer;
-  }
-  return profile.turns && !view.turn && !profile.has_rooms()
-             ? "turns.current: the state has nothing at " + profile.turns->current
-             : "";
-}
-
-}  // namespace
-
-Play::Play(const Profile& profile, const Scenario& scenario, Network& network, History& history, Time deadline,
-           Turnstile* turnstile)
-    : scenario_(scenario), match_(profile, network, history), turnstile_(turnstile), deadline_(deadline) {
+Play::Play(const Profile& profile, const Scenario& scenario, Network& network, History& history, Company company)
+    : scenario_(scenario), match_(profile, network, history), turnstile_(company.turnstile) {
+  match_.admission = company.admission;
+  match_.may_give_way = std::move(company.may_give_way);
+  course_.began_at = match_.now();
   match_.on_settled = [this](const Order& order) {
     if (order.turned_down() && order.message->scripted) refusal_ = order.reason;
     if (!exposed_ || !order.answered || order.seat() != exposed_->seat ||
@@ -33,18 +21,17 @@ Play::Play(const Profile& profile, const Scenario& scenario, Network& network, H
 }
 
 Play::~Play() {
-  if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
+  if (turnstile_ != nullptr) turnstile_->release(this, course_.exposure.value_or(Course::Exposure{}).at + patience);
 }
 
 Course Play::course() const {
   Course course = course_;
   course.secrets = match_.secrets;
   course.deserted = is_deserted();
+  course.reached = step_;
+  course.ended_at = match_.now();
+  course.shut_out = match_.shut_out;
   return course;
-}
-
-void Play::break_off_if_late() const {
-  if (match_.now() > deadline_) throw BrokeOff("the run's --time is up", false);
 }
 
 bool Play::is_deserted() const {
@@ -59,12 +46,11 @@ Task Play::run() {
     match_.record(Checkpoint{.at_rest = false});
     course_.skipped_steps = true;
     if (match_.profile.has_rooms()) course_.seat_lost_at = step_;
+  } catch (const GaveWay&) {
+    course_.turned_away = true;
   } catch (const BrokeOff& broke_off) {
     course_.broke_off = broke_off.what();
     course_.lost_server = broke_off.lost_server;
-    // Whatever ended it after that case's own round, such as a reconnect, lies in the steps up to here.
-    if (auto& last = course_.exposure; last && last->survived && step_ > last->step + 1)
-      last = {last->at, step_, "", true};
   }
 }
 
@@ -73,10 +59,10 @@ Task Play::play_steps() {
   const int fewest = profile.state.refresh == StateFormat::Refresh::visitor ? 3 : profile.players;
   room_.size =
       scenario_.players == 1 && profile.has_rooms() ? 1 : std::max({scenario_.players, fewest, profile.players});
-  break_off_if_late();
   co_await fill(room_, Standing::member);
+  course_.seated_at = match_.now();
   co_await stage(room_);
-  course_.unread = unread_part(profile, match_.views.front());
+
   std::exception_ptr unanswered;
   try {
     for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
@@ -102,9 +88,9 @@ Task Play::take_seat(int index) {
 }
 
 Task Play::perform(std::size_t index) {
-  break_off_if_late();
   const Step& step = scenario_.steps[index];
   step_ = std::max(index, repeating_);
+  match_.unwelcome = step.action == Action::intrude || step.action == Action::overfill || step.action == Action::enter;
   match_.record(StepBegun{step_});
   unchecked_ = true;
   if (step.action == Action::check) co_return co_await check();
@@ -161,6 +147,7 @@ Task Play::perform_seated(const Step& step, std::size_t index) {
 }
 
 Task Play::check() {
+  const bool unwelcome = std::exchange(match_.unwelcome, false);
   std::vector<Player*> present;
   for (auto& [index, seat] : seats_) {
     if (!seat.reading()) co_await resume_reading(seat);
@@ -171,10 +158,12 @@ Task Play::check() {
   last_mover_ = none;
   if (intruder_) match_.record(intruder_->visit());
   intruder_.reset();
-  match_.record(Checkpoint{});
+  match_.record(Checkpoint{.at = match_.now()});
   for (Player* seat : present) seat->clear_record();
   release_turnstile();
   unchecked_ = false;
+  match_.unwelcome = unwelcome;
+  match_.sent_in_round = 0;
 }
 
 Task Play::send(const Step& step, std::size_t index, Player::Purpose purpose) {
@@ -204,40 +193,49 @@ Task Play::send(const Step& step, std::size_t index, Player::Purpose purpose) {
 Task Play::deliver(Player& seat, Parcel parcel, bool rush) {
   if (!rush) co_await pace(match_, seat, parcel);
   // A step that is straight behind another of this play's may be meant for the same tick.
-  if (turnstile_ != nullptr && !rush && !exposed_) {
-    constexpr Time glance = 500;
-    while (turnstile_->holder != this && match_.now() < turnstile_->free_at)
-      co_await match_.sleep_until(match_.now() + glance);
-    // A server that answers once a tick would take too long in single file, so there cases are only spaced out.
-    const bool ticks = match_.profile.reply.style != ReplyFormat::Style::each;
-    *turnstile_ = {this, match_.now() + from_ms(ticks ? 3 : 250)};
-  }
+  if (turnstile_ != nullptr && !rush && !exposed_) co_await take_turnstile();
   if (!seat.seated()) co_return;
   const std::shared_ptr<const Message> message = last_case_ = exposed_ = parcel.message;
   course_.exposure = {match_.now(), message->step, describe(*message)};
   note_moves(parcel);
   seat.send(std::move(parcel));
-  if (message->fault != Fault::sound) co_await await_ending(match_, seat, *message);
+  if (message->fault == Fault::sound) co_return;
+  co_await await_ending(match_, seat, *message);
+  if (seat.ending().value_or(dropped) != dropped) release_turnstile();
+}
+
+Task Play::take_turnstile() {
+  ++turnstile_->waiters;
+  while (turnstile_->next_look(this, match_.now()) > match_.now())
+    co_await match_.sleep_until(turnstile_->next_look(this, match_.now()));
+  --turnstile_->waiters;
+  turnstile_->take(this, match_.now());
 }
 
 void Play::release_turnstile() {
   exposed_.reset();
   if (auto& exposure = course_.exposure) exposure->survived |= !is_deserted();
-  if (turnstile_ != nullptr && turnstile_->holder == this) *turnstile_ = {};
+  if (turnstile_ != nullptr) turnstile_->release(this, match_.now());
 }
 
 // Ends early when a seat in the span loses its connection, as being cut off is what most repeats are after.
 Task Play::repeat(const Step& step, std::size_t index) {
   const std::size_t first = index - std::min<std::size_t>(step.span, index);
   repeating_ = index;
+  // A flood that waits for each wave's answers would run at the server's pace, so it skips a wait when it is behind.
+  constexpr int most_waves_at_once = 6;
+  const auto span = std::span(scenario_.steps).subspan(first, index - first);
+  const Time period = from_ms(step.ms);
+  const Time leeway = std::ranges::count(span, Action::settle, &Step::action) > 0 ? most_waves_at_once * period : 0;
   Time due = match_.now();
   for (int turn = 0; turn < step.times; ++turn) {
-    due = std::max(due + from_ms(step.ms), match_.now());
+    due = std::max(due + period, match_.now() - leeway);
     co_await match_.sleep_until(due);
+    const bool behind = leeway > 0 && match_.now() >= due + period && turn + 1 < step.times;
     for (std::size_t again = first; again < index; ++again) {
       const Step& repeated = scenario_.steps[again];
       if (const auto seat = seats_.find(repeated.seat); seat != seats_.end() && !seat->second.seated()) co_return;
-      if (repeated.action != Action::repeat) co_await perform(again);
+      if (repeated.action != Action::repeat && !(behind && repeated.action == Action::settle)) co_await perform(again);
     }
   }
 }

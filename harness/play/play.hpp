@@ -4,26 +4,28 @@
 
 #include "harness/play/intruder.hpp"
 #include "harness/play/player.hpp"
+#include "harness/play/turnstile.hpp"
 
 namespace foulplay {
 
-// Lets one case at a time reach a server that we cannot restart, so that its death can be pinned on one input.
-struct Turnstile {
-  const void* holder = nullptr;
-  Time free_at = 0;
+// What a play shares with those beside it on a live server.
+struct Company {
+  Admission* admission = nullptr;
+  Turnstile* turnstile = nullptr;
+  std::function<bool()> may_give_way;
 };
 
 // One scenario being played on a fresh match.
 class Play final : public Actor {
  public:
-  Play(const Profile& profile, const Scenario& scenario, Network& network, History& history, Time deadline,
-       Turnstile* turnstile = nullptr);
+  Play(const Profile& profile, const Scenario& scenario, Network& network, History& history, Company company = {});
   ~Play() override;
 
   void poll() override { match_.advance(lane_); }
   Time deadline() const override { return lane_.waiter.deadline(); }
   bool done() const override { return lane_.task.done(); }
   Course course() const;
+  bool seated() const { return course_.seated_at != never; }
 
  private:
   // The seats of one room: the one under test, or its neighbour.
@@ -49,6 +51,7 @@ class Play final : public Actor {
   Task check();
   Task send(const Step& step, std::size_t index, Player::Purpose purpose = Player::Purpose::trial);
   Task deliver(Player& seat, Parcel parcel, bool rush);
+  Task take_turnstile();
   Task repeat(const Step& step, std::size_t index);
   Task spend(const Step& step, std::size_t index);
   Task resume_reading(Player& seat);
@@ -73,7 +76,7 @@ class Play final : public Actor {
   void note_moves(const Parcel& parcel);
 
   void release_turnstile();
-  void break_off_if_late() const;
+
   bool is_deserted() const;
 
   const Scenario& scenario_;
@@ -94,7 +97,7 @@ class Play final : public Actor {
   bool unchecked_ = true;
 
   int last_mover_ = none;  // Since the last check.
-  Time deadline_;
+
   Lane lane_{run()};
 };
 

@@ -79,7 +79,6 @@ Task Play::play_script_step(Room& room, std::size_t position, bool& arrived) {
   };
   Progress progress;
   for (int pass = 0; pass < (step.until == 0 ? 1 : most_passes); ++pass) {
-    break_off_if_late();
     progress.moved = false;
     for (const Cue& cue : step.cues) {
       const Command& command = profile.commands[profile.command_index(cue.call.command)];

@@ -27,7 +27,7 @@ Task Player::join(bool small_receive_buffer) {
   reading_ = true;
   clear_record();
   match_.record(Connecting{index_, &variables()});
-  dial(match_, {.small_receive_buffer = small_receive_buffer});
+  co_await dial(match_, {.small_receive_buffer = small_receive_buffer}, index_ == guest_seat);
   co_await await_seat(match_);
   match_.break_off_if_troubled();
 }
@@ -70,6 +70,7 @@ void Player::send(Parcel parcel) {
                           .expects_answer = false,
                           .charge = {{profile_.promises.ping_limit, none}}});
   }
+  ++match_.sent_in_round;
   allowance_.on_sent(parcel.orders, now);
   for (Order& order : parcel.orders) {
     order.sent_at = now;
@@ -91,6 +92,7 @@ void Player::on_message(std::string_view payload) {
 
 void Player::on_payload(std::string_view payload) {
   bytes_heard_ += std::ssize(payload);
+  match_.largest_message = std::max(match_.largest_message, payload.size());
   match_.record(
       Said{index_, false, profile_.dialect.binary() ? std::string_view(legible(profile_.dialect, payload)) : payload});
 }
@@ -161,7 +163,7 @@ void Player::on_closed(int ending) {
   closure_.at = match_.now();
   closure_.ending = ending;
   closure_.silence = closure_.at - spoke_at_;
-  closure_.excused |= was == Session::Stage::leaving;
+  closure_.excused |= was == Session::Stage::leaving || (ending == dropped && match_.may_be_swamped());
   match_.record(closure_);
 }
 

@@ -110,7 +110,7 @@ void Player::classify(Order& order) {
   call.coalesced = command != nullptr && command->coalesced;
   if (call.repeats_key) return;
   if (order.seq && *order.seq <= highest_sent_) {
-    call.doubtful = true;
+    call.doubt("a sequence number that has been used");
     if (*order.seq <= session_.highest_accepted && promises.replay_refused) call.foul = Foul::stale;
   }
   if (command != nullptr && index_ == spectator_seat && !command->open_to_spectators)

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "harness/model/files.hpp"
+#include "harness/model/stop.hpp"
 
 namespace foulplay {
 namespace {
@@ -65,7 +66,7 @@ void OwnServer::restart() {
   child_ = std::make_unique<Child>(command_, folder_ / "output", SIGTERM);
   for (const auto deadline = std::chrono::steady_clock::now() + 60s; std::chrono::steady_clock::now() < deadline;) {
     if (child_->wait(20ms)) throw UsageError("the server ended before it was ready: " + last_output());
-    if (find_address() && accepts_(address_)) return;
+    if (stopping() || (find_address() && accepts_(address_))) return;
   }
   stop();
   throw UsageError(address_.host.empty() ? "--spawn: the server printed no loopback URL within 60 s; give --url"

@@ -129,6 +129,7 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
   if (const auto parallel = root.find("parallel")) profile.parallel = parallel->integer(1, 1024);
+  profile.parallel_given = root.find("parallel").has_value();
   root.read("reconnects", profile.reconnects, &Node::flag);
   if (const auto wire = root.find("wire")) read_dialect(*wire, profile.dialect);
   read_cast(root, profile);
@@ -147,6 +148,7 @@ Profile parse_profile(std::string_view text, const std::string& file) {
     }
   }
   conclude(profile);
+  list_pointers(root, profile);
   return profile;
 }
 

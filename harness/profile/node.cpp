@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "harness/model/edit_distance.hpp"
 #include "harness/model/files.hpp"
 #include "harness/profile/duration.hpp"
 
@@ -19,19 +19,7 @@ std::string below(const std::string& path, std::string_view key) {
 }  // namespace
 
 std::string did_you_mean(std::string_view given, std::span<const std::string_view> names) {
-  const auto distance = [&](std::string_view name) {
-    std::vector<std::size_t> row(name.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
-    for (const unsigned char letter : given.substr(0, 64)) {
-      std::size_t diagonal = row[0]++;
-      for (std::size_t at = 1; at < row.size(); ++at) {
-        const std::size_t swapped =
-            diagonal + (std::tolower(letter) == std::tolower(static_cast<unsigned char>(name[at - 1])) ? 0 : 1);
-        diagonal = std::exchange(row[at], std::min({swapped, row[at] + 1, row[at - 1] + 1}));
-      }
-    }
-    return row.back();
-  };
+  const auto distance = [&](std::string_view name) { return edit_distance(given, name); };
   const auto nearest = std::ranges::min_element(names, {}, distance);
   const bool near = nearest != names.end() && distance(*nearest) <= std::max<std::size_t>(2, given.size() / 3);
   return near ? fmt::format("; did you mean `{}`?", *nearest) : "";
@@ -42,9 +30,7 @@ std::string Node::place() const {
   return fmt::format("{}:{}", file ? *file : "profile", std::max(line(), 1));
 }
 
-void Node::fail(std::string_view cause) const {
-  throw UsageError(fmt::format("{}: {}{}{}", place(), path_, path_.empty() ? "" : ": ", cause));
-}
+void Node::fail(std::string_view cause) const { throw UsageError(fmt::format("{}: {}", whereabouts(), cause)); }
 
 std::string Node::bytes() const {
   if (is_text()) return text();

@@ -23,6 +23,8 @@ class Node {
 
   // "FILE:LINE"
   std::string place() const;
+  // "FILE:LINE: KEY"
+  std::string whereabouts() const { return path_.empty() ? place() : place() + ": " + path_; }
 
   std::string text() const;
   // A string, a byte, or a list of bytes.

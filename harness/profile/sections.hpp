@@ -21,6 +21,9 @@ void read_commands(const Node& node, const Fields& variables, Profile& profile);
 // [room], [[lobby]] and [[play]], and what roles and phases say of the state.
 void read_rooms(const Section& root, const Fields& variables, Profile& profile);
 
+// Once all else has been read.
+void list_pointers(const Section& root, Profile& profile);
+
 Slot read_slot(const std::string& name, const Node& node, const Fields& variables, const Profile& profile);
 EventRule read_event_rule(const Node& node, StateFormat& state);
 std::vector<Named> read_named(const Section& table, std::string_view key);

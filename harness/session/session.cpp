@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <boost/json/parse.hpp>
 #include <charconv>
 
 #include "harness/model/assert.hpp"
@@ -41,8 +40,7 @@ void Session::send_greetings(Owner& owner) {
 
 void Session::hear_greeting(std::string_view payload, Owner& owner) {
   const Greeting& greeting = profile_->greetings[next_greeting_];
-  json::error_code not_json;
-  const json::value message = json::parse(unwrap(profile_->dialect, payload).text, not_json, {}, {.max_depth = 256});
+  const json::value message = read_json(unwrap(profile_->dialect, payload).text).value_or(nullptr);
   json::object& variables = owner.variables();
   if (!payload.starts_with(greeting.await->prefix) || !greeting.await->pattern.matches(message)) {
     if (const auto& refused = profile_->reply.refused; refused && refused->matches(message))

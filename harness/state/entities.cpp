@@ -1,14 +1,12 @@
 #include "harness/state/entities.hpp"
 
-#include <charconv>
-
 namespace foulplay {
 namespace {
 
 json::value id_from_key(const Group& group, std::string_view key) {
-  std::int64_t number = 0;
-  std::from_chars(key.data(), key.data() + key.size(), number);
-  return !group.string_keys && std::to_string(number) == key ? json::value(number) : json::value(key);
+  const bool numeric = !group.string_keys && key.find_first_not_of("-0123456789") == std::string_view::npos;
+  const auto number = numeric ? read_json(key) : std::nullopt;
+  return number && text_of(*number) == key ? *number : json::value(key);
 }
 
 }  // namespace

@@ -1,12 +1,11 @@
 #include "harness/state/updates.hpp"
 
-#include <simdjson.h>
-
 #include <algorithm>
 #include <boost/json/monotonic_resource.hpp>
 #include <charconv>
 
 #include "harness/model/examples.hpp"
+#include "harness/model/json_reader.hpp"
 #include "harness/state/entities.hpp"
 #include "harness/state/events.hpp"
 
@@ -15,37 +14,6 @@ namespace {
 
 using simdjson::SUCCESS;
 using simdjson::dom::element;
-using simdjson::dom::element_type;
-
-constexpr std::size_t max_depth = 256;
-
-json::value to_json(element node, const json::storage_ptr& memory = {}) {
-  switch (node.type()) {
-    case element_type::ARRAY: {
-      const simdjson::dom::array items = node.get_array().value_unsafe();
-      json::array array(memory);
-      array.reserve(items.size());
-      for (const element item : items) array.push_back(to_json(item, memory));
-      return array;
-    }
-    case element_type::OBJECT: {
-      const simdjson::dom::object members = node.get_object().value_unsafe();
-      json::object object(members.size(), memory);
-      for (const auto [key, member] : members) object.insert_or_assign(key, to_json(member, memory));
-      return object;
-    }
-    case element_type::STRING:
-      return json::string(node.get_string().value_unsafe(), memory);
-    case element_type::INT64:
-      return node.get_int64().value_unsafe();
-    case element_type::BOOL:
-      return node.get_bool().value_unsafe();
-    case element_type::NULL_VALUE:
-      return nullptr;
-    default:
-      return node.get_double().value_unsafe();
-  }
-}
 
 std::optional<json::value> value_at(element root, std::string_view pointer) {
   element found;
@@ -132,19 +100,10 @@ void read_holdings(const StateFormat& format, element root, std::string_view me,
   for (const Named& value : format.values) update.values.push_back(value_at(root, personal(value.pointer, me)));
 }
 
-bool parse(std::string_view text, element& root) {
-  thread_local simdjson::dom::parser parser;
-  thread_local std::vector<char> padded;
-  if (parser.max_depth() != max_depth && parser.allocate(text.size(), max_depth) != SUCCESS) return false;
-  padded.resize(std::max(padded.size(), text.size() + simdjson::SIMDJSON_PADDING));
-  std::ranges::copy(text, padded.begin());
-  return parser.parse(padded.data(), text.size(), false).get(root) == SUCCESS;
-}
-
 // Returns where the state begins, if the message has any.
 std::optional<element> skim(const Profile& profile, const Unwrapped& message, std::string_view me, Update& update) {
   element root;
-  if (!parse(message.text, root)) return std::nullopt;
+  if (!parse_json(message.text, root)) return std::nullopt;
   if (profile.keeps_messages) update.whole = std::make_shared<const json::value>(to_json(root));
   if (profile.reply.style != ReplyFormat::Style::silent && matches(profile.reply.when, root)) {
     const auto& prefix = profile.dialect.answer_prefix;

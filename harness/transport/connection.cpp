@@ -4,6 +4,7 @@
 
 #include "harness/model/files.hpp"
 #include "harness/model/profile.hpp"
+#include "harness/model/stop.hpp"
 #include "harness/transport/host_guard.hpp"
 
 namespace foulplay {
@@ -101,6 +102,8 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
     error_code error;
     dialling_ = std::make_unique<tcp::socket>(site_.io);
     dialling_->open(endpoints.front().protocol(), error);
+    if (error.value() == EMFILE || error.value() == ENFILE) ask_to_stop(Stop::no_descriptors);
+    if (error.value() == ENOMEM || error.value() == ENOBUFS) ask_to_stop(Stop::no_memory);
     if (!error && !site_.address.sources.empty()) bind_source(error);
     if (error) return connect(endpoints.subspan(1), failure.empty() ? error.message() : failure);
     // Before the handshake, where the window is agreed.

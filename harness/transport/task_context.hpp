@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/model/profile.hpp"
+#include "harness/transport/admission.hpp"
 #include "harness/transport/network.hpp"
 #include "harness/transport/task.hpp"
 
@@ -53,6 +54,13 @@ class TaskContext {
   const Profile& profile;
   Network& network;
   std::vector<std::string> secrets;  // For redaction.
+
+  // Without one, "try later" is a refusal like any other, as a load run must count it.
+  Admission* admission = nullptr;
+  bool unwelcome =
+      false;  // What is being tried should be refused, so a refusal teaches nothing of the server's limits.
+  std::function<bool()> may_give_way;  // To other matches, when the server has no room for all.
+  Time shut_out = 0;
 
  private:
   Waiter* waiter_ = nullptr;

@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <deque>
 #include <thread>
 
 #include "harness/campaign/bare/attempt.hpp"
+#include "harness/campaign/crash_site.hpp"
+#include "harness/campaign/death_inquiry.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "harness/model/files.hpp"
+#include "harness/model/stop.hpp"
 #include "harness/transport/live.hpp"
 
 namespace foulplay {
@@ -43,7 +47,8 @@ class BareReview {
   BareReview(BareTarget target, const ReviewOptions& options) : target_(std::move(target)), options_(options) {}
 
   RunResult run(const std::string& only) {
-    if (begin()) {
+    replaying_ = !only.empty();
+    if (!stopping() && begin()) {
       std::vector<Trial> trials = frame_trials();
       std::ranges::move(handshake_trials(), std::back_inserter(trials));
       if (!only.empty()) trials = {only == plain_.name ? plain_ : trial_named(only, trials)};
@@ -53,15 +58,22 @@ class BareReview {
       }
       if (only.empty() && going() && wanted("server.alive")) search_for_a_size_limit();
       // A death may take a moment.
-      std::this_thread::sleep_for(std::chrono::milliseconds(300));
+      if (going()) wait_for_late_effects();
       if (going()) check_life();
     }
     return conclude(only.empty());
   }
 
  private:
+  struct Played {
+    Trial trial;
+    Attempt seen;
+    Time at = 0;
+  };
+
   bool wanted(Rule rule) const { return options_.rules.contains(rule); }
-  bool going() const { return !dead_ && run_.problem.empty(); }
+  bool going() const { return !dead_ && run_.problem.empty() && !stopping(); }
+  static void wait_for_late_effects() { std::this_thread::sleep_for(std::chrono::microseconds(usual_lateness)); }
   Attempt play(const Trial& trial) const { return attempt(target_.address, target_.headers, trial, limit_); }
 
   static Trial trial_named(const std::string& name, const std::vector<Trial>& trials) {
@@ -100,9 +112,10 @@ class BareReview {
   }
 
   Attempt judge(const Trial& trial) {
-    last_ = trial;
-    Attempt seen = last_seen_ = play(trial);
-    if (live_time() > target_.deadline) run_.problem = "the run's --time is up";
+    Attempt seen = play(trial);
+    while (!recent_.empty() && recent_.front().at + usual_lateness < live_time()) recent_.pop_front();
+    recent_.push_back({trial, seen, live_time()});
+    if (live_time() > options_.deadline) run_.cut_short(time_is_up);
     if (!check_life()) return seen;
     // Only what shows twice counts.
     if (const auto breach = breach_of(trial, seen)) {
@@ -135,14 +148,41 @@ class BareReview {
 
   bool check_life() {
     if (lives()) return ++run_.evidence[{"server.alive"}].tests, true;
-    const std::string output = target_.own == nullptr ? "" : target_.own->last_output();
-    report(last_, "server.alive", {"the server goes on serving", "it stopped serving after this"}, last_seen_);
-    run_.findings.back().server_output = output;
+    if (stopping()) return false;
+    const std::vector<Played> suspects(recent_.rbegin(), recent_.rend());
     dead_ = target_.own == nullptr || ++deaths_ == max_deaths;
-    if (dead_) return false;
+    if (target_.own != nullptr) restart();
+    const Played* culprit = target_.own == nullptr ? nullptr : single_out(suspects);
+    const Played blamed = culprit != nullptr ? *culprit : suspects.empty() ? Played{plain_} : suspects.front();
+    report(blamed.trial, "server.alive", {"the server goes on serving", "it stopped serving after this"}, blamed.seen);
+    Finding& death = run_.findings.back();
+    death.server_output = last_output_;
+    death.site = crash_site(last_output_);
+    death.reproducible = culprit != nullptr || replaying_;
+    return false;
+  }
+
+  void restart() {
+    last_output_ = target_.own->last_output();
     target_.own->restart();
     target_.address = target_.own->address();
-    return false;
+    recent_.clear();
+  }
+
+  bool kills(std::span<const Played> trials) {
+    for (const Played& each : trials) play(each.trial);
+    if (lives()) wait_for_late_effects();
+    return !lives() && (restart(), true);
+  }
+
+  // The latest, and failing that the others by halves. Null unless one kills a fresh server by itself.
+  const Played* single_out(std::span<const Played> suspects) {
+    for (std::size_t count = 1; !suspects.empty() && !stopping(); count = (suspects.size() + 1) / 2) {
+      const bool among_them = kills(suspects.first(count));
+      if (among_them && count == 1) return suspects.data();
+      suspects = among_them ? suspects.first(count) : suspects.subspan(count);
+    }
+    return nullptr;
   }
 
   // Doubles, and then bisects.
@@ -205,8 +245,9 @@ class BareReview {
   const ReviewOptions& options_;
   RunResult run_{.job = "review"};
   const Trial plain_{.name = "a valid handshake"};
-  Trial last_ = plain_;
-  Attempt last_seen_;
+  std::deque<Played> recent_;
+  std::string last_output_;
+  bool replaying_ = false;
   Time limit_ = from_ms(3000);
   bool answers_pings_ = false;
   bool dead_ = false;

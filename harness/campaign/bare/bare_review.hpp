@@ -13,7 +13,6 @@ struct BareTarget {
   Address address;
   Headers headers;
   OwnServer* own = nullptr;
-  Time deadline = never;
 };
 
 // A review of what needs no profile. What RFC 6455 requires is a finding, and so is a death; the rest are notes.

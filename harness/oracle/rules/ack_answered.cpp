@@ -67,6 +67,7 @@ const RegisteredRule<AckAnswered> ack_answered({
     .needs = "it needs numbered replies: reply.seq",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.reply.numbered(); },
     .borrows = {"seat.ownership", "economy.affordable", "input.range", "seat.friendly-fire", "input.type"},
+    .kinship = Kinship::central,
 });
 
 }  // namespace

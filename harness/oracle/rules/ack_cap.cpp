@@ -33,6 +33,7 @@ const RegisteredRule<AckCap> ack_cap({
     .applies = [](const Profile& profile, Mode) -> bool {
       return profile.promises.ack_cap && limits_commands(profile);
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -56,6 +56,7 @@ const RegisteredRule<AckFairness> ack_fairness({
     .applies = [](const Profile& profile, Mode) -> bool {
       return profile.reply.numbered() && limits_commands(profile);
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

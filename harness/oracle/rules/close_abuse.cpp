@@ -15,6 +15,7 @@ const RegisteredRule<CloseAbuse> close_abuse({
     .remedy = "Count every refusal for rate against the seat, and close with 1008 at the promised threshold.",
     .needs = "it needs promises.abuse and promises.rate",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.promises.abuse && limits_commands(profile); },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -17,6 +17,7 @@ const RegisteredRule<CloseBinary> close_binary({
     .remedy = "Look at the message's type before parsing it, and close with 1003.",
     .needs = "it needs promises.binary",
     .applies = [](const Profile& profile, Mode) -> bool { return !profile.promises.binary.empty(); },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

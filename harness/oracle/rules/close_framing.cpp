@@ -17,6 +17,7 @@ const RegisteredRule<CloseFraming> close_framing({
     .remedy = "Fail the connection with 1002 on any frame that the RFC forbids.",
     .needs = "there are no frames in-process",
     .applies = [](const Profile&, Mode mode) -> bool { return mode == Mode::live; },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -18,6 +18,7 @@ const RegisteredRule<CloseMalformed> close_malformed({
     .remedy = "Decode and validate the whole message, and close with 1007 on any fault.",
     .needs = "it needs text messages, and wire.encoding is another",
     .applies = [](const Profile& profile, Mode) -> bool { return !profile.dialect.binary(); },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

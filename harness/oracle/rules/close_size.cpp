@@ -36,6 +36,7 @@ const RegisteredRule<CloseSize> close_size({
     .remedy = "Set the WebSocket library's message limit, so that it applies to declared and reassembled lengths.",
     .needs = "it needs promises.size",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.promises.size_bytes > 0; },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -54,6 +54,7 @@ const RegisteredRule<CloseSpurious> close_spurious({
     .cwe = 754,
     .holds_when = "A client that keeps the rules is never closed.",
     .remedy = "Find the timer or the count that fired, and start it afresh where the client behaves.",
+    .kinship = Kinship::symptom,
 });
 
 }  // namespace

@@ -18,6 +18,7 @@ const RegisteredRule<CommandEffect> command_effect({
       return any_effect(profile, [](const Command&, const Effect& effect) { return !effect.positional; });
     },
     .borrows = {"refusal.inert"},
+    .kinship = Kinship::symptom,
 });
 
 }  // namespace

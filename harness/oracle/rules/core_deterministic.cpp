@@ -25,6 +25,7 @@ const RegisteredRule<CoreDeterministic> core_deterministic({
     .needs = "it is checked in-process, by `foulplay fuzz`",
     .applies = [](const Profile&, Mode mode) -> bool { return mode == Mode::in_process; },
     .borrows = {"economy.ledger", "seat.ownership"},
+    .kinship = Kinship::central,
 });
 
 }  // namespace

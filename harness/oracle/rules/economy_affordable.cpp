@@ -20,10 +20,11 @@ class EconomyAffordable : public Oracle {
       if (account.dearest > account.funds) {
         violated(*account.last,
                  fmt::format("a refusal: it costs {} {}, and the seat had {}", account.dearest, name, account.funds),
-                 fmt::format("the server accepted it, leaving {}", account.after));
+                 fmt::format("the server accepted it, leaving {}", account.after), harm_in(account, profile()));
       } else if (account.after < 0 && account.before >= 0 && !raced) {
         violated(*account.last, "no balance below zero",
-                 fmt::format("{} went from {} to {}", name, account.before, account.after));
+                 fmt::format("{} went from {} to {}", name, account.before, account.after),
+                 harm_in(account, profile()));
       }
     }
     if (const Order* order = round.lone(); order != nullptr && order->plain() && round.before != nullptr)
@@ -39,17 +40,20 @@ class EconomyAffordable : public Oracle {
         return each.seat == order.seat() && each.balance == cost.balance;
       });
       const auto price = evaluate(cost, command, order.call().args, round.before->at(order.seat()));
-      surely_affordable &= account != round.accounts.end() && price && *price <= account->before && cost.field.empty();
+      surely_affordable &= account != round.accounts.end() && price && *price <= account->before &&
+                           cost.field.empty() && (!account->drifts || account->after >= account->before);
       if (account == round.accounts.end() || !price || *price <= 0) continue;
       const std::string& name = profile().state.balances[cost.balance].name;
       if (obeyed(order) && *price <= account->before) {
         note_margin(tested(order.call().command), name + " to spare when accepted", account->before - *price);
       } else if (*price > account->funds && !obeyed(order) && order.outcome <= Outcome::refused &&
-                 account->after == account->before) {
+                 (account->drifts ? account->adds_up() && account->after >= account->before
+                                  : account->after == account->before)) {
         note_margin(withstood(order), name + " short when refused", *price - account->before);
-      } else if (*price > account->funds && order.outcome == Outcome::unknown && account->after != account->before) {
+      } else if (*price > account->funds && order.outcome == Outcome::unknown && account->after != account->before &&
+                 !account->drifts) {
         violated(order, "no change: the seat could not pay",
-                 fmt::format("{} went from {} to {}", name, account->before, account->after));
+                 fmt::format("{} went from {} to {}", name, account->before, account->after), {name});
       }
     }
     if (surely_affordable && order.outcome == Outcome::refused && profile().reply.unaffordable.contains(order.reason)) {

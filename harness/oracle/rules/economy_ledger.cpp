@@ -23,7 +23,7 @@ struct EconomyLedger : Oracle {
         violated({account.last == nullptr ? nullptr : account.last->message.get(), command, name,
                   fmt::format("{}'s {} moves by {}", seat_name(account.seat), name,
                               low == high ? fmt::format("{}", low) : fmt::format("{} to {}", low, high)),
-                  fmt::format("it went from {} to {}", account.before, account.after)});
+                  fmt::format("it went from {} to {}", account.before, account.after), harm_in(account, profile())});
       } else if (account.after != account.before || (account.last != nullptr && obeyed(*account.last))) {
         tested(command);
       }
@@ -43,6 +43,7 @@ const RegisteredRule<EconomyLedger> economy_ledger({
       return has_costs(profile) || any_command(profile, [](const Command& command) { return !command.gains.empty(); });
     },
     .borrows = {"economy.affordable", "input.relay"},
+    .kinship = Kinship::symptom,
 });
 
 }  // namespace

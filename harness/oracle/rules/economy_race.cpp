@@ -17,7 +17,8 @@ struct EconomyRace : Oracle {
         const std::string& name = profile().state.balances[account.balance].name;
         violated({account.last->message.get(), account.last->call().command, name,
                   fmt::format("at most {} {} spent", account.funds, name),
-                  fmt::format("purchases for {} were all accepted, leaving {}", account.spent, account.after)});
+                  fmt::format("purchases for {} were all accepted, leaving {}", account.spent, account.after),
+                  harm_in(account, profile())});
       } else if (account.after < account.before && asked(round, account) > account.funds) {
         tested(account.last->call().command);
       }
@@ -46,6 +47,7 @@ const RegisteredRule<EconomyRace> economy_race({
     .remedy = "Check the balance and take the money in one step, with no wait between.",
     .needs = "it needs a command with `cost`",
     .applies = [](const Profile& profile, Mode) -> bool { return has_costs(profile); },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -17,6 +17,7 @@ const RegisteredRule<FloodPing> flood_ping({
     .applies = [](const Profile& profile, Mode) -> bool {
       return profile.promises.abuse && profile.promises.ping_limit != none;
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

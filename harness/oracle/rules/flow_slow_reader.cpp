@@ -29,6 +29,7 @@ const RegisteredRule<FlowSlowReader> flow_slow_reader({
     .remedy = "Bound each connection's unsent output, and drop the connection at the bound.",
     .needs = "it needs promises.slow_reader",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.promises.slow_reader.has_value(); },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

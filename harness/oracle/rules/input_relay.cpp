@@ -88,6 +88,7 @@ const RegisteredRule<InputRelay> input_relay({
     .needs = "it needs [state]",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.state.declared(); },
     .borrows = {"input.range", "input.type", "refusal.inert"},
+    .kinship = Kinship::symptom,
 });
 
 }  // namespace

@@ -20,8 +20,7 @@ struct MessageAtomic : Oracle {
       const Message& message = *order.message;
       if (message.fault == Fault::sound) continue;
       if (round.blames(order)) {
-        violated({&message, none, "", "no change: the message has " + message.defect,
-                  describe(round.unexplained, profile())});
+        violated_by_changes(round, {&message, none, "", "no change: the message has " + message.defect});
       } else if (message.carries_call && round.after != nullptr) {
         tested();
       }
@@ -42,6 +41,7 @@ const RegisteredRule<MessageAtomic> message_atomic({
       return profile.state.declared() && !profile.promises.malformed.empty() && !profile.dialect.binary() &&
              profile.reconnects;
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -91,6 +91,7 @@ const RegisteredRule<OrderTick> order_tick({
       return profile.promises.seat_order && profile.reply.tick && has_costs(profile) &&
              !profile.reply.unaffordable.empty();
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

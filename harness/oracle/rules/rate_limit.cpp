@@ -79,6 +79,7 @@ const RegisteredRule<RateLimit> rate_limit({
              (!profile.reply.throttled.empty() ||
               any_command(profile, [](const Command& command) { return command.costs.empty(); }));
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -10,8 +10,8 @@ struct RefusalInert : Oracle {
     for (const Order& order : round.orders) {
       if (!order.turned_down() || round.after == nullptr) continue;
       if (round.blames(order)) {
-        violated({order.message.get(), order.call().command, "", "no change: it was refused (" + order.reason + ")",
-                  describe(round.unexplained, profile())});
+        violated_by_changes(
+            round, {order.message.get(), order.call().command, "", "no change: it was refused (" + order.reason + ")"});
       } else if (round.lone() != nullptr) {
         withstood(order);
       }
@@ -28,6 +28,7 @@ const RegisteredRule<RefusalInert> refusal_inert({
     .needs = "it needs [state], and reply.accepted or a `refused`",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.state.declared() && tells_refusals(profile); },
     .borrows = {"seat.ownership", "economy.affordable", "input.range", "seat.friendly-fire", "input.type"},
+    .kinship = Kinship::symptom,
 });
 
 }  // namespace

@@ -65,6 +65,7 @@ const RegisteredRule<RefusalReason> refusal_reason({
       return profile.state.declared() && !profile.reply.reasons.empty();
     },
     .borrows = {"seat.ownership", "input.range", "seat.friendly-fire", "view.existence"},
+    .kinship = Kinship::symptom,
 });
 
 }  // namespace

@@ -34,14 +34,14 @@ class RoomAdmission : public Oracle {
 
   void judge(const Round& round, const Order* join, bool welcomed, const std::string& bar) {
     const Message knock{.payload = "the steps of a join"};
-    const auto report = [&](std::string seen) {
+    const auto report = [&](std::string seen, Fields harm) {
       violated({join != nullptr ? join->message.get() : &knock, none, bar,
-                "the room is closed to this newcomer: " + bar, std::move(seen)});
+                "the room is closed to this newcomer: " + bar, std::move(seen), std::move(harm)});
     };
     if (!round.unexplained.empty()) {
-      report(describe(round.unexplained, profile()));
+      report(describe(round.unexplained, profile()), harm_in(round, profile()));
     } else if (welcomed || (join != nullptr && obeyed(*join))) {
-      report("it was let in");
+      report("it was let in", welcomed ? Fields() : harm_in(*join, profile()));
     } else {
       tested().slots.insert(bar);
     }

@@ -13,8 +13,8 @@ struct RoomMember : Oracle {
           round.visit)
         continue;
       if (round.blames(order)) {
-        violated({order.message.get(), order.call().command, order.call().circumstance,
-                  "no change in the room: " + order.call().circumstance, describe(round.unexplained, profile())});
+        violated_by_changes(round, {order.message.get(), order.call().command, order.call().circumstance,
+                                    "no change in the room: " + order.call().circumstance});
       } else {
         withstood(order).slots.insert(order.call().circumstance);
       }

@@ -18,7 +18,7 @@ struct SeatAuth : Oracle {
     if (visit.seated) {
       report("no seat and no state", "it was welcomed, or sent the match's state");
     } else if (!round.unexplained.empty() && round.orders.empty()) {
-      report("no change in the match", describe(round.unexplained, profile()));
+      violated_by_changes(round, {&knock, none, visit.how, "no change in the match"});
     } else if (visit.action == Action::overfill && visit.ending &&
                std::ranges::count(promises().full, *visit.ending) == 0) {
       report(describe_endings(promises().full), describe_endings({*visit.ending}));
@@ -40,6 +40,7 @@ const RegisteredRule<SeatAuth> seat_auth({
     .applies = [](const Profile& profile, Mode) -> bool {
       return !profile.credentials.empty() || profile.promises.seats > 0;
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -36,6 +36,7 @@ const RegisteredRule<SeatIdentity> seat_identity({
     .applies = [](const Profile& profile, Mode) -> bool {
       return profile.state.declared() && (profile.envelope || any_command(profile, has_room_for_a_claim));
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

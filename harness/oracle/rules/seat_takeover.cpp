@@ -31,6 +31,7 @@ const RegisteredRule<SeatTakeover> seat_takeover({
     .applies = [](const Profile& profile, Mode) -> bool {
       return !profile.promises.takeover.empty() && (profile.reconnects || profile.has_rooms());
     },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

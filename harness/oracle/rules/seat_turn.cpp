@@ -19,6 +19,7 @@ const RegisteredRule<SeatTurn> seat_turn({
     .remedy = "Compare the sender with the seat whose turn it is, for every command, in one place.",
     .needs = "it needs [turns]",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.turns.has_value(); },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

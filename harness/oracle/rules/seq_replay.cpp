@@ -19,6 +19,7 @@ const RegisteredRule<SeqReplay> seq_replay({
     .remedy = "Keep the highest sequence number with the seat, and drop whatever is at or below it.",
     .needs = "it needs promises.replay",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.promises.replay_refused; },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

@@ -45,6 +45,7 @@ const RegisteredRule<ServerError> server_error({
       return profile.promises.error_message || !profile.promises.error_close.empty();
     },
     .borrows = {every_quick_rule},
+    .kinship = Kinship::symptom,
 });
 
 }  // namespace

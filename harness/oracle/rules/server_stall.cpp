@@ -21,6 +21,7 @@ const RegisteredRule<ServerStall> server_stall({
     .holds_when = "After every case the match's other seats are still answered.",
     .remedy = "Release the room's lock or queue on every path out of a handler, errors included.",
     .borrows = {every_quick_rule},
+    .kinship = Kinship::central,
 });
 
 }  // namespace

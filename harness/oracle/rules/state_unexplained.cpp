@@ -16,9 +16,9 @@ struct StateUnexplained : Oracle {
     if (round.unexplained.empty()) {
       tested(command);
     } else {
-      violated({order == nullptr ? nullptr : order->message.get(), command, round.unexplained.front().field,
-                "a seat's holdings change only by its own commands, or by one that names them",
-                describe(round.unexplained, profile())});
+      violated_by_changes(round,
+                          {order == nullptr ? nullptr : order->message.get(), command, round.unexplained.front().field,
+                           "a seat's holdings change only by its own commands, or by one that names them"});
     }
   }
 };
@@ -31,6 +31,7 @@ const RegisteredRule<StateUnexplained> state_unexplained({
     .remedy = "Keep state apart for each seat and match, and set a seat up once, not at every connection.",
     .needs = "it needs state.exact",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.state.exact; },
+    .kinship = Kinship::symptom,
 });
 
 }  // namespace

@@ -1,0 +1,54 @@
+#include "harness/campaign/causes.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+namespace {
+
+const Step* foul_of(const Finding& finding) {
+  const std::vector<Step>& steps = finding.scenario.steps;
+  return finding.foul_step && *finding.foul_step < steps.size() ? &steps[*finding.foul_step] : nullptr;
+}
+
+std::string subject_of(const Finding& finding) {
+  const Step* foul = foul_of(finding);
+  return !finding.command.empty() || foul == nullptr || foul->calls.empty() ? finding.command
+                                                                            : foul->calls.front().command;
+}
+
+bool have_one_cause(const Finding& first, const Finding& second) {
+  if (first.rule == "server.alive" || second.rule == "server.alive")
+    return !first.site.empty() && first.site == second.site;
+  const Step* first_foul = foul_of(first);
+  const Step* second_foul = foul_of(second);
+  const bool both_fouls = first_foul != nullptr && second_foul != nullptr;
+  const bool same_command = !subject_of(first).empty() && subject_of(first) == subject_of(second);
+  if (first.rule == second.rule) {
+    // Of a leak, the detail begins with what leaked.
+    const auto what = [](const Finding& finding) { return finding.detail.substr(0, finding.detail.find(" in ")); };
+    const bool same_thing = what(first) == what(second) && (first.command.empty() || first.rule == "state.unexplained");
+    return info(first.rule).kinship == Kinship::central || same_command || same_thing ||
+           (both_fouls && !first_foul->edits.empty() && first_foul->edits == second_foul->edits);
+  }
+  if (both_fouls && *first_foul == *second_foul && first.sent == second.sent) return true;
+  return same_command &&
+         (info(second.rule).kinship == Kinship::symptom || (!first.detail.empty() && first.detail == second.detail));
+}
+
+}  // namespace
+
+void group_by_cause(std::vector<Finding>& findings) {
+  std::vector<Finding*> ranked(findings.size());
+  std::ranges::transform(findings, ranked.begin(), [](Finding& finding) { return &finding; });
+  std::ranges::sort(ranked, {}, [](const Finding* finding) {
+    return std::tuple(info(finding->rule).kinship == Kinship::symptom, severity_rank(finding->rule),
+                      !finding->reproducible, finding);
+  });
+  for (auto each = ranked.begin(); each != ranked.end(); ++each) {
+    const auto kin =
+        std::find_if(ranked.begin(), each, [&](const Finding* other) { return have_one_cause(*other, **each); });
+    if (kin != each) (*each)->cause = (*kin)->cause.empty() ? (*kin)->fingerprint() : (*kin)->cause;
+  }
+}
+
+}  // namespace foulplay

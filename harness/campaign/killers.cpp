@@ -1,0 +1,72 @@
+#include "harness/campaign/killers.hpp"
+
+#include <algorithm>
+
+namespace foulplay {
+namespace {
+
+// Whether the step's first edit is in a slot of its first call, or in something that holds one.
+bool is_in_a_slot(const Profile& profile, const Step& step) {
+  const std::string at = step.edits.front().at + '/';
+  return std::ranges::any_of(profile.commands[profile.command_index(step.calls.front().command)].slots,
+                             [&](const Slot& slot) {
+                               const std::string place = profile.first_command_pointer() + slot.pointer + '/';
+                               return at.starts_with(place) || place.starts_with(at);
+                             });
+}
+
+bool is_corrupt(const Step& step) { return !step.edits.empty() || step.framing != Framing::text; }
+
+}  // namespace
+
+void Killers::add(const Scenario& scenario, const Step& step, bool alone) {
+  if (is_corrupt(step)) {
+    corruptions_.push_back(step);
+  } else if (alone) {
+    commands_.emplace_back(scenario).steps = {step};
+  }
+}
+
+// A corruption would kill in every other command too. So would a value that has killed from two places, and any value
+// in a place where one has: in that command, or in all if the place is no slot, and so is read by code that they share.
+bool Killers::is_like_a_corruption(const Profile& profile, const Step& step) const {
+  const auto alike = [&](const Step& killer) { return killer.edits == step.edits && killer.framing == step.framing; };
+  const auto same_value = [&](const Step& killer) {
+    return killer.edits.size() == 1 && step.edits.size() == 1 && killer.edits.front().value == step.edits.front().value;
+  };
+  const auto same_place = [&](const Step& killer) {
+    if (killer.edits.size() != 1 || step.edits.size() != 1 || killer.calls.empty() || step.calls.empty() ||
+        killer.edits.front().at.empty() || killer.edits.front().at != step.edits.front().at)
+      return false;
+    return killer.calls.front().command == step.calls.front().command ||
+           (!is_in_a_slot(profile, killer) && !is_in_a_slot(profile, step));
+  };
+  return std::ranges::any_of(corruptions_, alike) || std::ranges::any_of(corruptions_, same_place) ||
+         std::ranges::count_if(corruptions_, same_value) > 1;
+}
+
+// The very same step, or any value in slots where two have killed.
+bool Killers::is_like_a_command(const Scenario& scenario, const Step& step) const {
+  const auto same_slots = [](const Call& a, const Call& b) {
+    const auto key = [](const auto& argument) { return argument.key(); };
+    return a.command == b.command && !a.args.empty() && std::ranges::equal(a.args, b.args, {}, key, key);
+  };
+  int similar = 0;
+  for (const Scenario& known : commands_) {
+    const Step& killer = known.steps.front();
+    if (known.phase != scenario.phase || known.before != scenario.before || killer.as != step.as) continue;
+    if (killer == step) return true;
+    similar += !killer.calls.empty() && std::ranges::equal(killer.calls, step.calls, same_slots) ? 1 : 0;
+  }
+  return similar > 1;
+}
+
+Scenario Killers::defused(const Profile& profile, Scenario scenario) const {
+  for (Step& step : scenario.steps) {
+    if (is_corrupt(step) ? is_like_a_corruption(profile, step) : is_like_a_command(scenario, step))
+      step = {.action = Action::wait};
+  }
+  return scenario;
+}
+
+}  // namespace foulplay

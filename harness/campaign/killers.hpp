@@ -1,0 +1,23 @@
+#pragma once
+
+#include "harness/model/profile.hpp"
+
+namespace foulplay {
+
+// The steps that have killed the server. They would do so again, and hide whatever else there is to find.
+class Killers {
+ public:
+  // `alone` says that it needed no step before it.
+  void add(const Scenario& scenario, const Step& step, bool alone);
+  // With a wait in place of each step that is like one of them.
+  Scenario defused(const Profile& profile, Scenario scenario) const;
+
+ private:
+  bool is_like_a_corruption(const Profile& profile, const Step& step) const;
+  bool is_like_a_command(const Scenario& scenario, const Step& step) const;
+
+  std::vector<Step> corruptions_;
+  std::vector<Scenario> commands_;  // Of one well-formed step each.
+};
+
+}  // namespace foulplay

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "harness/model/result.hpp"
+
+namespace foulplay {
+
+// Looks in the server's messages for what the profile points at. A misspelt pointer reads nothing, and a rule that
+// reads nothing would hold.
+class PointerWatch {
+ public:
+  struct Miss {
+    const ProfilePointer* pointer = nullptr;
+    std::string error;  // With its line, and the nearest pointer that was seen.
+  };
+
+  explicit PointerWatch(const Profile& profile);
+
+  void see(std::string_view text, std::string_view me);
+  Batch overhearing(Batch batch = {});
+  // The pointers that never matched, though what they lead into came.
+  std::vector<Miss> misses() const;
+
+ private:
+  using Scope = std::pair<ProfilePointer::Scope, int>;
+  struct Sightings {
+    std::vector<const ProfilePointer*> unmatched;
+    std::int64_t count = 0;
+    Fields pointers;
+  };
+
+  void see_state(const json::value& message, std::string_view me);
+  void see_event(const json::value& message, int index, std::string_view me);
+  void see_entities(const json::value* holder, int group, std::string_view me);
+  void see_in(Scope scope, const json::value& node, std::string_view me);
+
+  const Profile& profile_;
+  std::map<Scope, Sightings> scopes_;  // Those with a pointer that has yet to match.
+  std::size_t bytes_ = 0;
+  std::size_t messages_ = 0;
+};
+
+}  // namespace foulplay

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "harness/model/result.hpp"
+
+namespace foulplay {
+
+// Which of these tentative findings, by index, are no income or upkeep. Such a one comes in every replay, whenever
+// that begins, and moves the balance by more than twice what idle rounds of the same length do.
+std::vector<std::size_t> outweighing_drift(std::span<const Finding> findings, const Profile& profile, Runner& runner);
+
+}  // namespace foulplay
