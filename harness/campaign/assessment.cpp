@@ -7,6 +7,7 @@
 #include "harness/campaign/calibration.hpp"
 #include "harness/campaign/check.hpp"
 #include "harness/campaign/confirm.hpp"
+#include "harness/campaign/exoneration.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "harness/generate/script.hpp"
 #include "harness/model/stop.hpp"
@@ -126,7 +127,7 @@ void Assessment::confirm() {
   if (fresh.empty()) return;
   if (options_.progress) options_.progress("confirming findings", 0, fresh.size());
   // With the profile as it was given, as `foulplay replay` will have it.
-  for (const Finding& finding : runner_.exonerate(unlearnt_, fresh)) {
+  for (const Finding& finding : exonerate(fresh, runner_.knowing_drifts(unlearnt_), runner_)) {
     doubts[finding.rule] = fmt::format(
         R"(undecided, as this comes without the foul too: {} ({}); if an earlier command sets it going, give that one `spreads = ["{}"]`)",
         finding.seen, finding.scenario.title, fmt::join(finding.harm, R"(", ")"));

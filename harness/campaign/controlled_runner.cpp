@@ -34,11 +34,6 @@ bool shows(const Profile& profile, const PlayResult& result, const std::string& 
          std::ranges::any_of(result.findings, [&](const Finding& finding) { return finding.harm.contains(field); });
 }
 
-bool moved_since(const PlayResult& result, const std::string& field, std::size_t step) {
-  const auto steps = result.motion.find(field);
-  return steps != result.motion.end() && steps->second.rbegin()->first >= step;
-}
-
 }  // namespace
 
 Profile ControlledRunner::knowing_drifts(Profile profile) const {
@@ -153,31 +148,6 @@ void ControlledRunner::weigh_tentative(const Profile& profile, std::span<const S
     weighed_.insert(originals[index]->signature());
   }
   for (PlayResult& result : results) std::erase_if(result.findings, std::mem_fn(&Finding::tentative));
-}
-
-std::vector<Finding> ControlledRunner::exonerate(const Profile& profile, std::vector<Finding>& findings) {
-  const Profile known = knowing_drifts(profile);
-  const auto has_control = [&](const Finding& finding) {
-    return finding.foul_step && *finding.foul_step <= finding.step && finding.step < finding.scenario.steps.size() &&
-           !finding.harm.empty() &&
-           std::ranges::none_of(
-               finding.harm, [&](const std::string& field) { return known.is_drifting_balance(field); });
-  };
-  std::vector<Scenario> controls;
-  for (const Finding& finding : findings) {
-    if (has_control(finding)) controls.push_back(without_foul(finding, finding.foul_step.value_or(0)));
-  }
-  const std::vector<PlayResult> results = inner_.play(known, controls, {});
-  std::vector<Finding> cleared;
-  auto control = results.begin();
-  for (Finding& finding : std::exchange(findings, {})) {
-    const PlayResult* result = has_control(finding) ? &*control++ : nullptr;
-    const bool comes_anyway = result != nullptr && std::ranges::all_of(finding.harm, [&](const std::string& field) {
-                                return moved_since(*result, field, finding.foul_step.value_or(0));
-                              });
-    (comes_anyway ? cleared : findings).push_back(std::move(finding));
-  }
-  return cleared;
 }
 
 }  // namespace foulplay

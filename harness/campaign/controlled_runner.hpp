@@ -15,9 +15,7 @@ class ControlledRunner final : public Runner {
   bool restart() override { return inner_.restart(); }
   Mode mode() const override { return inner_.mode(); }
 
-  // Plays each finding's scenario without its foul. Takes out, and returns, those whose harm comes all the same.
-  std::vector<Finding> exonerate(const Profile& profile, std::vector<Finding>& findings);
-
+  Profile knowing_drifts(Profile profile) const;
   // Beyond what the profile says.
   const Fields& drifts() const { return drifts_; }
 
@@ -30,7 +28,6 @@ class ControlledRunner final : public Runner {
     Time age = 0;
   };
 
-  Profile knowing_drifts(Profile profile) const;
   std::vector<Harm> new_harms(const Profile& profile, std::span<const Scenario> scenarios,
                               std::span<const PlayResult> results);
   std::vector<Harm> in_doubt(const Profile& profile, const std::vector<Harm>& harms);

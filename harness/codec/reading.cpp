@@ -126,8 +126,7 @@ class Reader {
     }
     for (Order& order : orders_) {
       if (!repeats || !order.invocation) break;
-      order.invocation->repeats_key = true;
-      order.invocation->doubt("a key that is given twice");
+      order.invocation->repeats_key = order.invocation->doubtful = true;
       order.invocation->foul = Foul::fair;
     }
   }

@@ -38,12 +38,6 @@ Scenario idle_like(const Scenario& scenario, Time time) {
                    time, rounds);
 }
 
-Scenario without_foul(const Finding& finding, std::size_t foul_step) {
-  Scenario control = up_to(finding.scenario, finding.step);
-  control.steps.at(foul_step) = wait(std::min(finding.lasted, from_ms(2000)) / 1000);
-  return lingering(std::move(control), from_ms(300), 1);
-}
-
 bool is_active(const Step& step) {
   return step.action != Action::check && step.action != Action::wait && step.action != Action::settle;
 }

@@ -14,9 +14,6 @@ Scenario round_around(const Scenario& scenario, std::size_t step);
 Scenario lingering(Scenario scenario, Time time, int rounds);
 // A match that is staged like this one, and in which nobody does anything.
 Scenario idle_like(const Scenario& scenario, Time time);
-// With a wait in place of the step that the finding blames.
-Scenario without_foul(const Finding& finding, std::size_t foul_step);
-
 // Whether it does more than wait and look.
 bool is_active(const Step& step);
 

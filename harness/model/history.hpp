@@ -89,6 +89,7 @@ struct Stall {
 // What follows belongs to this step of the scenario.
 struct StepBegun {
   std::size_t step = 0;
+  int turn = 0;  // Of a repeat, from 1.
 };
 
 // The end of a round.

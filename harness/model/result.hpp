@@ -36,6 +36,7 @@ struct Finding {
   std::string file;
 
   std::optional<std::size_t> foul_step;  // The step that sent what is blamed.
+  int turn = 0;                          // Of the repeat at `step`.
   // The changes that it rests on. They prove nothing if they come without the foul too.
   Fields harm;
   // All of its harm is in balances that drift, so it counts only once it has been weighed against an idle match.

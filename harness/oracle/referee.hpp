@@ -34,7 +34,7 @@ class Referee final : public History {
   void take(Visit& visit) { visit_ = std::move(visit); }
   void take(const Backlog& backlog);
   void take(const Stall& stall);
-  void take(const StepBegun& begun) { log_.at_step(begun.step); }
+  void take(const StepBegun& begun) { log_.at(begun); }
   void take(const Checkpoint& checkpoint);
   void take(const Replayed& replayed);
   void take(const Crash& crash);

@@ -25,6 +25,7 @@ void VerdictLog::violated(const RuleInfo& rule, Violation violation) {
                   .expected = std::move(violation.expected),
                   .seen = std::move(violation.seen),
                   .step = step_,
+                  .turn = turn_,
                   .harm = std::move(violation.harm)};
   finding.tentative = !finding.harm.empty() && std::ranges::all_of(finding.harm, [this](const std::string& field) {
     return profile_.is_drifting_balance(field);

@@ -27,7 +27,7 @@ class VerdictLog {
   void violated(const RuleInfo& rule, Violation violation);
 
   void transcribe(int seat, bool sent, std::string_view text);
-  void at_step(std::size_t step) { step_ = step; }
+  void at(const StepBegun& begun) { std::tie(step_, turn_) = std::pair(begun.step, begun.turn); }
   void moved(std::string_view field, double distance);
   void lead(const Order& order, std::string what);
 
@@ -38,6 +38,7 @@ class VerdictLog {
   const Profile& profile_;
   std::size_t transcript_lines_;
   std::size_t step_ = 0;
+  int turn_ = 0;
   std::deque<TranscriptLine> transcript_;
   std::map<std::tuple<const RuleInfo*, int, bool>, Evidence> evidence_;
   PlayResult result_;

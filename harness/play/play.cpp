@@ -91,7 +91,7 @@ Task Play::perform(std::size_t index) {
   const Step& step = scenario_.steps[index];
   step_ = std::max(index, repeating_);
   match_.unwelcome = step.action == Action::intrude || step.action == Action::overfill || step.action == Action::enter;
-  match_.record(StepBegun{step_});
+  match_.record(StepBegun{step_, index < repeating_ ? turn_ : 0});
   unchecked_ = true;
   if (step.action == Action::check) co_return co_await check();
   if (step.action == Action::wait)
@@ -229,6 +229,7 @@ Task Play::repeat(const Step& step, std::size_t index) {
   const Time leeway = std::ranges::count(span, Action::settle, &Step::action) > 0 ? most_waves_at_once * period : 0;
   Time due = match_.now();
   for (int turn = 0; turn < step.times; ++turn) {
+    turn_ = turn + 1;
     due = std::max(due + period, match_.now() - leeway);
     co_await match_.sleep_until(due);
     const bool behind = leeway > 0 && match_.now() >= due + period && turn + 1 < step.times;

@@ -94,6 +94,7 @@ class Play final : public Actor {
   std::optional<std::string> refusal_;  // The reason in the latest numbered one.
   int former_ = none;                   // The seat that last left the room, or was kicked.
   std::size_t repeating_ = 0;           // The latest repeat step: what its turns find needs it too.
+  int turn_ = 0;
   bool unchecked_ = true;
 
   int last_mover_ = none;  // Since the last check.

@@ -1,12 +1,18 @@
 #include "harness/state/entities.hpp"
 
+#include <charconv>
+
 namespace foulplay {
 namespace {
 
 json::value id_from_key(const Group& group, std::string_view key) {
-  const bool numeric = !group.string_keys && key.find_first_not_of("-0123456789") == std::string_view::npos;
-  const auto number = numeric ? read_json(key) : std::nullopt;
-  return number && text_of(*number) == key ? *number : json::value(key);
+  const auto read_as = [&](auto number) {
+    std::from_chars(key.data(), key.data() + key.size(), number);
+    return std::to_string(number) == key ? std::optional(json::value(number)) : std::nullopt;
+  };
+  if (group.string_keys) return json::value(key);
+  if (auto number = read_as(std::int64_t{0})) return *number;
+  return read_as(std::uint64_t{0}).value_or(json::value(key));
 }
 
 }  // namespace
