@@ -16,7 +16,16 @@ std::string subject_of(const Finding& finding) {
                                                                             : foul->calls.front().command;
 }
 
-bool have_one_cause(const Finding& first, const Finding& second) {
+// A check that is missing from every command is one flaw.
+bool fails_everywhere(Rule rule, const RunResult& run) {
+  return std::ranges::all_of(run.evidence, [&](const auto& entry) {
+    return entry.first.rule != rule || std::ranges::any_of(run.findings, [&](const Finding& finding) {
+             return finding.rule == rule && finding.command == entry.first.command;
+           });
+  });
+}
+
+bool have_one_cause(const Finding& first, const Finding& second, const RunResult& run) {
   if (first.rule == "server.alive" || second.rule == "server.alive")
     return !first.site.empty() && first.site == second.site;
   const Step* first_foul = foul_of(first);
@@ -28,16 +37,21 @@ bool have_one_cause(const Finding& first, const Finding& second) {
     const auto what = [](const Finding& finding) { return finding.detail.substr(0, finding.detail.find(" in ")); };
     const bool same_thing = what(first) == what(second) && (first.command.empty() || first.rule == "state.unexplained");
     return info(first.rule).kinship == Kinship::central || same_command || same_thing ||
+           (!first.command.empty() && fails_everywhere(first.rule, run)) ||
            (both_fouls && !first_foul->edits.empty() && first_foul->edits == second_foul->edits);
   }
+  if (first.command.empty() && second.command.empty() && !first.detail.empty() && first.detail == second.detail)
+    return true;
   if (both_fouls && *first_foul == *second_foul && first.sent == second.sent) return true;
-  return same_command &&
-         (info(second.rule).kinship == Kinship::symptom || (!first.detail.empty() && first.detail == second.detail));
+  const bool about_money = first.rule.starts_with("economy.") && second.rule.starts_with("economy.");
+  return same_command && (info(second.rule).kinship == Kinship::symptom || about_money ||
+                          (!first.detail.empty() && first.detail == second.detail));
 }
 
 }  // namespace
 
-void group_by_cause(std::vector<Finding>& findings) {
+void group_by_cause(RunResult& run) {
+  std::vector<Finding>& findings = run.findings;
   std::vector<Finding*> ranked(findings.size());
   std::ranges::transform(findings, ranked.begin(), [](Finding& finding) { return &finding; });
   std::ranges::sort(ranked, {}, [](const Finding* finding) {
@@ -46,7 +60,7 @@ void group_by_cause(std::vector<Finding>& findings) {
   });
   for (auto each = ranked.begin(); each != ranked.end(); ++each) {
     const auto kin =
-        std::find_if(ranked.begin(), each, [&](const Finding* other) { return have_one_cause(*other, **each); });
+        std::find_if(ranked.begin(), each, [&](const Finding* other) { return have_one_cause(*other, **each, run); });
     if (kin != each) (*each)->cause = (*kin)->cause.empty() ? (*kin)->fingerprint() : (*kin)->cause;
   }
 }

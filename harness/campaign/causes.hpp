@@ -5,6 +5,6 @@
 namespace foulplay {
 
 // Gives a `cause` to each finding that is another sign of the same flaw as a weightier one.
-void group_by_cause(std::vector<Finding>& findings);
+void group_by_cause(RunResult& run);
 
 }  // namespace foulplay

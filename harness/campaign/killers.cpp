@@ -19,16 +19,17 @@ bool is_corrupt(const Step& step) { return !step.edits.empty() || step.framing !
 
 }  // namespace
 
-void Killers::add(const Scenario& scenario, const Step& step, bool alone) {
+void Killers::add(const Finding& death, const Step& step, bool alone) {
   if (is_corrupt(step)) {
-    corruptions_.push_back(step);
+    corruptions_[death.site].push_back(step);
   } else if (alone) {
-    commands_.emplace_back(scenario).steps = {step};
+    commands_.emplace_back(death.scenario).steps = {step};
   }
 }
 
-// A corruption would kill in every other command too. So would a value that has killed from two places, and any value
-// in a place where one has: in that command, or in all if the place is no slot, and so is read by code that they share.
+// What two steps that killed in one place have in common would kill again: the corruption, its value, or its place.
+// A place is one command's, unless it is no slot and so is read by code that they share. Where the server does not say
+// where it died, one step is enough for all but the value.
 bool Killers::is_like_a_corruption(const Profile& profile, const Step& step) const {
   const auto alike = [&](const Step& killer) { return killer.edits == step.edits && killer.framing == step.framing; };
   const auto same_value = [&](const Step& killer) {
@@ -41,8 +42,14 @@ bool Killers::is_like_a_corruption(const Profile& profile, const Step& step) con
     return killer.calls.front().command == step.calls.front().command ||
            (!is_in_a_slot(profile, killer) && !is_in_a_slot(profile, step));
   };
-  return std::ranges::any_of(corruptions_, alike) || std::ranges::any_of(corruptions_, same_place) ||
-         std::ranges::count_if(corruptions_, same_value) > 1;
+  const auto command_of = [](const Step& each) { return each.calls.empty() ? "" : each.calls.front().command; };
+  const auto the_same = [&](const Step& killer) { return alike(killer) && command_of(killer) == command_of(step); };
+  return std::ranges::any_of(corruptions_, [&](const auto& entry) {
+    const auto& [site, killers] = entry;
+    const std::ptrdiff_t enough = site.empty() ? 1 : 2;
+    return std::ranges::any_of(killers, the_same) || std::ranges::count_if(killers, alike) >= enough ||
+           std::ranges::count_if(killers, same_place) >= enough || std::ranges::count_if(killers, same_value) >= 2;
+  });
 }
 
 // The very same step, or any value in slots where two have killed.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/model/profile.hpp"
+#include "harness/model/result.hpp"
 
 namespace foulplay {
 
@@ -8,7 +8,7 @@ namespace foulplay {
 class Killers {
  public:
   // `alone` says that it needed no step before it.
-  void add(const Scenario& scenario, const Step& step, bool alone);
+  void add(const Finding& death, const Step& step, bool alone);
   // With a wait in place of each step that is like one of them.
   Scenario defused(const Profile& profile, Scenario scenario) const;
 
@@ -16,8 +16,8 @@ class Killers {
   bool is_like_a_corruption(const Profile& profile, const Step& step) const;
   bool is_like_a_command(const Scenario& scenario, const Step& step) const;
 
-  std::vector<Step> corruptions_;
-  std::vector<Scenario> commands_;  // Of one well-formed step each.
+  std::map<std::string, std::vector<Step>> corruptions_;  // By where the server died; "" if it did not say.
+  std::vector<Scenario> commands_;                        // Of one well-formed step each.
 };
 
 }  // namespace foulplay

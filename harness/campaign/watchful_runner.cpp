@@ -95,7 +95,7 @@ std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, s
   DeathInquiry::Verdict verdict = inquiry.trace(std::exchange(recent_, {}), std::min(died_at, last_case_at));
   given_up_ = !inquiry.server_is_back() || ++deaths_seen_ == most_deaths ||
               (!verdict.death.reproducible && ++deaths_untraced_ == most_untraced_deaths);
-  if (verdict.killer) killers_.add(verdict.death.scenario, *verdict.killer, verdict.kills_alone);
+  if (verdict.killer) killers_.add(verdict.death, *verdict.killer, verdict.kills_alone);
   if (std::ranges::count(deaths_, verdict.death.detail, &Finding::detail) == 0)
     deaths_.push_back(std::move(verdict.death));
   const bool defused =

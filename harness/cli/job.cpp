@@ -139,7 +139,7 @@ ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
     run.partial = true;
   }
   run.redact(secrets_);
-  group_by_cause(run.findings);
+  group_by_cause(run);
   if (baseline_) apply_baseline(*baseline_, run);
   try {
     save_findings(run);

@@ -27,7 +27,7 @@ ExitCode run_merge(const MergeFlags& flags) {
   }
   try {
     RunResult run = merge_shards(shards, {flags.thresholds.begin(), flags.thresholds.end()});
-    group_by_cause(run.findings);
+    group_by_cause(run);
     return Output(flags.out).publish(run);
   } catch (const std::logic_error&) {
     throw UsageError("a shard's report is damaged: its `series` lack a key, or have one of the wrong type");

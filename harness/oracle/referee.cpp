@@ -224,6 +224,12 @@ void Referee::note_outcomes(const Round& round) {
   if (round.visit ||
       !std::ranges::all_of(round.orders, [](const Order& order) { return order.plain() && !order.turned_down(); }))
     return;
+  // Among its drift, what a command does to another seat's balance is not unexplained, but it must be learnt.
+  for (const Account& account : round.accounts) {
+    if (round.lone() != nullptr && account.drift != 0 && account.last == nullptr)
+      result.touches[profile_.commands[round.lone()->call().command].name].insert(
+          profile_.state.balances[account.balance].name);
+  }
   if (round.side_effects.empty()) return;
   Fields& fields = profile_.shares_views() && round.lone() != nullptr
                        ? result.touches[profile_.commands[round.lone()->call().command].name]

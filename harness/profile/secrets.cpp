@@ -34,6 +34,7 @@ void read_given_secrets(Profile& profile) {
     read_lines(secret, std::filesystem::path(profile.file).parent_path() / secret.file);
     // An account that sat in two matches at once would throw itself out of one of them.
     const int per_match = std::max(profile.promises.seats, 2) + 2;
+    profile.parallel_given = true;
     profile.parallel = std::clamp(static_cast<int>(secret.values.size()) / per_match, 1, profile.parallel);
   }
 }

@@ -29,7 +29,7 @@ TEST(BareUrl, ASpawnedServerIsRestartedAndItsLastWordsKept) {
   const Words spawn{"--spawn", "FLAW=no-error-listener node '" + echo_server + '\''};
   const auto ran = Ran::foulplay(Words{"review"} + spawn, BIN_DIR);
   EXPECT_EXIT_CODE(ran, 1);
-  EXPECT_GT(ran->report().at("findings").as_array().size(), 1);
+  EXPECT_GT(ran->findings().size(), 1);
   EXPECT_THAT(ran->output, HasSubstr("Invalid WebSocket frame"));
   EXPECT_EQ(Ran::foulplay(Words{"replay", ran->saved("server.alive")} + spawn, BIN_DIR)->exit_code, 1);
   const auto afterwards = Ran::foulplay({"review", "--url", text_of(ran->report().at("server"))}, BIN_DIR);

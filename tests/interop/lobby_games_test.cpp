@@ -88,8 +88,7 @@ TEST(LobbyGame, ADeathIsPinnedOnItsInputThoughNoSeatComesBack) {
   const auto ran =
       review_spawned(file_of("masquerade", "masquerade.toml"), "masquerade", "m7", {"--only", "server.alive"});
   EXPECT_EXIT_CODE(ran, 1);
-  const json::value report = ran->report();
-  for (const json::value& finding : report.at("findings").as_array())
+  for (const json::value& finding : ran->findings())
     EXPECT_THAT(text_of(finding.at("sent")), testing::ContainsRegex("deck.*null"));
 }
 
@@ -120,7 +119,8 @@ TEST(LobbyGame, ACommandThatNeverWorksCostsOnlyItsOwnCoverage) {
     slots.moves = { integer = [1, 3] }
     by = "first")");
   const auto ran = review_spawned(folder / "p.toml", "gridlock", "", {"--only", "seat.role,input.range"});
-  EXPECT_EXIT_CODE(ran, 0);
+  EXPECT_EXIT_CODE(ran, 3);
+  EXPECT_THAT(ran->rules_with("held"), testing::UnorderedElementsAre("seat.role", "input.range"));
   EXPECT_THAT(ran->output, testing::HasSubstr("a legal undo did not work"));
 }
 

@@ -1,7 +1,7 @@
 "use strict";
 const js = require("@eslint/js");
 
-const timers = ["setTimeout", "setInterval", "setImmediate", "clearTimeout"];
+const timers = ["setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval"];
 const node = ["console", "process", "performance", "Buffer", "URL", "__dirname", ...timers];
 
 module.exports = [

@@ -52,11 +52,11 @@ TEST(Load, AStallCannotHideAndAnInterruptionStillReports) {
   std::this_thread::sleep_for(1500ms);
   server.child().signal(SIGCONT);
   load.signal(SIGINT);
-  ASSERT_TRUE(load.wait(1min));
+  ASSERT_EQ(load.wait(1min), 3);
   const json::value report = read_json_file(folder / "report.json", 1U << 24U);
   EXPECT_GE(report.at_pointer("/figures/latency_ms/max").to_number<double>(), 1400);
   EXPECT_GE(report.at_pointer("/figures/latency_ms/p90").to_number<double>(), 500);
-  EXPECT_THAT(report.at("notes").as_array(), testing::Contains(json::value("the run was interrupted")));
+  EXPECT_EQ(report.at("partial"), true);
 }
 
 TEST(Load, EveryAttackerIsCutOffAndNoHonestCommandIsLost) {

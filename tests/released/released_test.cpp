@@ -17,8 +17,7 @@ std::string stored_by_0_1(const std::string& name) { return SOURCE_DIR "/tests/r
 // This key of each finding in the report.
 Words of_each_finding(const Ran& ran, std::string_view key) {
   Words values;
-  const boost::json::value report = ran.report();
-  for (const auto& finding : report.at("findings").as_array()) values.emplace_back(finding.at(key).as_string());
+  for (const auto& finding : ran.findings()) values.emplace_back(finding.at(key).as_string());
   return values;
 }
 
@@ -163,7 +162,7 @@ TEST(Released, TheReferenceProfileKeepsItsPromises) {
 }
 
 Words holdfast_that_disbands_anyone() {
-  return {"env", "PORT=0", "node", std::string(SOURCE_DIR) + "/tests/interop/holdfast/flawed.js", "disband-anyone"};
+  return {"env", "PORT=0", "node", std::string(SOURCE_DIR) + "/tests/interop/variant.js", "holdfast", "disband-anyone"};
 }
 
 TEST(Released, HoldfastsProfileFindsTheFlawAndNoOther) {

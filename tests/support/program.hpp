@@ -65,10 +65,20 @@ class Ran {
     return ids;
   }
 
-  // The file of the first finding against this rule.
-  std::string saved(std::string_view rule) const {
+  // With those that stand beneath another.
+  boost::json::array findings() const {
+    boost::json::array all;
     const boost::json::value whole = report();
     for (const auto& finding : whole.at("findings").as_array()) {
+      all.push_back(finding);
+      all.insert(all.end(), finding.at("also").as_array().begin(), finding.at("also").as_array().end());
+    }
+    return all;
+  }
+
+  // The file of the first finding against this rule.
+  std::string saved(std::string_view rule) const {
+    for (const auto& finding : findings()) {
       if (finding.at("rule").as_string() == rule) return foulplay::text_of(finding.at("scenario"));
     }
     return "";

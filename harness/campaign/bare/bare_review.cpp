@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "harness/campaign/bare/attempt.hpp"
+#include "harness/campaign/bare/breach.hpp"
 #include "harness/campaign/crash_site.hpp"
 #include "harness/campaign/death_inquiry.hpp"
 #include "harness/campaign/verdicts.hpp"
@@ -21,26 +22,6 @@ using enum Trial::Demand;
 constexpr std::array<Rule, 6> bare_rules{"close.framing", "close.malformed", "server.alive",
                                          "ws.handshake",  "ws.close",        "ws.ping"};
 constexpr int max_deaths = 5;
-
-struct Breach {
-  std::string expected;
-  std::string seen;
-};
-
-std::optional<Breach> breach_of(const Trial& trial, const Attempt& seen) {
-  if (trial.demand == refuse_handshake && (seen.opened() || seen.failure == wrong_accept))
-    return Breach{"an HTTP error (RFC 6455 4.2.1)", "status 101"};
-  if (trial.demand == accept_handshake && !seen.opened() && seen.status != 429)
-    return Breach{"status 101 (RFC 6455 4.2.1)", seen.status ? fmt::format("status {}", *seen.status) : "no response"};
-  if (!seen.opened()) return std::nullopt;
-  const std::string ending = describe_endings({seen.ending.value_or(ignored)});
-  if (trial.demand == fail_connection && !seen.ending) return Breach{"the connection ends (RFC 6455 7.1.7)", ending};
-  if (trial.demand == answer_close && seen.ending.value_or(dropped) == dropped)
-    return Breach{"a close frame (RFC 6455 5.5.1)", ending};
-  if (trial.demand == answer_ping && seen.pong != ping_payload(trial.code) && (seen.pong || !seen.ending))
-    return Breach{"a pong with the ping's payload (RFC 6455 5.5.3)", seen.pong ? "a pong with another" : "no pong"};
-  return std::nullopt;
-}
 
 class BareReview {
  public:
@@ -120,8 +101,7 @@ class BareReview {
     // Only what shows twice counts.
     if (const auto breach = breach_of(trial, seen)) {
       if (breach_of(trial, play(trial))) report(trial, trial.rule, *breach, seen);
-    } else if (trial.rule != "server.alive" &&
-               (trial.corrupt_handshake || (seen.opened() && (trial.demand != answer_ping || seen.pong)))) {
+    } else if (was_a_test(trial, seen)) {
       ++run_.evidence[{trial.rule}].tests;
     }
     if (!seen.opened() || !seen.failure.empty()) return seen;

@@ -63,4 +63,5 @@ module.exports = {
     before("const ticket = crypto.randomUUID();", 'if (!mayLogIn()) return response.writeHead(429, { "retry-after": "1" }).end();'),
   ],
   "capped-connections": [before("if (!name) return deny(404);", "if (sockets.clients.size >= 24) return deny(503);")],
+  "dropped-connections": [before('server.on("upgrade", (request, stream, head) => {', "server.maxConnections = 48;")],
 };

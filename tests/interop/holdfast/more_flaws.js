@@ -1,4 +1,4 @@
-// Twenty more flaws, each of another kind: node flawed.js NAME more_flaws.js
+// More flaws, each of another kind: node ../variant.js holdfast NAME
 "use strict";
 const STATE = "gold: player.gold, troops: room.troops, forts: room.forts }";
 const SEATED = "player.socket = socket;";
@@ -47,4 +47,19 @@ module.exports = {
     edit: ["send(socket, { re: request.id, ok: false,", 'if (error.message !== "not_found") send(socket, { re: request.id, ok: false,'],
   },
   "the-dead-linger": { edit: ["--victim.hp === 0", "victim.hp-- === 0"] },
+  "anything-is-affordable": { edit: ['demand(player.gold >= gold, "too_poor");', ""] },
+  "a-late-handler-throws": {
+    edit: ["gift(room, player, { to, gold }) {", "gift(room, player, { to, gold }) {\n    setTimeout(() => gold.constructor, 120);"],
+  },
+  // Twenty ways to die, each on a line of its own.
+  "twenty-crashes": {
+    edit: [
+      'demand(isObject(request.data), "bad_request");',
+      'demand(isObject(request.data), "bad_request");' +
+        Object.entries({ march: ["troops", "to"], strike: ["troop", "target"], disband: ["troops"], recruit: ["fort", "kind", "count"], fortify: ["fort"], gift: ["to"] })
+          .flatMap(([op, keys]) => keys.flatMap((key) => ["null", "true"].map((value) => [op, key, value])))
+          .map(([op, key, value]) => `\nif (request.op === "${op}" && request.data.${key} === ${value}) throw new TypeError("${op} ${key}");`)
+          .join(""),
+    ],
+  },
 };
