@@ -8,7 +8,7 @@ namespace foulplay {
 
 Task Persistence::wait() {
   if (context_.admission == nullptr) co_return;
-  const Gate& gate = context_.admission->*which_;
+  const EntryGate& gate = context_.admission->*which_;
   while (context_.now() < std::max(next_try_, gate.opens_at()))
     co_await context_.sleep_until(std::max(next_try_, gate.opens_at()));
 }
@@ -18,7 +18,7 @@ bool Persistence::should_retry(const Response& response, const std::string& plac
   constexpr Time least_time = from_ms(30'000);
   constexpr Time longest_wait = from_ms(120'000);
   if (context_.admission == nullptr) return false;
-  Gate& gate = context_.admission->*which_;
+  EntryGate& gate = context_.admission->*which_;
   const Time now = context_.now();
   if (!means_try_later(response.status)) return gate.admitted(now), false;
 

@@ -10,7 +10,7 @@ struct GaveWay : std::exception {};
 // Keeps trying one request while the server says "try later".
 class Persistence {
  public:
-  Persistence(TaskContext& context, Gate Admission::* gate, bool unwelcome)
+  Persistence(TaskContext& context, EntryGate Admission::* gate, bool unwelcome)
       : context_(context), which_(gate), unwelcome_(unwelcome || context.unwelcome) {}
 
   // Before each try.
@@ -20,7 +20,7 @@ class Persistence {
 
  private:
   TaskContext& context_;
-  Gate Admission::* which_;
+  EntryGate Admission::* which_;
   bool unwelcome_;
   int refusals_ = 0;
   Time first_refused_ = 0;

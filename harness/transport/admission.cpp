@@ -29,12 +29,12 @@ std::optional<Time> retry_after(const Headers& headers, std::int64_t date) {
   return from_ms(1000 * std::clamp<std::int64_t>(seconds, 0, a_day));
 }
 
-void Gate::admitted(Time now) {
+void EntryGate::admitted(Time now) {
   admitted_at_ = now;
   if (now >= opens_at_) backoff_ = shortest_wait;
 }
 
-Time Gate::refused(Time now, std::optional<Time> asked_to_wait) {
+Time EntryGate::refused(Time now, std::optional<Time> asked_to_wait) {
   const Time was = std::max(opens_at_, now);
   // Those that were on their way when it shut are no further news.
   if (now >= opens_at_) {

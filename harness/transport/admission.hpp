@@ -12,7 +12,7 @@ constexpr bool means_try_later(int status) { return status == 429 || status == 5
 std::optional<Time> retry_after(const Headers& headers, std::int64_t date);
 
 // One kind of request that a server may turn away for now. A refusal holds back every match.
-class Gate {
+class EntryGate {
  public:
   Time opens_at() const { return opens_at_; }
   // Counts the spells in which it was shut.
@@ -35,8 +35,8 @@ class Gate {
 
 // What the matches of a run have learnt of the server's limits on new clients.
 struct Admission {
-  Gate requests;
-  Gate connections;
+  EntryGate requests;
+  EntryGate connections;
   std::string given_up;  // Why, once the server has let nobody in for too long.
 };
 

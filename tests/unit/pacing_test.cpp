@@ -21,8 +21,8 @@ TEST(RetryAfter, IsInSecondsOrADateByTheServersOwnClock) {
   EXPECT_EQ(retry_after({{"Retry-After", "soon"}}, 0), std::nullopt);
 }
 
-TEST(Gate, BacksOffUntilSomebodyIsLetInAndHonoursWhatIsAsked) {
-  Gate gate;
+TEST(EntryGate, BacksOffUntilSomebodyIsLetInAndHonoursWhatIsAsked) {
+  EntryGate gate;
   EXPECT_EQ(gate.refused(0, std::nullopt), from_ms(50));
   EXPECT_EQ(gate.refused(from_ms(1), std::nullopt), 0);
   EXPECT_EQ(gate.refused(from_ms(50), std::nullopt), from_ms(100));
