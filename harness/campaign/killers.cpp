@@ -47,8 +47,12 @@ bool Killers::is_like_a_corruption(const Profile& profile, const Step& step) con
   return std::ranges::any_of(corruptions_, [&](const auto& entry) {
     const auto& [site, killers] = entry;
     const std::ptrdiff_t enough = site.empty() ? 1 : 2;
+    Fields places_of_the_value;
+    for (const Step& killer : killers) {
+      if (same_value(killer)) places_of_the_value.insert(killer.edits.front().at);
+    }
     return std::ranges::any_of(killers, the_same) || std::ranges::count_if(killers, alike) >= enough ||
-           std::ranges::count_if(killers, same_place) >= enough || std::ranges::count_if(killers, same_value) >= 2;
+           std::ranges::count_if(killers, same_place) >= enough || places_of_the_value.size() >= 2;
   });
 }
 

@@ -112,12 +112,14 @@ void Player::on_heard(Heard& heard) {
   match_.record(std::move(heard));
 }
 
-bool Player::ask_blindly() {
+std::shared_ptr<const Message> Player::ask_blindly() {
   std::optional<Parcel> query = pack_query();
-  if (!query) return false;
+  if (!query) return nullptr;
+  std::shared_ptr<const Message> message = query->message;
   query->orders.front().expects_answer = false;
   send(std::move(*query));
-  return asked_blindly_ = true;
+  asked_blindly_ = true;
+  return message;
 }
 
 void Player::hear_fetched(std::string_view body) {
@@ -137,6 +139,8 @@ void Player::on_settled(Pending& pending) {
   order.outcome = pending.outcome;
   if (pending.refusal != nullptr) order.reason = pending.refusal->reason;
   if (order.answered && order.kind == Order::Kind::command) order.tick = update_.tick;
+  if (order.answered && order.message->chore)
+    match_.slowest_barrier = std::max(match_.slowest_barrier, order.settled_at - order.sent_at);
   allowance_.on_settled(order);
   if (obeyed(order) && !order.call().repeats_key)
     session_.highest_accepted = std::max(session_.highest_accepted, order.seq.value_or(0));

@@ -50,8 +50,8 @@ class Player final : public Client {
     asked_blindly_ = false;
   }
 
-  // Sends the query with no wait for its answer, which may be a refusal, or nothing. Returns whether there is one.
-  bool ask_blindly();
+  // Sends the query, whose answer may be a refusal, or nothing. Null if the profile has none.
+  std::shared_ptr<const Message> ask_blindly();
 
   // What an HTTP request for the state came back with.
   void hear_fetched(std::string_view body);

@@ -57,10 +57,14 @@ bool asks_for_state(const Match& match, const Player& seat) {
 // Gives the state time to come. A seat that may be out of the room still asks for it, but cannot count on an answer.
 Task let_it_come(Match& match, std::span<Player* const> seats) {
   if (match.profile.quiet > 0) co_await match.sleep_until(match.now() + match.profile.quiet);
-  bool asked = false;
-  for (Player* seat : seats)
-    asked |= seat->adrift && seat->seated() && asks_for_state(match, *seat) && seat->ask_blindly();
-  if (asked) co_await match.sleep_until(match.now() + from_ms(50));
+  std::vector<std::pair<const Player*, std::shared_ptr<const Message>>> asked;
+  for (Player* seat : seats) {
+    if (seat->adrift && seat->seated() && asks_for_state(match, *seat)) asked.emplace_back(seat, seat->ask_blindly());
+  }
+  // The pong that follows may overtake what the game has yet to send.
+  const auto is_answered = [](const auto& query) { return !query.first->outstanding().holds(query.second.get()); };
+  co_await match.until([&] { return std::ranges::all_of(asked, is_answered); },
+                       std::min(from_ms(50) + 3 * match.slowest_barrier, straggling));
 }
 
 Task fetch_state(Match& match, Player& seat) {

@@ -40,7 +40,7 @@ TEST(Check, NamesTheStepThatFailedAndWhy) {
   const ScratchFolder folder;
   for (const auto& [from, to, cause] : {std::tuple("/login", "/logon", "FAILED join: post /logon ("),
                                         {"/auth/ticket", "/ticket", "nothing to capture as `ticket`"},
-                                        {"\"/gold\"", "\"/cash\"", "the state has no number at /cash"},
+                                        {"\"/gold\"", "\"/cash\"", "state.balances.gold: /cash never matched"},
                                         {"\"op\":\"fortify\"", "\"op\":\"fortfy\"", "it was refused (unknown_op)"}}) {
     write_file(folder / "game.toml",
                boost::replace_first_copy(std::string(shipped_profile_text("holdfast.toml")), from, to));
