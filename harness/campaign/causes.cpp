@@ -16,6 +16,17 @@ std::string subject_of(const Finding& finding) {
                                                                             : foul->calls.front().command;
 }
 
+// The same kind of input, whatever its values: from the same kind of sender, and odd in the same places.
+bool are_alike(const Step& a, const Step& b) {
+  const auto key = [](const auto& argument) { return argument.key(); };
+  const auto same_slots = [&](const Call& one, const Call& other) {
+    return one.command == other.command && std::ranges::equal(one.args, other.args, {}, key, key);
+  };
+  return std::tie(a.action, a.as, a.out_of_turn, a.framing) == std::tie(b.action, b.as, b.out_of_turn, b.framing) &&
+         std::ranges::equal(a.calls, b.calls, same_slots) &&
+         std::ranges::equal(a.edits, b.edits, {}, &Edit::at, &Edit::at);
+}
+
 // A check that is missing from every command is one flaw.
 bool fails_everywhere(Rule rule, const RunResult& run) {
   return std::ranges::all_of(run.evidence, [&](const auto& entry) {
@@ -33,6 +44,9 @@ bool have_one_cause(const Finding& first, const Finding& second, const RunResult
   const bool both_fouls = first_foul != nullptr && second_foul != nullptr;
   const bool same_command = !subject_of(first).empty() && subject_of(first) == subject_of(second);
   if (first.rule == second.rule) {
+    // One that is only another flaw's symptom says nothing of its rule's other findings.
+    if (!first.cause.empty() && info(first.rule).kinship == Kinship::symptom && !first.cause.starts_with(first.rule))
+      return false;
     // Of a leak, the detail begins with what leaked.
     const auto what = [](const Finding& finding) { return finding.detail.substr(0, finding.detail.find(" in ")); };
     const bool same_thing = what(first) == what(second) && (first.command.empty() || first.rule == "state.unexplained");
@@ -40,12 +54,13 @@ bool have_one_cause(const Finding& first, const Finding& second, const RunResult
            (!first.command.empty() && fails_everywhere(first.rule, run)) ||
            (both_fouls && !first_foul->edits.empty() && first_foul->edits == second_foul->edits);
   }
-  if (first.command.empty() && second.command.empty() && !first.detail.empty() && first.detail == second.detail)
-    return true;
-  if (both_fouls && *first_foul == *second_foul && first.sent == second.sent) return true;
-  const bool about_money = first.rule.starts_with("economy.") && second.rule.starts_with("economy.");
-  return same_command && (info(second.rule).kinship == Kinship::symptom || about_money ||
-                          (!first.detail.empty() && first.detail == second.detail));
+  if (!first.detail.empty() && first.detail == second.detail && first.command == second.command) return true;
+  if (same_command && first.rule.starts_with("economy.") && second.rule.starts_with("economy.")) return true;
+  if (info(second.rule).kinship != Kinship::symptom)
+    return both_fouls && *first_foul == *second_foul && first.sent == second.sent;
+  // Books that do not add up follow from any bad value that the command lets in.
+  return (both_fouls && are_alike(*first_foul, *second_foul)) ||
+         (same_command && second.rule == "economy.ledger" && first.rule.starts_with("input."));
 }
 
 }  // namespace

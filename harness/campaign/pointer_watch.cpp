@@ -45,7 +45,9 @@ void PointerWatch::see(std::string_view text, std::string_view me) {
   // An event that never comes keeps the watch open, so in a long run it reads only a sample.
   constexpr std::size_t bytes_read_whole = std::size_t{32} << 20U;
   constexpr std::size_t sample = 31;
-  if (scopes_.empty() || ((bytes_ += text.size()) > bytes_read_whole && ++messages_ % sample != 0)) return;
+  bytes_ += text.size();
+  ++messages_;
+  if (scopes_.empty() || (bytes_ > bytes_read_whole && messages_ % sample != 0)) return;
   const json::value message = read_json(text).value_or(nullptr);
   if (profile_.state.when && profile_.state.when->matches(message)) see_state(message, me);
   const json::object holes{{"me", me}};
@@ -101,7 +103,8 @@ void PointerWatch::see_in(Scope scope, const json::value& node, std::string_view
     return value != nullptr && (pointer->use != ProfilePointer::Use::balance || value->is_number());
   });
   if (sightings.unmatched.empty()) return static_cast<void>(scopes_.erase(found));
-  if ((++sightings.count > 64 && sightings.count % 61 != 0) || sightings.pointers.size() >= most_pointers) return;
+  ++sightings.count;
+  if ((sightings.count > 64 && sightings.count % 61 != 0) || sightings.pointers.size() >= most_pointers) return;
   walk(node, "", [&](const std::string& pointer, const json::value& /*value*/) {
     if (pointer.empty() || pointer.size() > longest_pointer || sightings.pointers.size() >= most_pointers) return;
     std::string general = pointer + '/';

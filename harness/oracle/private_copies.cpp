@@ -26,14 +26,14 @@ PrivateCopySieve::PrivateCopySieve(const StateFormat& state) {
 }
 
 bool PrivateCopySieve::catches(std::string_view text, std::span<const std::shared_ptr<const Entity>> shown) const {
-  return catches_all_ || std::ranges::any_of(fields_, [&](const Named& field) {
-           auto declared = std::ranges::count_if(
-               shown, [&](const auto& entity) { return find_at(entity->body, field.pointer) != nullptr; });
-           for (std::size_t at = text.find(field.name); at != std::string_view::npos;
-                at = text.find(field.name, at + 1))
-             --declared;
-           return declared < 0;
-         });
+  const auto has_a_copy = [&](const Named& field) {
+    auto declared = std::ranges::count_if(
+        shown, [&](const auto& entity) { return find_at(entity->body, field.pointer) != nullptr; });
+    for (std::size_t at = text.find(field.name); at != std::string_view::npos; at = text.find(field.name, at + 1))
+      --declared;
+    return declared < 0;
+  };
+  return catches_all_ || std::ranges::any_of(fields_, has_a_copy);
 }
 
 std::vector<PrivateCopy> private_copies(const Profile& profile, const View& owner, const json::value& message) {

@@ -236,7 +236,7 @@ Task Play::repeat(const Step& step, std::size_t index) {
     for (std::size_t again = first; again < index; ++again) {
       const Step& repeated = scenario_.steps[again];
       if (const auto seat = seats_.find(repeated.seat); seat != seats_.end() && !seat->second.seated()) co_return;
-      if (repeated.action != Action::repeat && !(behind && repeated.action == Action::settle)) co_await perform(again);
+      if (repeated.action != Action::repeat && (!behind || repeated.action != Action::settle)) co_await perform(again);
     }
   }
 }
