@@ -170,7 +170,7 @@ std::vector<const Finding*> beneath(const Finding& cause, const RunResult& run) 
   return signs;
 }
 
-std::string title_of(const Lead& lead) { return printable(lead.command + " was obeyed with " + lead.what); }
+std::string title_of(const Lead& lead) { return printable(lead.command + ' ' + lead.what); }
 
 std::string leads_as_text(const RunResult& run) {
   std::string text;

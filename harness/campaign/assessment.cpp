@@ -152,6 +152,10 @@ void Assessment::confirm() {
   }
 }
 
+void Assessment::follow_up(std::span<const Probe> dead_ends) {
+  for (const Lead& lead : trace_dead_ends(dead_ends, profile_, watchful_)) gather(run, {.leads = {lead}}, {lead.probe});
+}
+
 void Assessment::judge_pointers() {
   const auto matters = [&](const PointerWatch::Miss& miss) {
     const RuleSet rules = rules_resting_on(*miss.pointer);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/campaign/continuation.hpp"
 #include "harness/campaign/controlled_runner.hpp"
 #include "harness/campaign/pointer_watch.hpp"
 #include "harness/campaign/review.hpp"
@@ -19,6 +20,8 @@ class Assessment {
                                std::span<const std::size_t> order = {});
   // Keeps the new findings that come again with their foul, and not without it.
   void confirm();
+  // Adds the leads that these lists of cases come to.
+  void follow_up(std::span<const Probe> dead_ends);
   RunResult conclude(RuleSet reported);
 
   // With what the twins taught.

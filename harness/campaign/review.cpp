@@ -13,6 +13,7 @@ namespace foulplay {
 namespace {
 
 constexpr int attempts = 3;
+constexpr int most_dead_ends = 2;  // For each command, in each stage.
 
 bool served_its_purpose(const Probe& probe, const PlayResult& result) {
   if (!result.played || !result.broke_off.empty()) return false;
@@ -120,6 +121,7 @@ class Review {
     }
     stage.probes = std::exchange(put_off_, {});
     assessment_.confirm();
+    assessment_.follow_up(std::exchange(dead_ends_, {}));
   }
 
   std::vector<PlayResult> play_all(std::string_view stage, std::vector<Probe>& probes, Time deadline) {
@@ -139,6 +141,9 @@ class Review {
     for (std::size_t index = 0; index < probes.size(); ++index) {
       Probe& probe = probes[index];
       const PlayResult& result = results[index];
+      if (is_a_dead_end(probe, result) &&
+          std::ranges::count(dead_ends_, probe.command, &Probe::command) < most_dead_ends)
+        dead_ends_.push_back(probe);
       if (result.cut_short) {
         put_off_.push_back(std::move(probe));
       } else if (auto rest = remainder_of(probe, result)) {
@@ -161,6 +166,7 @@ class Review {
   Time probing_ends_;
   std::vector<Probe> remainders_;
   std::vector<Probe> put_off_;
+  std::vector<Probe> dead_ends_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "harness/generate/controls.hpp"
+#include "harness/transport/live_time.hpp"
 
 namespace foulplay {
 namespace {
@@ -30,7 +31,10 @@ PlayResult WatchfulRunner::try_joining(const Profile& profile, const Batch& batc
 }
 
 void WatchfulRunner::linger(const Profile& profile) {
-  if (mode() == Mode::live) play(profile, std::array{lingering({.title = "a quiet match"}, usual_lateness, 1)}, {});
+  // A server that is slow to let us in has shown meanwhile that it lives.
+  if (mode() == Mode::live)
+    play(profile, std::array{lingering({.title = "a quiet match"}, usual_lateness, 1)},
+         {.deadline = live_time() + most_lateness});
 }
 
 void WatchfulRunner::remember(std::span<const Scenario> scenarios, std::span<const PlayResult> results) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "harness/model/order.hpp"
 #include "harness/model/rules.hpp"
 
 namespace foulplay {
@@ -54,10 +55,10 @@ struct Finding {
   std::string fingerprint() const;
 };
 
-// What the server obeyed, although the profile neither allows nor forbids it.
+// What the server did, although the profile neither allows nor forbids it.
 struct Lead {
   std::string command;
-  std::string what;
+  std::string what;  // Follows the command's name: "was obeyed with ...".
   std::string sent;
   std::string probe;
 
@@ -109,6 +110,8 @@ struct Course {
 struct PlayResult : Course {
   bool played = false;
   std::vector<Lead> leads;
+  std::optional<std::size_t> last_effect;  // The last step whose round was obeyed, or changed anything.
+  std::shared_ptr<const Message> last_foul;
   // What changed with no command to explain it, and at which steps. For a drifting balance, also how far.
   std::map<std::string, std::map<std::size_t, double>> motion;
   std::vector<Finding> findings;

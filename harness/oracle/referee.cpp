@@ -134,6 +134,8 @@ void Referee::judge_at_rest(Time now) {
   }
   // The script is not on trial, and may set up the match in any way.
   const bool scripted = !round.orders.empty() && round.orders.front().message->scripted;
+  if (!scripted && !round.orders.empty() && (changed || std::ranges::any_of(round.orders, obeyed)))
+    log_.result().last_effect = log_.step();
   scripted ? changes.clear() : static_cast<void>(round.accounts = bookkeeper_.balance(round));
   attendance_.account_for_moves(round, changes);
   assign_blame(round, std::move(changes), profile_);
@@ -205,6 +207,7 @@ void Referee::note_outcomes(const Round& round) {
   for (const Order& order : round.orders) {
     result.features.insert(feature_of(order, round));
     note_lead(round, order);
+    if (order.call().foul != Foul::fair) result.last_foul = order.message;
     if (!order.plain()) continue;
     const Command& command = profile_.commands[order.call().command];
     const std::string& name = command.name;

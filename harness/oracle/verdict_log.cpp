@@ -47,8 +47,8 @@ void VerdictLog::moved(std::string_view field, double distance) {
   furthest = std::max(furthest, distance);
 }
 
-void VerdictLog::lead(const Order& order, std::string what) {
-  Lead lead{profile_.commands[order.call().command].name, std::move(what)};
+void VerdictLog::lead(const Order& order, const std::string& what) {
+  Lead lead{profile_.commands[order.call().command].name, "was obeyed with " + what};
   if (result_.leads.size() == max_findings ||
       std::ranges::any_of(result_.leads, [&](const Lead& other) { return other.is_like(lead); }))
     return;

@@ -120,6 +120,14 @@ INSTANTIATE_TEST_SUITE_P(Each, FlawBehindAHabit,
                              {"emberhold income buy-negative-qty", "input.range"}}),
                          [](const auto& each) { return test_name(each.param.first); });
 
+TEST(Continuation, AFoulAfterWhichLegalPlayIsRefusedIsALeadAndFailsNothing) {
+  const auto ran = Variant("holdfast a-bad-count-jams-the-fort").run({"review", "--only", "input.range"});
+  EXPECT_NE(ran->exit_code, 1) << ran->output;
+  EXPECT_THAT(ran->output, HasSubstr("recruit could no longer be played after this"));
+  EXPECT_THAT(text_of(ran->report().at_pointer("/leads/0/sent")), HasSubstr("count"));
+  EXPECT_EQ(ran->schema_errors(), "");
+}
+
 TEST(SoundFuzzing, FindsNothingInEmberholdAndSaysHowMuchItTested) {
   const auto ran = Variant("emberhold").run({"fuzz", "--live", "--time", "20s"});
   EXPECT_THAT(ran->findings(), IsEmpty()) << ran->output;

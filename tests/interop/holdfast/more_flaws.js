@@ -48,6 +48,9 @@ module.exports = {
   },
   "the-dead-linger": { edit: ["--victim.hp === 0", "victim.hp-- === 0"] },
   "anything-is-affordable": { edit: ['demand(player.gold >= gold, "too_poor");', ""] },
+  "a-bad-count-jams-the-fort": {
+    edit: ['demand(within(count, 1, 10), "bad_request");', 'demand(!room.jammed, "busy");\n    room.jammed = true;\n    demand(within(count, 1, 10), "bad_request");\n    room.jammed = false;'],
+  },
   "a-late-handler-throws": {
     edit: ["gift(room, player, { to, gold }) {", "gift(room, player, { to, gold }) {\n    setTimeout(() => gold.constructor, 120);"],
   },
