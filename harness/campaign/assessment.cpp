@@ -9,6 +9,7 @@
 #include "harness/campaign/confirm.hpp"
 #include "harness/campaign/exoneration.hpp"
 #include "harness/campaign/verdicts.hpp"
+#include "harness/generate/controls.hpp"
 #include "harness/generate/script.hpp"
 #include "harness/model/stop.hpp"
 #include "harness/transport/live_time.hpp"
@@ -118,6 +119,19 @@ bool Assessment::matches_interfere() {
   return *interfere_;
 }
 
+// A change that came once, and with none of so many more replays of its foul, was not that foul's doing. On a busy
+// machine, a view can be late for its checkpoint.
+bool Assessment::was_a_coincidence(const Finding& finding) {
+  constexpr std::size_t replays = 6;
+  if (finding.harm.empty() || finding.reproducible) return false;
+  return std::ranges::all_of(runner_.play(unlearnt_, std::vector(replays, up_to(finding.scenario, finding.step)), {}),
+                             [&](const PlayResult& result) {
+                               return result.played && result.broke_off.empty() &&
+                                      std::ranges::count(result.findings, finding.signature(), &Finding::signature) ==
+                                          0;
+                             });
+}
+
 void Assessment::confirm() {
   constexpr int shrinking_passes = 4;
   drop_echoes();
@@ -138,6 +152,14 @@ void Assessment::confirm() {
       finding.seen += " (only while other matches are played, so they share state)";
       finding.reproducible = false;
       fresh.push_back(std::move(finding));
+      continue;
+    }
+    if (was_a_coincidence(finding)) {
+      const Lead lead{
+          finding.command.empty() ? "a match" : finding.command,
+          fmt::format("seemed to break {} once, and in none of its replays: {}", finding.rule, finding.seen),
+          finding.sent};
+      gather(run, {.leads = {lead}}, finding.scenario);
       continue;
     }
     const std::string_view why = server_is_gone()   ? "the server died before it could be confirmed"

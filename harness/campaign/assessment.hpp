@@ -38,6 +38,7 @@ class Assessment {
   std::vector<PlayResult> play_twins();
   void drop_echoes();
   bool matches_interfere();
+  bool was_a_coincidence(const Finding& finding);
   bool is_out_of_time() const;
   void judge_pointers();
   void judge_drifts();

@@ -75,9 +75,12 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
       if (std::ranges::count(run.notes, note) == 0 && run.notes.size() < 8) run.notes.push_back(note);
     }
   }
+  PlayResult all = {{.secrets = joined.secrets}};
+  for (const PlayResult& result : results)
+    all.secrets.insert(all.secrets.end(), result.secrets.begin(), result.secrets.end());
   // They come first, as one may be why a command failed.
   for (const PointerWatch::Miss& miss : pointers.misses()) {
-    add("pointer", miss.error, {{.secrets = joined.secrets}}, 0);
+    add("pointer", miss.error, all, 0);
     std::rotate(steps.begin() + 1, steps.end() - 1, steps.end());
   }
   const auto failed = std::ranges::find_if(steps, [](const CheckedStep& step) { return !step.failure.empty(); });

@@ -66,7 +66,8 @@ std::vector<Finding> confirm_and_shrink(std::vector<Finding>& findings, const Pr
   std::vector<Finding> kept;
   std::vector<Finding> unconfirmed;
   for (std::size_t index = 0; index < findings.size(); ++index)
-    (sightings[index] >= enough ? kept : unconfirmed).push_back(std::move(findings[index]));
+    (sightings[index] >= enough ? kept : unconfirmed).emplace_back(std::move(findings[index])).reproducible =
+        sightings[index] > 0;
   findings = std::move(kept);
   return unconfirmed;
 }

@@ -51,7 +51,8 @@ INSTANTIATE_TEST_SUITE_P(Each, Interrupted,
                          [](const auto& each) { return each.param.name; });
 
 TEST(Time, BoundsAReviewWhichPlaysWhatMattersMostFirst) {
-  const auto ran = Variant("holdfast late-replies disband-anyone").run({"review", "--time", "15s"});
+  // However fast the machine, the logins of a whole review would take longer.
+  const auto ran = Variant("holdfast limited-logins disband-anyone").run({"review", "--time", "30s"});
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_EQ(ran->report().at("partial"), true);
   EXPECT_THAT(ran->rules_with("violated"), testing::Contains("seat.ownership"));
