@@ -25,13 +25,15 @@ void FloodOracle::on_settled(const Order& order) {
       (order.outcome == Outcome::refused && order.call().foul < Foul::stale && !profile().reply.throttled.empty());
   const bool offends = order.may_offend() && !passed;
   const bool ping = order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame;
-  record.sent.push_back({order.sent_at, order.settled_at, order.charge.limits.front(), offends, ping,
-                         !order.lost && order.call().foul != Foul::stale});
+  // Beside a shared rate, a command's own may be a rule of the game, which refuses and never cuts off.
+  const int limit = order.charge.limits.back() != none ? order.charge.limits.back() : order.charge.limits.front();
+  record.sent.push_back(
+      {order.sent_at, order.settled_at, limit, offends, ping, !order.lost && order.call().foul != Foul::stale});
   record.ping_lead += record.sent.back().ping_lead();
   ++record.since_close;
   if (offends && !order.message->chore) {
     record.last_offence = order.message;
-    record.flooded_limit = order.charge.limits.front();
+    record.flooded_limit = limit;
     ++record.new_offences;
   }
   const Time horizon = order.sent_at - (abuse_.windows + 4) * abuse_.window;

@@ -299,6 +299,20 @@ TEST(Oracles, NoneIsLeftWithoutItsHistories) {
     EXPECT_EQ(std::ranges::count(all, rule.id, &Histories::rule), rule.bare ? 0 : 1) << rule.id;
 }
 
+TEST(Oracles, AFloodOverACommandsOwnRateAloneNeedNotBeCutOff) {
+  Skirmish h(skirmish_profile + R"([commands.say]
+    send = '{"n":${seq},"t":"say"}'
+    rate = { per_second = 1 })");
+  h.round();
+  for (int sent = 0; sent < 50; ++sent, h.now += from_ms(100)) {
+    h.play(0, R"("t":"say")", [&](Order& order) {
+      over_the_rate(no("slow"))(order);
+      order.charge.limits = {h.profile.commands.back().limit, h.profile.promises.shared_limit};
+    });
+  }
+  EXPECT_THAT(h.round().violated(), testing::IsEmpty());
+}
+
 // These have no match, so what one connection saw stands for their History.
 TEST(Oracles, ThoseOfABareUrlFireHoldAndCannotTell) {
   using enum Trial::Demand;

@@ -90,7 +90,8 @@ void probe_floods(Script& script) {
   }
   const Call filler = script.filler();
   if (const auto limit = script.limit_of(script.command_of(filler))) {
-    probe_abuse(script, "close.abuse", send(filler), *limit, "commands");
+    const int shared = profile.promises.shared_limit;
+    probe_abuse(script, "close.abuse", send(filler), shared == none ? *limit : profile.limits[shared], "commands");
     probe_acks(script, filler, *limit);
   }
   probe_heavy_bursts(script);
