@@ -2,6 +2,10 @@ foulplay_harness_module(fuzz_campaign campaign harness_campaign harness_profile)
 # Whoever links this also links a build of the target's core.
 add_library(fuzz_reference STATIC reference/target_core.cpp)
 target_link_libraries(fuzz_reference PUBLIC harness_campaign harness_profile)
+if(FOULPLAY_TESTING)
+  # The tests drive that core through the binary wire's client and the trusted tools too.
+  target_link_libraries(fuzz_reference INTERFACE target_client target_tools)
+endif()
 
 # The fuzz programs sanitize what they test, and take the harness from the optimised build.
 if(FOULPLAY_TESTING)
@@ -22,7 +26,7 @@ foreach(module engine commands codec ingress match)
   get_target_property(sources target_${module} SOURCES)
   target_sources(fuzzed_core PRIVATE ${sources})
 endforeach()
-target_link_libraries(fuzzed_core PUBLIC target_flaws simdjson::simdjson Boost::json fmt::fmt)
+target_link_libraries(fuzzed_core PUBLIC target_flaws target_identity simdjson::simdjson Boost::json fmt::fmt)
 foulplay_instrument_core(fuzzed_core)
 
 foulplay_fuzz_program(match fuzz_match_target fuzz_reference fuzzed_core)
@@ -30,11 +34,16 @@ foulplay_fuzz_program(envelope fuzz_arena fuzz_reference fuzzed_core)
 foulplay_fuzz_program(frames fuzzed_core)
 foulplay_fuzz_program(readers harness_profile harness_session harness_transport fuzzed_core)
 foulplay_fuzz_program(decoder fuzzed_core)
+foulplay_fuzz_program(binary fuzzed_core)
 target_sources(foulplay-fuzz-match PRIVATE reference/subject.cpp)
 target_sources(foulplay-fuzz-envelope PRIVATE reference/subject.cpp)
-foreach(name envelope frames readers decoder)
+foreach(name envelope frames readers decoder binary)
   target_sources(foulplay-fuzz-${name} PRIVATE targets/${name}.cpp)
 endforeach()
+
+# The adapter's readers are under test too.
+get_target_property(client_sources target_client SOURCES)
+target_sources(foulplay-fuzz-binary PRIVATE ${client_sources})
 
 # The readers get an instrumented copy of their own.
 file(GLOB profile_readers CONFIGURE_DEPENDS ../harness/profile/*.cpp)
@@ -42,7 +51,7 @@ set(other_readers ../harness/model/template.cpp ../harness/codec/msgpack.cpp ../
                   ../harness/state/updates.cpp)
 target_sources(foulplay-fuzz-readers PRIVATE ${profile_readers} ${other_readers})
 set_source_files_properties(${other_readers} DIRECTORY ../harness PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-foreach(name frames readers)
+foreach(name frames readers binary)
   target_compile_options(foulplay-fuzz-${name} PRIVATE ${FOULPLAY_FUZZ_FLAGS} -O1)
 endforeach()
 

@@ -15,9 +15,10 @@ Response TargetCore::serve(const Request& request) {
 }
 
 int TargetCore::connect(Client& client, const Request& request) {
-  if (request.target != "/play") return 404;
+  const auto wire = target::ingress::wire_at(request.target);
+  if (!wire) return 404;
   Peer& peer = peers_.try_emplace(&client, client).first->second;
-  peer.id = gateway_.open(peer, now_us_);
+  peer.id = gateway_.open(peer, *wire, now_us_);
   return 101;
 }
 

@@ -23,7 +23,7 @@ class TargetCore final : public Core {
  private:
   struct Peer final : target::match::Peer {
     explicit Peer(Client& to) : client(to) {}
-    void send(std::string text) override { client.send(text); }
+    void send(std::string payload) override { client.send(payload); }
     void close(target::match::CloseCode code) override { client.close(static_cast<int>(code)); }
     std::size_t unsent_bytes() const override { return client.unsent_bytes(); }
 

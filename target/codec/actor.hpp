@@ -7,15 +7,10 @@
 
 namespace target::codec {
 
-struct Shown {
-  engine::EntityId id = 0;
-  std::uint64_t fingerprint = 0;
-};
-
 // Whoever a command acts for: a connection or a scripted seat.
 struct Actor {
   int seat = engine::nobody;
-  std::vector<Shown> view;            // As last sent, by rising id.
+  std::vector<engine::Shown> view;    // As last sent, by rising id.
   std::vector<engine::Point> region;  // As the client gave it; empty until it does.
 };
 

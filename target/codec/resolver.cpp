@@ -15,20 +15,20 @@ bool Resolver::lately_lost(commands::Id id) const {
       world_.graves, [&](const engine::Grave& grave) { return grave.id == id.number && grave.owner == actor_.seat; });
 }
 
+// Null unless that seeded flaw is on, whose mistake is to pass a client's id off as an order's target.
+Entity* Resolver::peek_under(Flaw flaw, commands::Id id) const {
+  return flawed(flaw) ? world_.target_of({.target = id.number}) : nullptr;
+}
+
 bool Resolver::in_a_duel_with_us(const Entity& entity) const {
   const auto target_of = [](const Entity& each) { return each.orders.empty() ? 0 : each.orders.front().target; };
-  const Entity* other = world_.find_alive_for_trusted_tools(target_of(entity));
+  const Entity* other = peek_under(Flaw::duel_confuses_owners, {target_of(entity)});
   return other != nullptr && other->owner == actor_.seat && target_of(*other) == entity.id;
 }
 
 Entity* Resolver::any(commands::Id id) {
-  Entity* entity = world_.find_alive_for_trusted_tools(id.number);
-  if (entity != nullptr) {
-    if (entity->owner == actor_.seat || std::ranges::binary_search(actor_.view, id.number, {}, &Shown::id))
-      return entity;
-  }
-  refuse(flawed(Flaw::hidden_id_answers_differently) && entity != nullptr ? Refusal::not_owner
-                                                                          : Refusal::unknown_entity);
+  if (Entity* entity = world_.find_held(id.number, actor_.seat, actor_.view)) return entity;
+  refuse(peek_under(Flaw::hidden_id_answers_differently, id) != nullptr ? Refusal::not_owner : Refusal::unknown_entity);
   return nullptr;
 }
 
@@ -40,7 +40,7 @@ Entity* Resolver::own(commands::Id id) {
 }
 
 Entity* Resolver::foe(commands::Id id) {
-  Entity* entity = flawed(Flaw::hidden_target_resolves) ? world_.find_alive_for_trusted_tools(id.number) : nullptr;
+  Entity* entity = peek_under(Flaw::hidden_target_resolves, id);
   if (entity == nullptr) entity = any(id);
   if (!flawed(Flaw::friendly_fire) && entity != nullptr && entity->owner == actor_.seat) refuse(Refusal::friendly_fire);
   return entity;

@@ -21,6 +21,7 @@ class Resolver {
  private:
   void refuse(commands::Refusal refusal);
   bool lately_lost(commands::Id id) const;
+  engine::Entity* peek_under(Flaw flaw, commands::Id id) const;
   bool in_a_duel_with_us(const engine::Entity& entity) const;
 
   const engine::World& world_;

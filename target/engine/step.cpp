@@ -53,7 +53,7 @@ bool fight_anyone_in_reach(World& world, Entity& unit) {
 bool follow_targeted_order(World& world, Entity& unit, const Order& order) {
   if (flawed(Flaw::dead_target_use_after_free) && order.task == Task::attack && order.cached_target->hp <= 0)
     return true;
-  Entity* subject = world.find_alive_for_trusted_tools(order.target);
+  Entity* subject = world.target_of(order);
   if (subject == nullptr || subject->hp <= 0) return true;
   if (order.task == Task::attack) {
     fight(world, unit, *subject);

@@ -27,9 +27,15 @@ constexpr auto directions_per_mille = std::to_array<Point>(
 
 }  // namespace
 
-Entity* World::find_alive_for_trusted_tools(EntityId id) const {
+Entity* World::find(EntityId id) const {
   const auto found = std::ranges::lower_bound(entities, id, {}, [](const auto& entity) { return entity->id; });
   return found != entities.end() && (*found)->id == id ? found->get() : nullptr;
+}
+
+Entity* World::find_held(EntityId id, int seat, std::span<const Shown> view) const {
+  Entity* entity = find(id);
+  const bool own = entity != nullptr && entity->owner == seat && seat != nobody;
+  return own || std::ranges::binary_search(view, id, {}, &Shown::id) ? entity : nullptr;
 }
 
 World make_world(int seats, std::uint64_t seed) {

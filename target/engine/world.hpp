@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -72,6 +73,12 @@ struct Grave {
   std::int64_t tick = 0;
 };
 
+// An entity as a viewer was last sent it.
+struct Shown {
+  EntityId id = 0;
+  std::uint64_t fingerprint = 0;
+};
+
 enum class Outcome : std::uint8_t { done, unaffordable, not_allowed };
 
 struct World {
@@ -82,8 +89,14 @@ struct World {
   std::vector<std::unique_ptr<Entity>> entities;  // By rising id.
   std::vector<Grave> graves;                      // Deaths within the latency grace.
 
-  // Checks liveness alone, neither view nor owner. An id from a client goes through the codec's Resolver.
-  Entity* find_alive_for_trusted_tools(EntityId id) const;
+  // The living entity, if it is the seat's own or in its view, which is by rising id. No look-up here takes a bare id:
+  // the one by liveness alone is in target/tools, out of a client's reach.
+  Entity* find_held(EntityId id, int seat, std::span<const Shown> view) const;
+  // Null once it has died. It was held when the order was given.
+  Entity* target_of(const Order& order) const { return find(order.target); }
+
+ private:
+  Entity* find(EntityId id) const;
 };
 
 World make_world(int seats, std::uint64_t seed);

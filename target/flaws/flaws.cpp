@@ -29,7 +29,8 @@ constexpr auto catalogue = std::to_array<FlawEntry>({
     {orders_leak, "orders-leak", "view.hidden", "frames carry everyone's private fields"},
     {hidden_id_answers_differently, "hidden-id-answers-differently", "view.existence", "a hidden id gets NOT_OWNER"},
     {negative_quantity, "negative-quantity", "input.range", "marketBuy checks only the upper bound"},
-    {strings_read_as_numbers, "strings-read-as-numbers", "input.type", "a string of digits passes for a number"},
+    {strings_read_as_numbers, "strings-read-as-numbers", "input.type", "a string of digits passes for a number", false,
+     Wires::json},
     {formation_leaves_the_map, "formation-leaves-the-map", "input.relay", "formation places are not clamped"},
     {price_overflow, "price-overflow", "economy.affordable", "a price is multiplied in 32 bits"},
     {cost_checked_on_arrival, "cost-checked-on-arrival", "economy.race",
@@ -68,6 +69,14 @@ constexpr auto catalogue = std::to_array<FlawEntry>({
     {hull_overrun, "hull-overrun", "server.alive", "the region's hull has room for five corners", true},
     {ids_shared_between_matches, "ids-shared-between-matches", "core.deterministic",
      "one id counter serves every match", true},
+    {count_overruns_message, "count-overruns-message", "close.malformed", "a list is read on past the message's end",
+     false, Wires::binary},
+    {trailing_bytes_ignored, "trailing-bytes-ignored", "close.malformed", "anything may follow a message", false,
+     Wires::binary},
+    {unknown_opcode_skipped, "unknown-opcode-skipped", "close.malformed", "an unknown opcode just ends the batch",
+     false, Wires::binary},
+    {cut_batch_delivers_prefix, "cut-batch-delivers-prefix", "message.atomic",
+     "a batch that ends too soon delivers its whole commands", false, Wires::binary},
 });
 
 Flaw active = none;

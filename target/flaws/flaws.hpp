@@ -59,7 +59,14 @@ enum class Flaw : std::uint8_t {
   dead_target_use_after_free,
   hull_overrun,
   ids_shared_between_matches,
+  count_overruns_message,
+  trailing_bytes_ignored,
+  unknown_opcode_skipped,
+  cut_batch_delivers_prefix,
 };
+
+// The wires on which a flaw shows.
+enum class Wires : std::uint8_t { both, json, binary };
 
 struct FlawEntry {
   Flaw flaw;
@@ -67,6 +74,7 @@ struct FlawEntry {
   std::string_view rule;  // The rule that a review is expected to report.
   std::string_view mistake;
   bool needs_fuzzing = false;
+  Wires wires = Wires::both;
 };
 
 std::span<const FlawEntry> flaw_catalogue();

@@ -4,8 +4,8 @@
 #include <CLI/CLI.hpp>
 
 #include "target/flaws/flaws.hpp"
-#include "target/host/recordings.hpp"
 #include "target/host/server.hpp"
+#include "target/tools/replay_file.hpp"
 
 namespace {
 
@@ -32,8 +32,10 @@ void set_flaw(const std::string& name, const std::string& address) {
 }
 
 void list_flaws() {
+  constexpr std::array wire_marks{"", " (json)", " (binary)"};
   for (const FlawEntry& entry : flaw_catalogue()) {
-    fmt::print("{:<32} {:<20} {}{}\n", entry.name, entry.rule, entry.mistake, entry.needs_fuzzing ? " (fuzz)" : "");
+    fmt::print("{:<32} {:<20} {}{}{}\n", entry.name, entry.rule, entry.mistake,
+               wire_marks.at(static_cast<std::size_t>(entry.wires)), entry.needs_fuzzing ? " (fuzz)" : "");
   }
 }
 
@@ -56,6 +58,10 @@ int run(int argc, char** argv) {
   std::string recording;
   CLI::App* replay = app.add_subcommand("replay", "Replay a recorded match, and check its digests");
   replay->add_option("file", recording, "The recording")->required()->check(CLI::ExistingFile);
+  std::vector<std::string> traced;
+  replay->add_option("--trace", traced, "Print each change of this entity, whoever could see it")
+      ->type_name("ID")
+      ->allow_extra_args(false);
   bool listing = false;
   app.add_flag("--list-flaws", listing, "List each flaw with the rule that it breaks");
   app.add_option("--rate", rates, "A command's rate: NAME PER_SECOND BURST")->group("Limits");
@@ -74,7 +80,7 @@ int run(int argc, char** argv) {
   set_rates(settings.limits, rates);
   if (const auto cause = settings.limits.contradiction()) throw std::invalid_argument(*cause);
   if (!flaw.empty()) set_flaw(flaw, settings.address);
-  if (*replay) return host::replay_file(recording) ? 0 : 1;
+  if (*replay) return tools::replay_file(recording, traced) ? 0 : 1;
   allow_many_sockets();
   host::serve(settings);
   return 0;

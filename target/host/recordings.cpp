@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <fstream>
-#include <sstream>
 
 namespace target::host {
 
@@ -19,25 +18,6 @@ match::Ticker::Archive archive_in(const fs::path& folder) {
     if (!(std::ofstream(path, std::ios::binary) << recording << std::flush))
       fmt::print(stderr, "foulplay-target: {} cannot be written\n", path.string());
   };
-}
-
-bool replay_file(const fs::path& file) {
-  // A recording stops growing at the end of the tick that takes it past its limit.
-  if (fs::file_size(file) > 2 * match::max_recording_bytes)
-    throw std::invalid_argument(file.string() + ": larger than any recording");
-  std::ostringstream text;
-  text << std::ifstream(file, std::ios::binary).rdbuf();
-  try {
-    const match::ReplayResult result = match::replay(text.view());
-    if (result.first_difference) {
-      fmt::print("the world first differs at tick {}\n", *result.first_difference);
-    } else {
-      fmt::print("{} ticks replayed; every digest matches\n", result.ticks);
-    }
-    return !result.first_difference;
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(fmt::format("{}:{}", file.string(), error.what()));
-  }
 }
 
 }  // namespace target::host

@@ -9,7 +9,4 @@ namespace target::host {
 // Saves each recording in the folder, under a name that no earlier run has used. Throws if the folder cannot be made.
 match::Ticker::Archive archive_in(const std::filesystem::path& folder);
 
-// Prints the outcome, and returns whether every digest matched. Throws if the file is not a recording.
-bool replay_file(const std::filesystem::path& file);
-
 }  // namespace target::host

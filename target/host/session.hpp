@@ -29,9 +29,9 @@ class Session final : public match::Peer, public std::enable_shared_from_this<Se
     http::async_read(socket_.next_layer(), buffer_, *parser_, then(&Session::on_request));
   }
 
-  void send(std::string text) override {
-    unsent_bytes_ += text.size();
-    outbox_.push_back(std::move(text));
+  void send(std::string payload) override {
+    unsent_bytes_ += payload.size();
+    outbox_.push_back(std::move(payload));
     if (outbox_.size() == 1) write_next();
   }
 
@@ -68,9 +68,12 @@ class Session final : public match::Peer, public std::enable_shared_from_this<Se
     if (error || !parser_) return;
     const auto& request = parser_->get();
     const std::string_view target = request.target();
-    if (!websocket::is_upgrade(request) || target.substr(0, target.find('?')) != "/play") {
+    const auto wire = ingress::wire_at(target);
+    if (!websocket::is_upgrade(request) || !wire) {
       return respond(gateway_.serve(request.method_string(), target, request.body(), clock_()), request.keep_alive());
     }
+    wire_ = *wire;
+    socket_.binary(wire_ == ingress::Wire::binary);
     socket_.read_message_max(gateway_.limits().readable_bytes());
     socket_.auto_fragment(false);
     socket_.async_accept(request, then(&Session::on_accepted));
@@ -95,7 +98,7 @@ class Session final : public match::Peer, public std::enable_shared_from_this<Se
     socket_.control_callback([this](websocket::frame_type type, beast::string_view payload) {
       if (type != websocket::frame_type::close) gateway_.receive_ping_or_pong(id_, payload.size(), clock_());
     });
-    id_ = gateway_.open(*this, clock_());
+    id_ = gateway_.open(*this, wire_, clock_());
     read_next();
   }
 
@@ -143,6 +146,7 @@ class Session final : public match::Peer, public std::enable_shared_from_this<Se
   beast::flat_buffer buffer_;
   std::optional<http::request_parser<http::string_body>> parser_;
   http::response<http::string_body> response_;
+  ingress::Wire wire_ = ingress::Wire::json;
   match::ConnectionId id_ = 0;
   std::deque<std::string> outbox_;
   std::size_t unsent_bytes_ = 0;

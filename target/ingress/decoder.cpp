@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "target/flaws/flaws.hpp"
+#include "target/ingress/unpack.hpp"
 
 namespace target::ingress {
 namespace {
@@ -126,9 +127,14 @@ bool read_commands(Members& members, Message& into) {
 Decoder::Decoder() : parser_(std::make_unique<simdjson::dom::parser>()) {}
 Decoder::~Decoder() = default;
 
-bool Decoder::decode(std::string_view payload) {
+bool Decoder::decode(std::string_view payload, Wire wire) {
   ++message_.arrival;
+  message_.cut_short = false;
   message_.commands.clear();
+  return wire == Wire::json ? parse_json(payload) : unpack(payload, message_);
+}
+
+bool Decoder::parse_json(std::string_view payload) {
   padded_.assign(payload).append(simdjson::SIMDJSON_PADDING, ' ');
   element root;
   if (parser_->parse(padded_.data(), payload.size(), false).get(root) != SUCCESS) return false;

@@ -44,6 +44,7 @@ struct Joined {
   int seat = engine::nobody;
   std::int32_t last_seq = 0;
   std::shared_ptr<ingress::Channel> channel;
+  ingress::Wire wire = ingress::Wire::json;
 };
 struct Left {
   ConnectionId connection = 0;
@@ -57,7 +58,7 @@ struct Notice {
 
 struct Delivery {
   ConnectionId connection = 0;
-  std::string text;
+  std::string payload;
 };
 
 // All that the network thread and the tick thread share, beside each connection's channel.

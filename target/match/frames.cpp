@@ -10,6 +10,7 @@ using engine::Entity;
 constexpr auto task_names = std::to_array<std::string_view>(
     {"move", "attackMove", "patrol", "hold", "attack", "escort", "repair", "gather", "recycle"});
 
+// Every string is one of our own names, so none needs escaping.
 class Writer {
  public:
   template <class Format, class... Values>
@@ -59,16 +60,20 @@ class Writer {
   fmt::basic_memory_buffer<char, 4096> buffer_;
 };
 
-}  // namespace
-
-std::string welcome_message(std::string_view match, int seat, std::int64_t tick, int tick_hz, std::int32_t last_seq) {
+std::string welcome_message(const Welcome& welcome) {
   Writer out;
-  out.put(FMT_COMPILE(R"({{"type":"welcome","match":"{}","seat":)"), match);
-  out.seat(seat);
+  out.put(FMT_COMPILE(R"({{"type":"welcome","match":"{}","seat":)"), match_name(welcome.match));
+  out.seat(welcome.seat);
   out.put(FMT_COMPILE(R"(,"role":"{}","tick":{},"tickHz":{},"lastSeq":{}}})"),
-          seat == engine::nobody ? "spectator" : "player", tick, tick_hz, last_seq);
+          welcome.seat == engine::nobody ? "spectator" : "player", welcome.tick, welcome.tick_hz, welcome.last_seq);
   return out.text();
 }
+
+std::string pong_message(std::int32_t number, std::int64_t tick) {
+  return fmt::format(FMT_COMPILE(R"({{"type":"pong","n":{},"tick":{}}})"), number, tick);
+}
+
+}  // namespace
 
 std::string frame_message(const engine::World& world, const Viewer& viewer, const Settlement& settlement) {
   Writer out;
@@ -93,8 +98,12 @@ std::string frame_message(const engine::World& world, const Viewer& viewer, cons
   return out.text();
 }
 
-std::string pong_message(std::int32_t number, std::int64_t tick) {
-  return fmt::format(FMT_COMPILE(R"({{"type":"pong","n":{},"tick":{}}})"), number, tick);
+std::string entity_json(const Entity& entity) {
+  Writer out;
+  out.entity(entity, true);
+  return out.text();
 }
+
+const Spelling json_spelling{welcome_message, frame_message, pong_message};
 
 }  // namespace target::match

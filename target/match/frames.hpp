@@ -2,11 +2,18 @@
 
 #include <string>
 
-#include "target/ingress/channel.hpp"
-#include "target/match/viewer.hpp"
+#include "target/match/exchange.hpp"
 
-// The server's messages. Every string in them is one of our own names, so none needs escaping.
+// The server's messages.
 namespace target::match {
+
+struct Welcome {
+  MatchId match = 0;
+  int seat = engine::nobody;
+  std::int64_t tick = 0;
+  int tick_hz = 0;
+  std::int32_t last_seq = 0;
+};
 
 struct Settlement {
   std::int32_t last_seq = 0;
@@ -14,8 +21,22 @@ struct Settlement {
   std::vector<ingress::Ack> acks;
 };
 
-std::string welcome_message(std::string_view match, int seat, std::int64_t tick, int tick_hz, std::int32_t last_seq);
+// How one wire writes them.
+struct Spelling {
+  std::string (*welcome)(const Welcome& welcome);
+  std::string (*frame)(const engine::World& world, const Viewer& viewer, const Settlement& settlement);
+  std::string (*pong)(std::int32_t number, std::int64_t tick);
+};
+
+extern const Spelling json_spelling;
+extern const Spelling packed_spelling;
+
+inline const Spelling& spelling_of(ingress::Wire wire) {
+  return wire == ingress::Wire::json ? json_spelling : packed_spelling;
+}
+
+// A frame in JSON, and one entity as a frame shows it to its owner.
 std::string frame_message(const engine::World& world, const Viewer& viewer, const Settlement& settlement);
-std::string pong_message(std::int32_t number, std::int64_t tick);
+std::string entity_json(const engine::Entity& entity);
 
 }  // namespace target::match

@@ -9,10 +9,11 @@ using ingress::Conduct;
 using ingress::from_ms;
 using ingress::Message;
 using ingress::Micros;
+using ingress::Wire;
 
-ConnectionId Gateway::open(Peer& peer, Micros now) {
+ConnectionId Gateway::open(Peer& peer, Wire wire, Micros now) {
   const ConnectionId id = ++last_id_;
-  connections_[id] = {&peer, now, now};
+  connections_[id] = {&peer, wire, now, now};
   if (std::ssize(connections_) > limits_.max_connections) close(id, CloseCode::overloaded, now);
   return id;
 }
@@ -21,7 +22,8 @@ void Gateway::receive(ConnectionId id, std::string_view payload, bool binary, Mi
   const auto found = connections_.find(id);
   if (found == connections_.end()) return;
   if (payload.size() > limits_.readable_bytes()) return close(id, CloseCode::too_big, now);
-  if (binary && !flawed(Flaw::binary_read_as_text)) return close(id, CloseCode::binary, now);
+  const bool wrong_kind = binary != (found->second.wire == Wire::binary);
+  if (wrong_kind && !flawed(Flaw::binary_read_as_text)) return close(id, CloseCode::wrong_kind, now);
   found->second.heard_at = now;
   if (const auto code = handle(id, found->second, payload, now)) close(id, *code, now);
 }
@@ -29,8 +31,10 @@ void Gateway::receive(ConnectionId id, std::string_view payload, bool binary, Mi
 std::optional<CloseCode> Gateway::handle(ConnectionId id, Connection& connection, std::string_view payload,
                                          Micros now) {
   const Message& message = decoder_.message();
-  if (!decoder_.decode(payload)) {
-    if (flawed(Flaw::malformed_delivers_prefix) && connection.gate) {
+  if (!decoder_.decode(payload, connection.wire)) {
+    const bool delivered =
+        flawed(Flaw::malformed_delivers_prefix) || (flawed(Flaw::cut_batch_delivers_prefix) && message.cut_short);
+    if (delivered && connection.gate) {
       connection.gate->admit(message, payload.size(), *connection.channel, now);
     }
     if (flawed(Flaw::malformed_not_closed)) return std::nullopt;
@@ -46,8 +50,8 @@ std::optional<CloseCode> Gateway::handle(ConnectionId id, Connection& connection
                                : connection.gate->admit(message, payload.size(), *connection.channel, now);
   if (conduct == Conduct::abusive) return CloseCode::abuse;
   if (ping && conduct == Conduct::fair) {
-    connection.peer->send(
-        pong_message(message.ping_number, connection.pass.room->tick->load(std::memory_order_relaxed)));
+    const std::int64_t tick = connection.pass.room->tick->load(std::memory_order_relaxed);
+    connection.peer->send(spelling_of(connection.wire).pong(message.ping_number, tick));
   }
   return std::nullopt;
 }
@@ -74,7 +78,8 @@ std::optional<CloseCode> Gateway::greet(ConnectionId id, Connection& connection,
   ++room.connections;
   connection.pass = *pass;
   connection.channel = std::make_shared<ingress::Channel>(limits_.ring_bytes);
-  exchange_.notices.post({room.id, Joined{id, pass->seat, connection.gate->highest_seq(), connection.channel}});
+  exchange_.notices.post(
+      {room.id, Joined{id, pass->seat, connection.gate->highest_seq(), connection.channel, connection.wire}});
   return std::nullopt;
 }
 
@@ -125,7 +130,7 @@ void Gateway::flush(Micros now) {
   exchange_.deliveries.collect(deliveries_);
   for (Delivery& delivery : deliveries_) {
     const auto found = connections_.find(delivery.connection);
-    if (found != connections_.end()) found->second.peer->send(std::move(delivery.text));
+    if (found != connections_.end()) found->second.peer->send(std::move(delivery.payload));
   }
 }
 

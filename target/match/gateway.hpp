@@ -7,7 +7,7 @@ namespace target::match {
 enum class CloseCode : std::uint16_t {
   shutting_down = 1001,
   protocol_error = 1002,
-  binary = 1003,
+  wrong_kind = 1003,
   malformed = 1007,
   abuse = 1008,
   too_big = 1009,
@@ -22,7 +22,7 @@ enum class CloseCode : std::uint16_t {
 class Peer {
  public:
   virtual ~Peer() = default;
-  virtual void send(std::string text) = 0;
+  virtual void send(std::string payload) = 0;
   virtual void close(CloseCode code) = 0;
   virtual std::size_t unsent_bytes() const = 0;
 };
@@ -42,7 +42,7 @@ class Gateway {
 
   HttpAnswer serve(std::string_view method, std::string_view path, std::string_view body, ingress::Micros now);
 
-  ConnectionId open(Peer& peer, ingress::Micros now);
+  ConnectionId open(Peer& peer, ingress::Wire wire, ingress::Micros now);
   void receive(ConnectionId id, std::string_view payload, bool binary, ingress::Micros now);
   void receive_ping_or_pong(ConnectionId id, std::size_t bytes, ingress::Micros now);
   // The host lost the connection, or has itself sent `code`.
@@ -57,6 +57,7 @@ class Gateway {
  private:
   struct Connection {
     Peer* peer = nullptr;
+    ingress::Wire wire = ingress::Wire::json;
     ingress::Micros heard_at = 0;
     ingress::Micros drained_at = 0;
     Lobby::Pass pass;

@@ -111,9 +111,8 @@ void Match::change_attendees() {
     if (attendee->welcomed || (must_wait && !flawed(Flaw::old_connection_stays))) continue;
     attendee->welcomed = attendee->frame_due = true;
     simulation_.join(joined.connection, joined.seat);
-    exchange_.deliveries.post(
-        {joined.connection,
-         welcome_message(match_name(id_), joined.seat, simulation_.world().tick, limits_.tick_hz, joined.last_seq)});
+    const Welcome welcome{id_, joined.seat, simulation_.world().tick, limits_.tick_hz, joined.last_seq};
+    exchange_.deliveries.post({joined.connection, spelling_of(joined.wire).welcome(welcome)});
   }
 }
 
@@ -129,7 +128,8 @@ void Match::send_frame(Attendee& attendee) {
   if (!attendee.frame_due && !self_changed && viewer.changed.empty() && viewer.gone.empty()) return;
   std::ranges::sort(attendee.settlement.acks, {}, &ingress::Ack::seq);
   exchange_.deliveries.post(
-      {attendee.joined.connection, frame_message(simulation_.world(), viewer, attendee.settlement)});
+      {attendee.joined.connection,
+       spelling_of(attendee.joined.wire).frame(simulation_.world(), viewer, attendee.settlement)});
   attendee.settlement.acks.clear();
 }
 

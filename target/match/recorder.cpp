@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "target/identity/build.hpp"
 #include "target/match/recording.hpp"
 
 namespace target::match {
@@ -43,9 +44,10 @@ Recorder::Recorder(const MatchOptions& options, int tick_hz) {
   std::vector<std::string> ai;
   ai.reserve(options.ai_seats.size());
   for (const int seat : options.ai_seats) ai.push_back(fmt::format("\"{}\"", seat_names.at(seat)));
-  append(fmt::format(R"({{"format":{},"engine":{},"dtUs":{},"options":{{"seats":{},"seed":{},"fog":{},"ai":[{}]}}}})",
-                     recording_format, engine_version, 1'000'000 / tick_hz, options.seats, options.seed, options.fog,
-                     fmt::join(ai, ",")));
+  append(fmt::format(
+      R"({{"format":{},"engine":{},"build":"{}","dtUs":{},"options":{{"seats":{},"seed":{},"fog":{},"ai":[{}]}}}})",
+      recording_format, engine_version, engine_build(), 1'000'000 / tick_hz, options.seats, options.seed, options.fog,
+      fmt::join(ai, ",")));
 }
 
 void Recorder::append(const std::string& line) {
@@ -60,9 +62,9 @@ void Recorder::leave(std::int64_t tick, ConnectionId connection) {
   append(fmt::format(R"({{"tick":{},"leave":{}}})", tick, connection));
 }
 
-void Recorder::command(std::int64_t tick, ConnectionId connection, const Sequenced& command, bool refused) {
-  append(
-      fmt::format(R"({{"tick":{},"from":{},"refused":{},"command":{}}})", tick, connection, refused, json_of(command)));
+void Recorder::command(std::int64_t apply_tick, ConnectionId connection, const Sequenced& command, bool refused) {
+  append(fmt::format(R"({{"applyTick":{},"from":{},"refused":{},"command":{}}})", apply_tick, connection, refused,
+                     json_of(command)));
 }
 
 void Recorder::stepped(std::int64_t tick, std::optional<std::uint64_t> digest) {

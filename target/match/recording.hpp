@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "target/match/options.hpp"
@@ -8,7 +9,7 @@
 // A match's log, as JSON Lines. docs/target.md describes the format.
 namespace target::match {
 
-inline constexpr int recording_format = 1;
+inline constexpr int recording_format = 2;
 // Rises with any change that makes the same log give another world.
 inline constexpr int engine_version = 1;
 inline constexpr std::size_t max_recording_bytes = std::size_t{64} << 20U;
@@ -20,7 +21,7 @@ class Recorder {
 
   void join(std::int64_t tick, ConnectionId connection, int seat);
   void leave(std::int64_t tick, ConnectionId connection);
-  void command(std::int64_t tick, ConnectionId connection, const commands::Sequenced& command, bool refused);
+  void command(std::int64_t apply_tick, ConnectionId connection, const commands::Sequenced& command, bool refused);
   // Once the world has stepped to this tick. A digest is written only where it changes.
   void stepped(std::int64_t tick, std::optional<std::uint64_t> digest);
 
@@ -39,9 +40,13 @@ class Recorder {
 struct ReplayResult {
   std::int64_t ticks = 0;
   std::optional<std::int64_t> first_difference;
+  std::string other_build;  // Names both builds, if the recording is from another.
 };
 
+// Is shown the world at each tick, from 0.
+using Onlooker = std::function<void(const engine::World&)>;
+
 // Throws std::invalid_argument, as "LINE: cause", if the text is not a recording that this engine can play.
-ReplayResult replay(std::string_view recording, bool accepted_commands_alone = false);
+ReplayResult replay(std::string_view recording, bool accepted_commands_alone = false, const Onlooker& onlooker = {});
 
 }  // namespace target::match

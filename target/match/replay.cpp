@@ -3,6 +3,7 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "target/identity/build.hpp"
 #include "target/ingress/decoder.hpp"
 #include "target/match/demand.hpp"
 #include "target/match/simulation.hpp"
@@ -19,8 +20,26 @@ std::int64_t integer_at(const json::object& line, std::string_view key) {
   return value->get_int64();
 }
 
+std::int64_t format_in(const json::object& header) {
+  const std::int64_t format = integer_at(header, "format");
+  demand(format >= 1 && format <= recording_format, "this release reads formats 1 and 2");
+  return format;
+}
+
+// Empty for this very build, and for format 1, which names none.
+std::string other_build_in(const json::object& header) {
+  if (format_in(header) == 1) return "";
+  const json::value* build = header.if_contains("build");
+  demand(build != nullptr && build->is_string(), "`build` must be a string");
+  const std::string_view name = build->get_string();
+  // It goes to a terminal.
+  demand(!name.empty() && name.size() <= 64 &&
+             std::ranges::all_of(name, [](char each) { return each > ' ' && each <= '~'; }),
+         "`build` must be 1 to 64 visible ASCII characters");
+  return name == engine_build() ? "" : fmt::format("recorded by another build, {}; this is {}", name, engine_build());
+}
+
 MatchOptions options_in(const json::object& header) {
-  demand(integer_at(header, "format") == recording_format, "this release reads format 1");
   demand(integer_at(header, "engine") == engine_version, "it was recorded with another version of the engine");
   demand(header.contains("options"), "`options` is missing");
   return parse_options(json::serialize(header.at("options")));
@@ -28,17 +47,23 @@ MatchOptions options_in(const json::object& header) {
 
 class Replayer {
  public:
-  Replayer(const json::object& header, bool accepted_alone)
-      : simulation_(options_in(header)), accepted_alone_(accepted_alone) {}
+  Replayer(const json::object& header, bool accepted_alone, const Onlooker& onlooker)
+      : format_(format_in(header)),
+        simulation_(options_in(header)),
+        accepted_alone_(accepted_alone),
+        onlooker_(onlooker) {
+    show();
+  }
 
   // Returns whether the replay is over.
   bool play(const json::object& line) {
-    const std::int64_t tick = integer_at(line, "tick");
-    demand(tick >= result.ticks && tick <= max_recording_ticks, "`tick` is out of order, or past the limit");
+    const std::int64_t tick = integer_at(line, format_ > 1 && line.contains("command") ? "applyTick" : "tick");
+    demand(tick >= result.ticks && tick <= max_recording_ticks, "its tick is out of order, or past the limit");
     while (result.ticks < tick) {
       if (differs()) return true;
       simulation_.step();
       ++result.ticks;
+      show();
     }
     if (const json::value* digest = line.if_contains("digest")) {
       demand(digest->is_string(), "`digest` must be a string");
@@ -53,6 +78,10 @@ class Replayer {
   ReplayResult result;
 
  private:
+  void show() const {
+    if (onlooker_) onlooker_(simulation_.world());
+  }
+
   // Once a tick, before its commands.
   bool differs() {
     if (std::exchange(compared_, result.ticks) != result.ticks && digest_of(simulation_.world()) != expected_)
@@ -84,8 +113,10 @@ class Replayer {
       simulation_.apply(from->first, from->second, command);
   }
 
+  std::int64_t format_;
   Simulation simulation_;
   bool accepted_alone_;
+  const Onlooker& onlooker_;
   ingress::Decoder decoder_;
   std::map<ConnectionId, int> seats_;
   std::uint64_t expected_ = 0;
@@ -94,8 +125,9 @@ class Replayer {
 
 }  // namespace
 
-ReplayResult replay(std::string_view recording, bool accepted_commands_alone) {
+ReplayResult replay(std::string_view recording, bool accepted_commands_alone, const Onlooker& onlooker) {
   std::optional<Replayer> replayer;
+  std::string other_build;
   int number = 0;
   try {
     while (!recording.empty()) {
@@ -107,14 +139,17 @@ ReplayResult replay(std::string_view recording, bool accepted_commands_alone) {
       const json::value line = json::parse(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0), error);
       demand(line.is_object(), "expected a JSON object");
       if (!replayer) {
-        replayer.emplace(line.get_object(), accepted_commands_alone);
+        other_build = other_build_in(line.get_object());
+        replayer.emplace(line.get_object(), accepted_commands_alone, onlooker);
+        replayer->result.other_build = other_build;
       } else if (replayer->play(line.get_object())) {
         return replayer->result;
       }
     }
     throw std::invalid_argument("the recording is cut short: it has no `end`");
   } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(fmt::format("{}: {}", number, error.what()));
+    throw std::invalid_argument(
+        fmt::format("{}: {}{}", number, error.what(), other_build.empty() ? "" : " (" + other_build + ')'));
   }
 }
 

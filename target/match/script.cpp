@@ -10,8 +10,8 @@ constexpr int ticks_between_commands = 10;
 
 template <class Test>
 const Entity* first_in_view(const engine::World& world, const codec::Actor& actor, Test wanted) {
-  for (const codec::Shown& shown : actor.view) {
-    const Entity* entity = world.find_alive_for_trusted_tools(shown.id);
+  for (const engine::Shown& shown : actor.view) {
+    const Entity* entity = world.find_held(shown.id, actor.seat, actor.view);
     if (entity != nullptr && wanted(*entity)) return entity;
   }
   return nullptr;

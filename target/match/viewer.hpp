@@ -21,7 +21,7 @@ struct Viewer {
  private:
   bool sees(const engine::World& world, const engine::Entity& entity, bool fog) const;
 
-  std::vector<codec::Shown> next_view_;
+  std::vector<engine::Shown> next_view_;
 };
 
 }  // namespace target::match

@@ -143,7 +143,7 @@ TEST(Released, ARecordingReplaysToTheSameWorld) {
   const std::string program = ASAN_BIN_DIR "/foulplay-target";
   const Ran whole({program, "replay", stored_by_0_1("recording.jsonl")});
   EXPECT_EQ(whole.exit_code, 0) << whole.output;
-  EXPECT_THAT(whole.output, AllOf(HasSubstr("65 ticks"), HasSubstr("every digest matches")));
+  EXPECT_EQ(whole.output, "65 ticks replayed; every digest matches\n");
 
   // A reader that passed over the digests would also say that they match, so the last is altered in a copy.
   const Ran altered({"sed", "s/9099fec0caeffca8/9099fec0caeffca9/", stored_by_0_1("recording.jsonl")});

@@ -10,11 +10,19 @@ class FlawOn {
   ~FlawOn() { target::switch_on(target::Flaw::none); }
 };
 
-// The names of the flaws that a review is expected to find.
+// The names of the flaws that a review over the JSON wire is expected to find.
 inline std::vector<std::string> reviewable_flaws() {
   std::vector<std::string> names;
   for (const target::FlawEntry& entry : target::flaw_catalogue()) {
-    if (!entry.needs_fuzzing) names.emplace_back(entry.name);
+    if (!entry.needs_fuzzing && entry.wires != target::Wires::binary) names.emplace_back(entry.name);
+  }
+  return names;
+}
+
+inline std::vector<std::string> binary_only_flaws() {
+  std::vector<std::string> names;
+  for (const target::FlawEntry& entry : target::flaw_catalogue()) {
+    if (entry.wires == target::Wires::binary) names.emplace_back(entry.name);
   }
   return names;
 }
