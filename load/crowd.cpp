@@ -37,6 +37,9 @@ Task Crowd::fill(TaskContext& context, Party& match) {
   const std::span<Bot> bots = bots_of(match);
   try {
     if (std::ranges::any_of(bots, [&](Bot& bot) { return bot.variables().empty() || !profile.reconnects; })) {
+      // Those that are still seated stop sending, and first get their answers.
+      for (Bot& bot : bots) bot.session_ends = started_ ? context.now() : never;
+      co_await context.until([&] { return std::ranges::all_of(bots, &Bot::idle); }, patience);
       for (Bot& bot : bots) bot.leave(context.now());
       match.ticket = std::make_unique<MatchTicket>();
       co_await match.ticket->open(context, std::max(match.lineup.honest, 2), worker_.plan.seed);
@@ -132,7 +135,7 @@ void Crowd::take_turn(int index, Time due, Time now) {
   } else if (bot.playing() || !match.busy || bot.was_lost()) {
     bot.play(due, now);
   }
-  if (!bot.playing()) queue(bot.match);
+  if (wanted && !bot.playing()) queue(bot.match);
 }
 
 void Crowd::poll() {
