@@ -2,8 +2,10 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-install(TARGETS foulplay foulplay-target foulplay-fuzz-match foulplay-fuzz-envelope foulplay-fuzz-frames foulplay-fuzz-readers)
+install(TARGETS foulplay foulplay-target foulplay-target-adapter foulplay-fuzz-match foulplay-fuzz-envelope
+                foulplay-fuzz-frames foulplay-fuzz-readers foulplay-fuzz-binary)
 install(DIRECTORY harness/profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/foulplay)
+install(DIRECTORY harness/adapter/node/ DESTINATION ${CMAKE_INSTALL_DATADIR}/foulplay/foulplay-adapter)
 install(FILES reports/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/foulplay)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md)
 install(FILES docs/foulplay.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -9,6 +9,8 @@ foulplay_harness_module(harness_process process)
 foulplay_harness_module(harness_transport transport OpenSSL::SSL)
 foulplay_harness_module(harness_codec codec mpack)
 foulplay_harness_module(harness_state state)
+foulplay_harness_module(harness_adapter adapter harness_process)
+foulplay_harness_module(harness_protobuf protobuf protobuf::libprotobuf)
 foulplay_harness_module(harness_session session harness_codec harness_state)
 foulplay_harness_module(harness_generate generate)
 foulplay_harness_module(harness_play play harness_session harness_transport)
@@ -19,10 +21,11 @@ target_link_libraries(harness_rules INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,$<TA
 foulplay_harness_module(harness_campaign campaign harness_generate harness_play harness_process harness_rules)
 foulplay_harness_module(harness_draft draft)
 
-foulplay_harness_module(harness_cli cli harness_campaign harness_draft harness_profile fuzz_campaign load reports)
+foulplay_harness_module(harness_cli cli harness_adapter harness_protobuf harness_campaign harness_draft harness_profile fuzz_campaign load reports)
 
 add_executable(foulplay cli/main.cpp)
 target_link_libraries(foulplay PRIVATE harness_cli CLI11::CLI11)
 
 target_compile_definitions(harness_model PUBLIC FOULPLAY_VERSION="${PROJECT_VERSION}")
 foulplay_embed(TARGET harness_profile FUNCTION shipped_profile_text FOLDER profiles)
+foulplay_embed(TARGET harness_adapter FUNCTION node_package_text FOLDER adapter/node)

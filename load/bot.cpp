@@ -46,6 +46,20 @@ void Bot::leave(Time now) {
   link_.reset();
 }
 
+bool Bot::encode() try {
+  const Dialect& dialect = shared_.worker.profile.dialect;
+  shared_.worker.payload = dialect.prefix + encode_message(dialect, adapter(), shared_.worker.payload);
+  return true;
+} catch (const Untranslatable&) {
+  return false;
+}
+
+void Bot::on_untranslatable(const std::string& cause) {
+  if (!playing_) return fail(cause, false);
+  if (std::string& problem = shared_.worker.run.problem; problem.empty())
+    problem = "a bot's message could not be translated; `foulplay check` may say why";
+}
+
 void Bot::play(Time due, Time now) {
   // A command may need an entity that the bot does not have just now.
   constexpr int tries = 8;
@@ -55,13 +69,15 @@ void Bot::play(Time due, Time now) {
   shared_.now = now;
   session_.outstanding.expire(now - patience, *this);
   if (!playing_ || waiting_ == most_waiting) return static_cast<void>(++worker.of(Cohort::honest).unsent);
+  keep_alive(now);
   int command = none;
   for (int attempt = 0; attempt < tries && command == none; ++attempt) {
     const int pick = worker.pick_command();
     if (sight_ && !sight_->my_turn && !profile.commands[pick].any_turn) continue;
     const json::value* name = rival == nullptr || !sight_ ? nullptr : rival->variables_.if_contains("me");
     if (shared_.repertoire.write(pick, session_.next_seq, variables_, name, sight_ ? sight_->holdings : nothing,
-                                 worker.dice, worker.payload))
+                                 worker.dice, worker.payload) &&
+        (profile.dialect.sends_json() || encode()))
       command = pick;
   }
   if (command != none) link_->send(worker.payload, Framing::text);
@@ -75,7 +91,7 @@ void Bot::play(Time due, Time now) {
   }
   if (numbered && command != none) return;
   // With no answers to go by, a command has settled once what follows it is answered.
-  profile.query ? link_->send(utter(profile.dialect, profile.query->send, variables_), Framing::text)
+  profile.query ? link_->send(utter(profile.dialect, adapter(), profile.query->send, variables_).payload, Framing::text)
                 : link_->send_control(Opcode::ping, "");
   if (!numbered)
     session_.outstanding.add(profile.query

@@ -60,6 +60,9 @@ class Bot final : public Client {
   void on_heard(Heard& heard) override;
   void on_settled(Pending& pending) override;
 
+  void on_untranslatable(const std::string& cause) override;
+  // Returns whether the wire can carry the worker's payload.
+  bool encode();
   void read_state(const Unwrapped& message, Time now);
   void go_on(Time now);
 

@@ -17,6 +17,7 @@ RefereedMatch::RefereedMatch(Worker& worker, Network& network, Lineup lineup, in
 }
 
 void RefereedMatch::poll() {
+  for (Entrant& entrant : entrants_) entrant.seat.keep_alive(context_.now());
   for (auto lane = std::next(lanes_.begin()); lane != lanes_.end(); ++lane) match_->advance(*lane);
   const std::size_t known = lanes_.size();
   context_.advance(lanes_.front());

@@ -24,7 +24,8 @@ std::string text_of_message(const Profile& profile, const Command& command) {
     if (const auto name = hole_name(node))
       boost::replace_all(text, json::serialize(node), fmt::format("${{{}}}", *name));
   });
-  return profile.dialect.binary() ? text : profile.dialect.prefix + (profile.dialect.numbered ? "${seq}" : "") + text;
+  return !profile.dialect.sends_json() ? text
+                                       : profile.dialect.prefix + (profile.dialect.numbered ? "${seq}" : "") + text;
 }
 
 }  // namespace
@@ -120,7 +121,6 @@ bool Repertoire::write(int command, std::int64_t seq, const json::object& variab
       payload += Template::written(*value, Template::Syntax::json, piece.quoted);
     }
   }
-  if (profile_.dialect.binary()) payload = wrap(profile_.dialect, profile_.dialect.prefix, payload);
   return true;
 }
 

@@ -15,6 +15,7 @@ class Repertoire {
  public:
   explicit Repertoire(const Profile& profile);
 
+  // Where the wire is not JSON, the payload has yet to be encoded.
   // Returns false if the bot lacks something that the command names. `rival` is a rival's name.
   bool write(int command, std::int64_t seq, const json::object& variables, const json::value* rival,
              const Holdings& holdings, Dice& dice, std::string& payload) const;

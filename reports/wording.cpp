@@ -143,13 +143,6 @@ std::string speaker_of(const TranscriptLine& line) {
                                        : "guest";
 }
 
-std::string printable_lines(std::string_view text) {
-  std::istringstream lines{std::string(text)};
-  std::string clean;
-  for (std::string line; std::getline(lines, line);) clean += printable(line) + '\n';
-  return clean;
-}
-
 std::vector<const Finding*> by_severity(const RunResult& run) {
   std::vector<const Finding*> sorted;
   for (const Finding& finding : run.findings) {

@@ -19,8 +19,6 @@ std::string title_of(const Finding& finding);
 std::vector<std::pair<std::string_view, std::string>> facts_of(const Finding& finding, const RunResult& run);
 std::string facts_as_text(const Finding& finding, const RunResult& run);
 std::string speaker_of(const TranscriptLine& line);
-// Keeps its line breaks.
-std::string printable_lines(std::string_view text);
 // The findings that stand beneath no other, the most severe first.
 std::vector<const Finding*> by_severity(const RunResult& run);
 // The other signs of the same flaw.

@@ -76,7 +76,9 @@ class Campaign {
         {"second", static_cast<double>(elapsed_ms()) / 1000}, {"edges", edges_}, {"corpus", count_files(corpus_)}});
   }
 
-  bool plays_scenarios() const { return plan_.target != "frames" && plan_.target != "readers"; }
+  bool plays_scenarios() const {
+    return plan_.target != "frames" && plan_.target != "binary" && plan_.target != "readers";
+  }
   fs::path file_of(int job, std::string_view what) const { return scratch_ / fmt::format("{}-{}", what, job); }
 
   void launch(int job) {

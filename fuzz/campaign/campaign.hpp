@@ -15,6 +15,7 @@ struct CampaignPlan {
   int jobs = 1;
   bool fresh = false;
   std::optional<Rule> until;
+  int runs = 0;                   // Live: the most scenarios to play; or 0, for no limit.
   std::filesystem::path corpus;   // Empty, to keep none.
   std::filesystem::path crashes;  // For inputs that are not scenarios.
 

@@ -42,6 +42,7 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
     if (!plan.fresh) probes.push_back(derived[index]);
   }
   Yield yield;
+  std::size_t runs_left = plan.runs == 0 ? SIZE_MAX : plan.runs;
   json::array growth;
 
   const auto next = [&](RunResult& so_far, std::span<const Scenario> played, std::span<const PlayResult> results) {
@@ -65,6 +66,8 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
         batch.insert(batch.end() - static_cast<std::ptrdiff_t>(size), std::exchange(probe->scenario, {}));
     }
     std::erase_if(probes, [](const Probe& probe) { return probe.scenario.steps.empty(); });
+    batch.resize(std::min(batch.size(), runs_left));
+    runs_left -= batch.size();
     return batch;
   };
   const ReviewOptions options{.rules = every_rule(), .seed = plan.seed, .deadline = plan.deadline};

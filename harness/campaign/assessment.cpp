@@ -37,7 +37,7 @@ bool Assessment::begin() {
   run.problem = watchful_.try_joining(profile_, pointers_.overhearing()).broke_off;
   joined_ = run.problem.empty();
   const std::vector<PlayResult> twins = joined_ ? play_twins() : std::vector<PlayResult>();
-  if (is_out_of_time()) run.cut_short(stopping() ? describe(stop_asked) : time_is_up);
+  if (is_out_of_time()) run.cut_short(why_cut_short());
   if (run.problem.empty()) {
     Calibration calibration = calibrate(profile_, twins);
     run.notes = std::move(calibration.notes);
@@ -56,7 +56,7 @@ bool Assessment::begin() {
 std::vector<PlayResult> Assessment::play_twins() {
   std::vector<Scenario> twins;
   for (Probe& twin : derive_twins(profile_)) twins.emplace_back(std::move(twin.scenario)).seed = options_.seed;
-  std::vector<PlayResult> results = play("playing each command legally", twins, never);
+  std::vector<PlayResult> results = play("playing each command legally", twins, never, Batch::Setting::afresh);
   // A deal or a hiccup may be to blame.
   std::vector<std::size_t> failed;
   std::vector<Scenario> again;
@@ -66,13 +66,13 @@ std::vector<PlayResult> Assessment::play_twins() {
     again.push_back(twins[index]);
   }
   if (failed.size() == twins.size()) return results;
-  for (std::size_t nth = 0; PlayResult & result : play("trying again", again, never))
+  for (std::size_t nth = 0; PlayResult & result : play("trying again", again, never, Batch::Setting::afresh))
     results[failed[nth++]] = std::move(result);
   return results;
 }
 
 std::vector<PlayResult> Assessment::play(std::string_view stage, std::span<const Scenario> scenarios, Time deadline,
-                                         std::span<const std::size_t> order) {
+                                         Batch::Setting setting, std::span<const std::size_t> order) {
   const auto index_at = [&](std::size_t nth) { return order.empty() ? nth : order[nth]; };
   std::vector<Scenario> queue;
   queue.reserve(scenarios.size());
@@ -82,8 +82,9 @@ std::vector<PlayResult> Assessment::play(std::string_view stage, std::span<const
     if (options_.progress) options_.progress(stage, std::min(++done, queue.size()), queue.size());
   };
   std::vector<PlayResult> results(scenarios.size());
-  for (std::size_t nth = 0; PlayResult & result : runner_.play(
-                                profile_, queue, pointers_.overhearing({.progress = progress, .deadline = deadline})))
+  for (std::size_t nth = 0;
+       PlayResult & result : runner_.play(
+           profile_, queue, pointers_.overhearing({.progress = progress, .deadline = deadline, .setting = setting})))
     results[index_at(nth++)] = std::move(result);
   for (std::size_t index = 0; index < scenarios.size(); ++index) gather(run, results[index], scenarios[index]);
   return results;
@@ -124,7 +125,8 @@ bool Assessment::matches_interfere() {
 bool Assessment::was_a_coincidence(const Finding& finding) {
   constexpr std::size_t replays = 6;
   if (finding.harm.empty() || finding.reproducible) return false;
-  return std::ranges::all_of(runner_.play(unlearnt_, std::vector(replays, up_to(finding.scenario, finding.step)), {}),
+  return std::ranges::all_of(runner_.play(unlearnt_, std::vector(replays, up_to(finding.scenario, finding.step)),
+                                          {.setting = Batch::Setting::afresh}),
                              [&](const PlayResult& result) {
                                return result.played && result.broke_off.empty() &&
                                       std::ranges::count(result.findings, finding.signature(), &Finding::signature) ==
@@ -148,7 +150,7 @@ void Assessment::confirm() {
   }
   const Time shrink_until = live_time() + (options_.deadline - live_time()) / 4;
   for (Finding& finding : confirm_and_shrink(fresh, unlearnt_, runner_, shrinking_passes, shrink_until)) {
-    if (finding.rule == "state.unexplained" && matches_interfere()) {
+    if (finding.rule == "state.unexplained" && !profile_.shared_world && matches_interfere()) {
       finding.seen += " (only while other matches are played, so they share state)";
       finding.reproducible = false;
       fresh.push_back(std::move(finding));

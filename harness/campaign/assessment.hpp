@@ -17,7 +17,7 @@ class Assessment {
   bool begin();
   // Adds what they find to the run, in their order. They are begun in `order`, if there is one.
   std::vector<PlayResult> play(std::string_view stage, std::span<const Scenario> scenarios, Time deadline,
-                               std::span<const std::size_t> order = {});
+                               Batch::Setting setting, std::span<const std::size_t> order = {});
   // Keeps the new findings that come again with their foul, and not without it.
   void confirm();
   // Adds the leads that these lists of cases come to.

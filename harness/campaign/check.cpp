@@ -26,6 +26,7 @@ std::string why_twin_failed(const Profile& profile, const Command& command, cons
   if (const auto refusal = result.refused.find(command.name); refusal != result.refused.end())
     return place + "it was refused (" + refusal->second +
            "); give its slots an `example` or a `where`, or give it a `setup`";
+  if (!result.unsendable.empty()) return place + "it could not be written: " + result.unsendable;
   if (result.skipped_steps)
     return place +
            "a fresh match shows nothing for one of its slots; see `at`, `id`, `owner` and `from`, or give it a `setup`";

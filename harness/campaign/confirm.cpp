@@ -19,7 +19,7 @@ bool slow_to_play(const Scenario& scenario, Mode mode) {
 // did, for each.
 template <class CutsOf>
 std::vector<int> try_cuts(std::vector<Finding>& findings, const std::vector<int>& sightings, const Profile& profile,
-                          Runner& runner, Time deadline, CutsOf cuts_of) {
+                          Runner& runner, const Batch& batch, CutsOf cuts_of) {
   std::vector<Scenario> candidates;
   std::vector<std::size_t> owners;
   for (std::size_t index = 0; index < findings.size(); ++index) {
@@ -29,7 +29,7 @@ std::vector<int> try_cuts(std::vector<Finding>& findings, const std::vector<int>
     }
   }
   std::vector<int> shown(findings.size());
-  std::vector<PlayResult> results = runner.play(profile, candidates, {.deadline = deadline});
+  std::vector<PlayResult> results = runner.play(profile, candidates, batch);
   for (std::size_t index = 0; index < results.size(); ++index) {
     Finding& finding = findings[owners[index]];
     const auto again = std::ranges::find(results[index].findings, finding.signature(), &Finding::signature);
@@ -50,14 +50,15 @@ std::vector<Finding> confirm_and_shrink(std::vector<Finding>& findings, const Pr
   constexpr int enough = 2;
   std::vector<int> sightings(findings.size());
   for (int seen = 0; seen < enough && passes > 0; ++seen) {
-    const std::vector<int> shown = try_cuts(findings, sightings, profile, runner, never, [&](std::size_t index) {
-      return sightings[index] == seen ? first_cuts(findings[index]) : std::vector<Scenario>();
-    });
+    const std::vector<int> shown =
+        try_cuts(findings, sightings, profile, runner, {.setting = Batch::Setting::afresh}, [&](std::size_t index) {
+          return sightings[index] == seen ? first_cuts(findings[index]) : std::vector<Scenario>();
+        });
     std::ranges::transform(sightings, shown, sightings.begin(), std::plus());
   }
   std::vector<int> shrunk = sightings;
   for (int pass = 1; pass < passes; ++pass) {
-    shrunk = try_cuts(findings, sightings, profile, runner, shrink_until, [&](std::size_t index) {
+    shrunk = try_cuts(findings, sightings, profile, runner, {.deadline = shrink_until}, [&](std::size_t index) {
       const Scenario& scenario = findings[index].scenario;
       const bool worth_it = sightings[index] >= enough && shrunk[index] > 0 && !slow_to_play(scenario, runner.mode());
       return worth_it ? finer_cuts(scenario) : std::vector<Scenario>();

@@ -17,7 +17,7 @@ RunResult explore(const Profile& profile, Runner& runner, const ReviewOptions& o
   std::vector<PlayResult> results;
   while (fouls_prove && !(batch = next(assessment.run, batch, results)).empty() && !assessment.server_is_gone() &&
          live_time() < until) {
-    results = assessment.play("", batch, until);
+    results = assessment.play("", batch, until, Batch::Setting::together);
     assessment.confirm();
   }
   // A fuzzer makes millions of timings, and one that never comes back is no ground for failing a night's run.

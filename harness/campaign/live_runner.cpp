@@ -14,7 +14,7 @@ namespace {
 void mark_cut_short(PlayResult& result) {
   result.cut_short = true;
   result.lost_server = result.deserted = false;
-  result.broke_off = stopping() ? describe(stop_asked) : time_is_up;
+  result.broke_off = why_cut_short();
 }
 
 // A play that ends wherever it is once the time is up or the run is stopping.
@@ -76,6 +76,7 @@ class LiveRunner::Flight {
 
  private:
   bool is_over() const { return stopping() || live_time() >= cut_at_; }
+  bool side_by_side() const { return !profile_.shared_world || batch_.setting == Batch::Setting::together; }
   int running() const { return static_cast<int>(running_.size()); }
 
   void heed_refusals() {
@@ -87,7 +88,7 @@ class LiveRunner::Flight {
   void fill_lanes() {
     heed_refusals();
     for (; !waiting_.empty() && !lost_server_ && !is_over() && admission_.given_up.empty() &&
-           lanes_.has_room(running(), joining_);
+           lanes_.has_room(running(), joining_) && (side_by_side() || running() == 0);
          waiting_.pop_front())
       launch(waiting_.front());
   }
@@ -152,7 +153,18 @@ class LiveRunner::Flight {
 
 std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const Scenario> scenarios,
                                          const Batch& batch) {
-  return Flight(*this, lanes_ ? *lanes_ : lanes_.emplace(profile), profile, scenarios, batch).run();
+  Lanes& lanes = lanes_ ? *lanes_ : lanes_.emplace(profile);
+  if (!profile.shared_world || batch.setting != Batch::Setting::afresh || own_ == nullptr)
+    return Flight(*this, lanes, profile, scenarios, batch).run();
+  std::vector<PlayResult> results(scenarios.size());
+  for (std::size_t index = 0; index < scenarios.size(); ++index) {
+    // A server that has died is left so, for the inquiry.
+    const bool late = stopping() || live_time() >= std::min(batch.deadline, options_.deadline);
+    if (!late && accepts(address_)) respawn();
+    results[index] = Flight(*this, lanes, profile, scenarios.subspan(index, 1), batch).run().front();
+    if (results[index].lost_server || results[index].deserted) break;
+  }
+  return results;
 }
 
 bool LiveRunner::restart() {
@@ -166,6 +178,10 @@ bool LiveRunner::restart() {
     }
     return false;
   }
+  return respawn();
+}
+
+bool LiveRunner::respawn() {
   try {
     own_->restart();
   } catch (const UsageError&) {

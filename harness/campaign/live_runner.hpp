@@ -22,6 +22,8 @@ class LiveRunner final : public Runner {
  private:
   class Flight;
 
+  bool respawn();
+
   Address address_;
   OwnServer* own_;
   MatchOptions options_;

@@ -77,7 +77,7 @@ class Review {
                    {"probing with what may kill it", std::move(deadly)}});
     } else if (assessment_.joined() && options_.rules.contains("server.alive")) {
       // A refusal proves nothing where nothing succeeds, but a death still does.
-      play_all("probing with what may kill it", deadly, probing_ends_);
+      play_all("probing with what may kill it", deadly, probing_ends_, Batch::Setting::together);
       assessment_.run.findings.clear();
     }
     RuleSet reported = options_.rules;
@@ -101,7 +101,7 @@ class Review {
         play_stage(stage, &stage == &stages.back() ? probing_ends_ : probing_ends_ - left / 5 * 2);
       }
     }
-    const std::string_view why = stopping() ? describe(stop_asked) : time_is_up;
+    const std::string_view why = why_cut_short();
     std::size_t unplayed = 0;
     for (const Stage& stage : stages) {
       unplayed += stage.probes.size();
@@ -117,26 +117,28 @@ class Review {
     for (std::vector<Probe> probes = std::move(stage.probes); !probes.empty();
          probes = std::exchange(remainders_, {})) {
       for (int attempt = 0; attempt < attempts && !probes.empty(); ++attempt)
-        play(attempt == 0 ? stage.name : "trying again", probes, attempt + 1 == attempts, deadline);
+        play(attempt == 0 ? stage.name : "trying again", probes, attempt, deadline);
     }
     stage.probes = std::exchange(put_off_, {});
     assessment_.confirm();
     assessment_.follow_up(std::exchange(dead_ends_, {}));
   }
 
-  std::vector<PlayResult> play_all(std::string_view stage, std::vector<Probe>& probes, Time deadline) {
+  std::vector<PlayResult> play_all(std::string_view stage, std::vector<Probe>& probes, Time deadline,
+                                   Batch::Setting setting) {
     constexpr Time ample = from_ms(60'000);
     std::vector<Scenario> scenarios;
     for (Probe& probe : probes) {
       probe.scenario.seed = options_.seed;
       scenarios.push_back(probe.scenario);
     }
-    return assessment_.play(stage, scenarios, deadline, by_value(probes, deadline - live_time() > ample));
+    return assessment_.play(stage, scenarios, deadline, setting, by_value(probes, deadline - live_time() > ample));
   }
 
   // Leaves in `probes` those that are worth another try.
-  void play(std::string_view stage, std::vector<Probe>& probes, bool last_try, Time deadline) {
-    const std::vector<PlayResult> results = play_all(stage, probes, deadline);
+  void play(std::string_view stage, std::vector<Probe>& probes, int attempt, Time deadline) {
+    const std::vector<PlayResult> results =
+        play_all(stage, probes, deadline, attempt == 0 ? Batch::Setting::together : Batch::Setting::afresh);
     std::vector<Probe> again;
     for (std::size_t index = 0; index < probes.size(); ++index) {
       Probe& probe = probes[index];
@@ -151,7 +153,7 @@ class Review {
       } else if (served_its_purpose(probe, result) ||
                  std::ranges::count(assessment_.run.findings, probe.rule, &Finding::rule) > 0) {
         continue;
-      } else if (last_try || !result.played) {
+      } else if (attempt + 1 == attempts || !result.played) {
         assessment_.doubts.try_emplace(probe.rule, why_untested(probe, result));
       } else {
         again.push_back(std::move(probe));

@@ -63,6 +63,10 @@ void pass_verdicts(RunResult& run, const Profile& profile, const RuleSet& rules,
       conclude(Verdict::violated, "");
     } else if (const auto doubt = doubts.find(each.id); doubt != doubts.end()) {
       conclude(Verdict::inconclusive, doubt->second);
+    } else if (result.tests == 0 && each.hinges_on_wire && profile.dialect.lossy() && run.problem.empty()) {
+      const Hooks& hooks = profile.dialect.hooks;
+      conclude(Verdict::not_applicable, hooks.encode && !hooks.readback ? "it needs the adapter's `readback` hook"
+                                                                        : "this wire carried none of its cases");
     } else if (result.tests == 0) {
       conclude(if_untested, "nothing in this run put it to the test");
     }

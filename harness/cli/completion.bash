@@ -4,7 +4,7 @@ _foulplay() {
   case ${COMP_WORDS[COMP_CWORD - 1]} in
     --only | --skip | --until) choices=$("$1" rules | grep -oE '^[a-z]+\.[a-z-]+') ;;
     --flaw) choices=$("$1-target" --list-flaws | cut -d ' ' -f 1) ;;
-    --target) choices="match envelope frames readers" ;;
+    --target) choices="match envelope frames binary readers" ;;
     *)
       if ((COMP_CWORD == 1)); then
         choices="--help --version $("$1" --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]*\).*/\1/p')"

@@ -19,6 +19,7 @@ CampaignPlan plan_from(const JobFlags& job_flags, const FuzzFlags& flags) {
                     .jobs = flags.jobs,
                     .fresh = flags.fresh,
                     .until = rule_named(flags.until),
+                    .runs = flags.runs,
                     .crashes = std::filesystem::path(job_flags.out) / "findings"};
   if (!flags.until.empty() && !plan.until) throw UsageError("--until: no rule is called " + flags.until);
   if (flags.coverage) plan.coverage = std::filesystem::path(job_flags.out) / "coverage.json";
@@ -32,6 +33,8 @@ CampaignPlan plan_from(const JobFlags& job_flags, const FuzzFlags& flags) {
 ExitCode run_fuzz(const JobFlags& job_flags, const FuzzFlags& flags) {
   CampaignPlan plan = plan_from(job_flags, flags);
   Job job(job_flags);
+  if (const Dialect& dialect = job.profile().dialect; !flags.live && (dialect.adapter || dialect.schema))
+    throw UsageError("a profile with an adapter or Protobuf is fuzzed with --live");
 
   plan.watch = [&](RunResult& so_far, std::int64_t elapsed_ms) {
     // At once, so that even a kill loses none.

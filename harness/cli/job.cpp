@@ -5,11 +5,14 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
+#include "harness/adapter/adapter.hpp"
 #include "harness/campaign/causes.hpp"
 #include "harness/model/examples.hpp"
 #include "harness/model/files.hpp"
+#include "harness/model/printable.hpp"
 #include "harness/profile/duration.hpp"
 #include "harness/profile/load.hpp"
+#include "harness/protobuf/schema.hpp"
 #include "harness/transport/host_guard.hpp"
 #include "harness/transport/live.hpp"
 #include "harness/transport/tls.hpp"
@@ -28,6 +31,20 @@ void add_secrets_in(const std::string& text, std::vector<std::string>& secrets) 
   for (const std::string& word : words) {
     if (word.size() >= shortest && word != "transport" && word != "websocket")
       secrets.insert(secrets.end(), {word, percent_decoded(word)});
+  }
+}
+
+// What was seen through an adapter that then failed may have been its doing.
+void discredit(RunResult& run, const std::string& why) {
+  run.problem = why;
+  run.partial = true;
+  if (!run.findings.empty())
+    run.notes.push_back(fmt::format("{} findings were set aside, as the adapter failed", run.findings.size()));
+  run.findings.clear();
+  run.leads.clear();
+  for (RuleResult& rule : run.rules) {
+    if (rule.verdict != Verdict::not_applicable)
+      std::tie(rule.verdict, rule.reason) = std::pair(Verdict::inconclusive, "the adapter failed");
   }
 }
 
@@ -64,6 +81,8 @@ Job::Job(const JobFlags& flags, bool bare)
   for (const GivenSecret& secret : profile_.given_secrets) {
     if (secret.file.empty()) secrets_.push_back(*secret.values.front());
   }
+  load_proto_files(profile_);
+  start_adapter(profile_);
 }
 
 // They go with every request of the profile's that does not set them itself.
@@ -92,7 +111,7 @@ Address Job::address() {
   if (!server_ && !flags_.spawn.empty())
     server_ = std::make_unique<OwnServer>(std::vector<std::string>{"sh", "-c", flags_.spawn}, address_, accepts);
   if (!server_ && flags_.url.empty()) {
-    if (profile_.name != "reference")
+    if (profile_.name != "reference" && profile_.name != "reference-binary")
       throw UsageError("--profile needs --url or --spawn, for the server that it describes");
     std::vector<std::string> command{sibling_program("foulplay-target"), "--port", "0"};
     if (!flags_.flaw.empty()) command.push_back("--flaw=" + flags_.flaw);
@@ -137,6 +156,10 @@ ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
       run.notes.push_back(run.problem);
     run.problem = describe(stop_asked);
     run.partial = true;
+  }
+  if (const auto failure = profile_.dialect.adapter ? profile_.dialect.adapter->failure() : std::nullopt) {
+    std::fputs(printable_lines(without_secrets(failure->output, secrets_)).c_str(), stderr);
+    discredit(run, failure->cause + ", which is no fault of the server's");
   }
   run.redact(secrets_);
   group_by_cause(run);

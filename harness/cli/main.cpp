@@ -156,12 +156,16 @@ class Program {
                     .as_job(job_);
     fuzz.option("--time", "TIME", fuzz_.time, "How long to fuzz");
     auto* live = fuzz.flag("--live", fuzz_.live, "Over sockets, against any profiled server");
-    fuzz.option("--target", "NAME", fuzz_.target, "match, envelope, frames, readers, or your own fuzzer's name or path")
+    fuzz.option("--target", "NAME", fuzz_.target,
+                "match, envelope, frames, binary, readers, or your own fuzzer's name or path")
         ->excludes(live);
     fuzz.option("--jobs", "N", fuzz_.jobs, "Fuzz processes")->check(Subcommand::within(1, 256))->excludes(live);
     fuzz.option("--corpus", "DIR", fuzz_.corpus, "Keep the corpus here between runs");
     fuzz.flag("--fresh", fuzz_.fresh, "Start from legal play alone, with no probes");
     fuzz.flag("--coverage", fuzz_.coverage, "Report the core's line and branch coverage")->excludes(live);
+    fuzz.option("--runs", "N", fuzz_.runs, "Stop after so many scenarios")
+        ->check(Subcommand::within(1, 1'000'000'000))
+        ->needs(live);
     fuzz.option("--until", "RULE", fuzz_.until, "Stop at the first finding against this rule");
   }
 
@@ -229,7 +233,7 @@ ExitCode report_failure(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) ask_to_stop(Stop::no_memory);
   if (std::string_view(error.what()).find(std::strerror(EMFILE)) != std::string_view::npos)
     ask_to_stop(Stop::no_descriptors);
-  const bool is_shortage = stop_asked > Stop::interrupted;
+  const bool is_shortage = stop_asked == Stop::no_descriptors || stop_asked == Stop::no_memory;
   std::cerr << "foulplay: " << printable(is_shortage ? describe(stop_asked) : error.what()) << '\n';
   return is_shortage ? ExitCode::inconclusive : ExitCode::bad_usage;
 }

@@ -49,6 +49,7 @@ struct FuzzFlags {
   int jobs = 1;
   std::string corpus;
   std::string until;
+  int runs = 0;
   bool fresh = false;
   bool live = false;
   bool coverage = false;

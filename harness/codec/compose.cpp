@@ -4,6 +4,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "harness/codec/dialect.hpp"
+#include "harness/codec/functions.hpp"
 #include "harness/model/examples.hpp"
 
 namespace foulplay {
@@ -112,40 +113,143 @@ std::string padded_with_a_member(const Dialect& dialect, json::value message, st
     if (holder != nullptr) (*holder)["padding"] = std::string(length, ' ');
     std::string text;
     write(message, text);
-    payload = wrap(dialect, dialect.prefix, text);
+    payload = dialect.prefix + encode_message(dialect, nullptr, text);
     length = std::max(length + size, payload.size()) - payload.size();
   }
   return payload;
 }
 
-std::optional<std::string> finish(json::value message, const Step& step, const Situation& situation, std::int64_t seq) {
+void splice(const Step& step, std::string& bytes) {
+  for (const Edit& edit : step.edits) {
+    if (edit.op != Edit::Op::splice) continue;
+    const auto offset = std::clamp<std::int64_t>(edit.offset < 0 ? std::ssize(bytes) + 1 + edit.offset : edit.offset, 0,
+                                                 std::ssize(bytes));
+    bytes.replace(offset, edit.erase, percent_decoded(text_of(edit.value)));
+  }
+}
+
+void corrupt_bytes(const Step& step, std::string& bytes) {
+  for (const Edit& edit : step.edits) {
+    if (!edit.on_bytes()) continue;
+    const std::int64_t at = edit.offset < 0 ? std::ssize(bytes) + edit.offset : edit.offset;
+    if (at < 0 || at >= std::ssize(bytes)) throw Untranslatable("the message has no such byte");
+    if (edit.op == Edit::Op::cut) {
+      bytes.resize(at);
+    } else {
+      bytes[at] = static_cast<char>(edit.value.as_int64() + (edit.op == Edit::Op::add_to_byte ? bytes[at] : 0));
+    }
+  }
+}
+
+// What is no JSON goes through a lossy encoder as a word that stands in for it, and takes that word's place after.
+class StandIns {
+ public:
+  json::value put_into(const json::value& node) {
+    if (const auto* items = node.if_array()) {
+      json::array plain;
+      for (const json::value& item : *items) plain.push_back(put_into(item));
+      return plain;
+    }
+    if (node.is_object()) return put_into_members(node.get_object());
+    if (!node.is_string() || !node.get_string().starts_with(raw_mark)) return node;
+    const std::string_view raw = node.get_string().subview(1);
+    // An adapter's parser may recurse.
+    constexpr std::ptrdiff_t deepest = 100;
+    auto value = std::ranges::count(raw, '[') + std::ranges::count(raw, '{') <= deepest ? read_json(raw) : std::nullopt;
+    return value ? std::move(*value) : json::value(word_for(std::string(raw)));
+  }
+
+  void swap_in(std::string& bytes) const {
+    for (const auto& [word, raw] : swaps_) {
+      const std::size_t at = bytes.find(word);
+      if (at == std::string::npos) throw Untranslatable("the encoder left out what was to be corrupted");
+      const bool quoted = at > 0 && bytes[at - 1] == '"' && bytes[at + word.size()] == '"';
+      bytes.replace(at - (quoted ? 1 : 0), word.size() + (quoted ? 2 : 0), raw);
+    }
+  }
+
+  bool repeats_key = false;
+
+ private:
+  json::object put_into_members(const json::object& members) {
+    json::object plain;
+    for (const bool early : {true, false}) {
+      for (const auto& [key, member] : members) {
+        if (key.starts_with(before_mark) != early) continue;
+        const bool twice = early || key.starts_with(after_mark);
+        repeats_key |= twice;
+        plain[twice ? word_for(json::serialize(key.substr(1))) : std::string(key)] = put_into(member);
+      }
+    }
+    return plain;
+  }
+
+  std::string word_for(std::string raw) {
+    return swaps_.emplace_back("foulplay" + std::to_string(swaps_.size()) + "x", std::move(raw)).first;
+  }
+
+  std::vector<std::pair<std::string, std::string>> swaps_;
+};
+
+void pad_lossy(const Dialect& dialect, std::size_t size, std::string& bytes) {
+  if (size <= bytes.size()) return;
+  const std::size_t missing = size - bytes.size();
+  if (dialect.hooks.encode) {
+    dialect.binary() ? bytes.append(missing, '\0') : bytes.insert(std::min<std::size_t>(1, bytes.size()), missing, ' ');
+  } else if (dialect.schema) {
+    bytes += dialect.schema->padding(missing);
+  } else {
+    bytes.append(dialect.separators.front()).resize(size, ' ');
+  }
+}
+
+Message encode_lossy(const json::value& tree, const Step& step, const Situation& situation) {
+  const Dialect& dialect = situation.profile.dialect;
+  StandIns stand_ins;
+  std::string text;
+  std::string clean;
+  if (tree.is_string()) {
+    write(tree, text);
+  } else {
+    write(stand_ins.put_into(tree), text);
+    clean = encode_message(dialect, situation.adapter, text);
+  }
+  std::string bytes = tree.is_string() ? text : clean;
+  stand_ins.swap_in(bytes);
+  splice(step, bytes);
+  corrupt_bytes(step, bytes);
+  pad_lossy(dialect, step.pad_to - std::min<std::size_t>(step.pad_to, dialect.prefix.size()), bytes);
+  const bool intact = bytes == clean && !tree.is_string();
+  return {.payload = dialect.prefix + bytes, .legible = intact ? text : "", .repeats_key = stand_ins.repeats_key};
+}
+
+std::optional<Message> finish(json::value message, const Step& step, const Situation& situation, std::int64_t seq) {
   const Dialect& dialect = situation.profile.dialect;
   for (const Edit& edit : step.edits) {
-    if (edit.op == Edit::Op::splice) continue;
+    if (edit.op == Edit::Op::splice || edit.on_bytes()) continue;
     auto value = resolve(edit.value, situation, slot_under(edit.at, step, situation.profile));
     if (!value) return std::nullopt;
     edit_tree(message, edit, std::move(*value));
   }
+  if (dialect.lossy()) return encode_lossy(message, step, situation);
   std::string text;
   write(message, text);
-  for (const Edit& edit : step.edits) {
-    if (edit.op != Edit::Op::splice) continue;
-    const auto offset = std::clamp<std::int64_t>(edit.offset < 0 ? std::ssize(text) + 1 + edit.offset : edit.offset, 0,
-                                                 std::ssize(text));
-    text.replace(offset, edit.erase, percent_decoded(text_of(edit.value)));
-  }
-  if (dialect.binary() && step.pad_to > 0) return padded_with_a_member(dialect, std::move(message), step.pad_to);
+  splice(step, text);
+  if (dialect.binary() && step.pad_to > 0)
+    return Message{.payload = padded_with_a_member(dialect, std::move(message), step.pad_to)};
   const std::string prefix =
       dialect.numbered && !step.without_ack ? dialect.prefix + std::to_string(seq) : dialect.prefix;
   // Inside the outermost bracket, where whitespace is legal and no server trims it away.
   if (const auto missing = step.pad_to - std::ssize(prefix) - std::ssize(text); missing > 0)
     text.insert(std::min<std::size_t>(1, text.size()), missing, ' ');
-  return wrap(dialect, prefix, text);
+  if (dialect.binary()) text = encode_message(dialect, nullptr, text);
+  corrupt_bytes(step, text);
+  return Message{.payload = prefix + text};
 }
 
 }  // namespace
 
-std::vector<std::string> compose(const Step& step, const Situation& situation, std::int64_t first_seq) {
+std::vector<Message> compose(const Step& step, const Situation& situation, std::int64_t first_seq) {
   const Profile& profile = situation.profile;
   json::object variables = situation.variables.at(situation.seat);
   // A spectator has no name to give, and null in its place would be a schema fault.
@@ -153,7 +257,7 @@ std::vector<std::string> compose(const Step& step, const Situation& situation, s
   json::array messages;
   for (const Call& call : step.calls) {
     const int index = profile.command_index(call.command);
-    auto args = index == none ? std::nullopt : resolve_args(call, profile.commands[index], situation);
+    auto args = index == none ? std::nullopt : choose_args(call, profile.commands[index], situation, step.unmet);
     if (!args) return {};
     for (const auto& [name, value] : variables) {
       if (profile.commands[index].slot(name) == nullptr) args->emplace(name, value);
@@ -168,13 +272,13 @@ std::vector<std::string> compose(const Step& step, const Situation& situation, s
   } else if (messages.empty()) {
     messages.emplace_back(json::object());
   }
-  std::vector<std::string> payloads;
+  std::vector<Message> composed;
   for (json::value& message : messages) {
-    auto text = finish(std::move(message), step, situation, first_seq++);
-    if (!text) return {};
-    payloads.push_back(std::move(*text));
+    auto finished = finish(std::move(message), step, situation, first_seq++);
+    if (!finished) return {};
+    composed.push_back(std::move(*finished));
   }
-  return payloads;
+  return composed;
 }
 
 }  // namespace foulplay

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "harness/codec/symbols.hpp"
+#include "harness/model/order.hpp"
 
 namespace foulplay {
 
-// The payloads of one copy of a send step, numbered from `first_seq`. None if a symbol in it does not resolve.
-std::vector<std::string> compose(const Step& step, const Situation& situation, std::int64_t first_seq);
+// The messages of one copy of a send step, numbered from `first_seq`, with their payloads and what those are meant to
+// say. None if a symbol in it does not resolve. Throws Untranslatable if the wire cannot carry it.
+std::vector<Message> compose(const Step& step, const Situation& situation, std::int64_t first_seq);
 
 }  // namespace foulplay

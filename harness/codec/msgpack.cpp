@@ -7,7 +7,9 @@
 #include <boost/json/serialize.hpp>
 #include <cmath>
 
+#include "harness/model/hex.hpp"
 #include "harness/model/json.hpp"
+#include "harness/model/unwrapped.hpp"
 
 // A C89 header, which defines `bool` for itself.
 extern "C" {
@@ -35,7 +37,20 @@ void pack_string(std::string_view text, std::string& bytes) {
   bytes += text;
 }
 
-void pack(const json::value& value, std::string& bytes) {
+// Returns false, having written nothing, unless the object stands for a bin or an ext.
+bool pack_raw(const json::object& members, std::string& bytes) {
+  const json::value* type = members.if_contains("$ext");
+  const json::value* hex = members.if_contains(type == nullptr ? "$bin" : "data");
+  const auto data = hex != nullptr && hex->is_string() ? from_hex(hex->get_string()) : std::nullopt;
+  if (!data || members.size() != (type == nullptr ? 1 : 2) || (type != nullptr && !type->is_int64())) return false;
+  const auto length = static_cast<mpack_uint32_t>(data->size());
+  put(type == nullptr ? mpack_pack_bin(length) : mpack_pack_ext(static_cast<std::uint8_t>(type->get_int64()), length),
+      bytes);
+  bytes += *data;
+  return true;
+}
+
+void pack(const json::value& value, bool integer_keys, std::string& bytes) {
   switch (value.kind()) {
     case json::kind::null:
       return put(mpack_pack_nil(), bytes);
@@ -51,15 +66,25 @@ void pack(const json::value& value, std::string& bytes) {
       return pack_string(value.get_string(), bytes);
     case json::kind::array:
       put(mpack_pack_array(static_cast<mpack_uint32_t>(value.get_array().size())), bytes);
-      for (const json::value& item : value.get_array()) pack(item, bytes);
+      for (const json::value& item : value.get_array()) pack(item, integer_keys, bytes);
       return;
     case json::kind::object:
+      if (pack_raw(value.get_object(), bytes)) return;
       put(mpack_pack_map(static_cast<mpack_uint32_t>(value.get_object().size())), bytes);
       for (const auto& [key, member] : value.get_object()) {
-        pack_string(key, bytes);
-        pack(member, bytes);
+        const auto number = integer_keys ? number_after("", key) : std::nullopt;
+        number ? put(mpack_pack_sint(*number), bytes) : pack_string(key, bytes);
+        pack(member, integer_keys, bytes);
       }
   }
+}
+
+std::string raw_as_json(const mpack_token_t& token, std::string_view data) {
+  if (token.type == MPACK_TOKEN_STR) return json::serialize(data);
+  if (token.type == MPACK_TOKEN_BIN) return fmt::format(R"({{"$bin":"{}"}})", to_hex(data));
+  // JavaScript's libraries write `undefined` so.
+  if (token.data.ext_type == 0 && data == std::string_view("\0", 1)) return "null";
+  return fmt::format(R"({{"$ext":{},"data":"{}"}})", int{static_cast<std::int8_t>(token.data.ext_type)}, to_hex(data));
 }
 
 // Takes one value off the front of `bytes`, and writes it as it is read, so that a declared length allocates nothing.
@@ -90,7 +115,7 @@ bool unpack(std::string_view& bytes, std::size_t depth, std::string& text) {
     case MPACK_TOKEN_BIN:
     case MPACK_TOKEN_EXT:
       if (token.length > left) return false;
-      text += token.type == MPACK_TOKEN_STR ? json::serialize(bytes.substr(0, token.length)) : "null";
+      text += raw_as_json(token, bytes.substr(0, token.length));
       bytes.remove_prefix(token.length);
       return true;
     case MPACK_TOKEN_ARRAY:
@@ -107,7 +132,7 @@ bool unpack(std::string_view& bytes, std::size_t depth, std::string& text) {
     if (map) {
       std::string key;
       if (!unpack(bytes, deepest_value, key)) return false;
-      text += (key.starts_with('"') ? key : '"' + key + '"') + ':';
+      text += (key.starts_with('"') ? key : json::serialize(json::string_view(key))) + ':';
     }
     if (!unpack(bytes, depth + 1, text)) return false;
   }
@@ -117,15 +142,15 @@ bool unpack(std::string_view& bytes, std::size_t depth, std::string& text) {
 
 }  // namespace
 
-std::optional<std::string> to_msgpack(std::string_view json_text, bool sequence) {
+std::optional<std::string> to_msgpack(std::string_view json_text, const Dialect& dialect) {
   json::error_code error;
   const json::value tree = json::parse(json_text, error, {}, {.max_depth = deepest_value});
   if (error) return std::nullopt;
   std::string bytes;
-  if (sequence && tree.is_array()) {
-    for (const json::value& item : tree.get_array()) pack(item, bytes);
+  if (dialect.encoding == Dialect::Encoding::msgpack_sequence && tree.is_array()) {
+    for (const json::value& item : tree.get_array()) pack(item, dialect.integer_keys, bytes);
   } else {
-    pack(tree, bytes);
+    pack(tree, dialect.integer_keys, bytes);
   }
   return bytes;
 }

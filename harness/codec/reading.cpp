@@ -6,6 +6,9 @@
 #include <boost/json/parse.hpp>
 #include <cmath>
 
+#include "harness/codec/dialect.hpp"
+#include "harness/codec/functions.hpp"
+#include "harness/codec/lossy.hpp"
 #include "harness/codec/shape_match.hpp"
 #include "harness/model/printable.hpp"
 
@@ -52,8 +55,9 @@ class Reader {
 
   std::vector<Order> read() {
     read_frame();
-    if (profile_.dialect.binary()) message_.legible = legible(profile_.dialect, message_.payload);
     if (message_.framing != Framing::binary && !is_fault(message_.framing)) read_text();
+    // A text frame is best shown as it is.
+    if (!profile_.dialect.binary()) message_.legible.clear();
     if (message_.fault != Fault::sound || orders_.empty()) {
       Invocation within{.doubtful = opaque_};
       // A server that closes on a mistyped field or a claim has withstood it, so the case keeps its name.
@@ -65,13 +69,18 @@ class Reader {
       }
       orders_.assign(1, {.kind = Order::Kind::noise, .invocation = std::move(within), .expects_answer = false});
     }
-    for (Order& order : orders_) order.expects_answer &= !message_.irregular;
+    for (Order& order : orders_) {
+      order.expects_answer &= !message_.irregular;
+      if (order.kind == Order::Kind::command) consult_adapter(*order.invocation, situation_);
+    }
     return std::move(orders_);
   }
 
  private:
   // With several faults in one message, the server may act on any of them.
   void fault(Fault kind, std::string defect, const Endings& allowed) {
+    // What was only meant may have been mended by the encoder.
+    if (unread_ && kind == Fault::malformed) return static_cast<void>(message_.irregular = opaque_ = true);
     message_.irregular |= allowed.empty();
     message_.allowed.insert(message_.allowed.end(), allowed.begin(), allowed.end());
     if (message_.fault != Fault::sound || allowed.empty()) return;
@@ -101,8 +110,9 @@ class Reader {
   void read_text() {
     if (!profile_.dialect.binary() && !is_utf8(message_.payload))
       return fault(Fault::malformed, "bad UTF-8", promises_.bad_utf8);
-    if (!take_off_prefix()) {
-      message_.irregular = opaque_ = true;
+    if (!(profile_.dialect.sends_json() ? take_off_prefix() : translate())) {
+      opaque_ = message_.fault != Fault::malformed;
+      message_.irregular |= opaque_;
       return;
     }
     json::error_code error;
@@ -112,7 +122,7 @@ class Reader {
     if (text_.find('.') != std::string_view::npos) root = read_json(text_).value_or(root);
     const json::value& model = profile_.envelope ? *profile_.envelope : profile_.commands.front().shape;
     if (root.kind() != model.kind()) return fault(Fault::malformed, "JSON of the wrong kind", promises_.malformed);
-    const bool repeats = repeats_a_key(text_, root);
+    const bool repeats = message_.repeats_key || repeats_a_key(text_, root);
     if (repeats) schema_fault("a repeated field");
     for (const auto& [pointer, type] : promises_.required) {
       if (!repeats && !has_type(find_at(root, pointer), type))
@@ -125,17 +135,31 @@ class Reader {
       message_.irregular |= !seq_in_prefix_;
     }
     for (Order& order : orders_) {
-      if (!repeats || !order.invocation) break;
-      order.invocation->repeats_key = order.invocation->doubtful = true;
-      order.invocation->foul = Foul::fair;
+      if (order.invocation && (repeats || (unread_ && !spells_out(message_.payload, order.call(), situation_))))
+        give_benefit_of_doubt(*order.invocation);
     }
+  }
+
+  static void give_benefit_of_doubt(Invocation& call) {
+    call.ambiguous = call.doubtful = true;
+    call.foul = Foul::fair;
+  }
+
+  // Returns whether the bytes have a reading as JSON.
+  bool translate() {
+    const Dialect& dialect = profile_.dialect;
+    unread_ = dialect.hooks.encode && !dialect.hooks.readback;
+    Readback reading = read_back(dialect, situation_.adapter, message_);
+    if (reading.kind == Readback::Kind::malformed)
+      fault(Fault::malformed, "bytes that are no message", promises_.malformed);
+    if (!unread_) message_.legible = reading.kind == Readback::Kind::read ? std::move(reading.text) : "";
+    return !(text_ = message_.legible).empty();
   }
 
   // Returns whether it is plain where the prefix ends, and there is anything behind it.
   bool take_off_prefix() {
     const Dialect& dialect = profile_.dialect;
     text_ = message_.payload;
-    if (dialect.binary()) return !(text_ = unwrap(dialect, text_).text).empty();
     if (dialect.prefix.empty()) return true;
     if (!text_.starts_with(dialect.prefix)) return false;
     const std::size_t end = std::min(text_.find_first_not_of("0123456789", dialect.prefix.size()), text_.size());
@@ -175,9 +199,20 @@ class Reader {
       return true;
     }
     if (!profile_.ping || !resembles(profile_.ping)) return false;
-    take(ShapeMatch(situation_, nullptr, *profile_.ping, root));
+    take(matched(nullptr, *profile_.ping, root));
     orders_.push_back({.kind = Order::Kind::ping, .expects_answer = false});
     return true;
+  }
+
+  ShapeMatch matched(const Command* command, const json::value& shape, const json::value& value) const {
+    const Dialect& dialect = profile_.dialect;
+    if (!dialect.lossy() || dialect.hooks.encode) return {situation_, command, shape, value};
+    json::value fitted = value;
+    if (dialect.encoding == Dialect::Encoding::delimited) restore_types(shape, command, situation_, fitted);
+    const bool whole = !dialect.schema || settle_defaults(shape, command, fitted);
+    ShapeMatch match(situation_, command, shape, fitted);
+    if (!whole) give_benefit_of_doubt(match.call);
+    return match;
   }
 
   void take(const ShapeMatch& match) {
@@ -186,7 +221,7 @@ class Reader {
   }
 
   void read_envelope(const json::value& root, const json::value& shape) {
-    const ShapeMatch envelope(situation_, nullptr, shape, root);
+    const ShapeMatch envelope = matched(nullptr, shape, root);
     take(envelope);
     const json::value* batch = find_at(root, profile_.batch_pointer);
     if (batch == nullptr || !batch->is_array() || batch->get_array().empty()) return schema_fault("no commands");
@@ -203,7 +238,7 @@ class Reader {
     for (int index = 0; index < std::ssize(profile_.commands); ++index) {
       const Command& command = profile_.commands[index];
       if (!command.tag.matches(value)) continue;
-      ShapeMatch match(situation_, &command, command.shape, value);
+      ShapeMatch match = matched(&command, command.shape, value);
       if (best && best->departures <= match.departures) continue;
       best.emplace(std::move(match));
       best_index = index;
@@ -236,6 +271,7 @@ class Reader {
   std::string_view text_;
   std::optional<std::int64_t> seq_in_prefix_;
   std::vector<Order> orders_;
+  bool unread_ = false;  // Nothing reads its bytes back, so all that is known is what they were meant to say.
   bool opaque_ = false;  // The server may find a command in it where we cannot.
 };
 

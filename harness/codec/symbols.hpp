@@ -11,7 +11,8 @@ struct Situation {
   const std::array<json::object, seat_count>& variables;
   const Entities& roster;  // Every entity that any seat was ever shown.
   int seat = 0;
-  int eyes = seat;  // The seat in whose view symbols are looked up. An outsider borrows a member's.
+  int eyes = seat;                 // The seat in whose view symbols are looked up. An outsider borrows a member's.
+  AdapterLink* adapter = nullptr;  // Of the sender's connection.
 };
 
 // Marks a string whose remaining bytes go on the wire as they are.

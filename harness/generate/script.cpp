@@ -185,10 +185,10 @@ json::value Script::symbolic_message(const Call& call) const {
 std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, Mode mode) {
   Script script(profile);
   // The longest first, so that they run beside the rest.
-  for (const auto derive :
-       {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats, probe_rooms,
-        probe_views, probe_sequences, probe_identity, probe_ranges, probe_bad_messages, probe_types}) {
-    script.deadly = derive == probe_bad_messages;
+  for (const auto derive : {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats,
+                            probe_rooms, probe_views, probe_sequences, probe_identity, probe_ranges, probe_conditions,
+                            probe_bad_messages, probe_bytes, probe_types}) {
+    script.deadly = derive == probe_bad_messages || derive == probe_bytes;
     derive(script);
   }
   std::erase_if(script.probes, [&](const Probe& probe) {
@@ -206,7 +206,8 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
            (!may_kill && !why_not_applicable(probe.rule, profile, mode).empty());
   });
   for (Probe& probe : script.probes)
-    probe.optional |= !rules.contains(probe.rule) || !why_not_applicable(probe.rule, profile, mode).empty();
+    probe.optional |= !rules.contains(probe.rule) || !why_not_applicable(probe.rule, profile, mode).empty() ||
+                      (profile.dialect.lossy() && info(probe.rule).hinges_on_wire);
   return std::move(script.probes);
 }
 

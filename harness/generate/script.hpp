@@ -104,6 +104,8 @@ void probe_identity(Script& script);
 void probe_affordability(Script& script);
 void probe_ranges(Script& script);
 void probe_bad_messages(Script& script);
+void probe_bytes(Script& script);
+void probe_conditions(Script& script);
 void probe_floods(Script& script);
 void probe_seats(Script& script);
 void probe_rooms(Script& script);

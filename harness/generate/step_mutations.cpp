@@ -95,6 +95,13 @@ void ScenarioMutator::corrupt(Step& step, Dice& dice) const {
                        : hostile_values(std::min<std::size_t>(size_limit == 0 ? 3000 : size_limit, 3000));
     return dice.pick(values);
   };
+  if (!profile_.dialect.sends_json() && dice.one_in(3)) {
+    constexpr std::array bytes{1, 2, 0x7F, 0x80, 0xFF};
+    const auto op = static_cast<Edit::Op>(index_of(Edit::Op::cut) + dice.below(3));
+    return step.edits.push_back({.op = op,
+                                 .value = op == Edit::Op::cut ? json::value() : json::value(dice.pick(bytes)),
+                                 .offset = dice.below(48) - 16});
+  }
   switch (dice.below(10)) {
     case 0:
       step.framing = static_cast<Framing>(dice.below(index_of(Framing::binary) + 1));
@@ -134,7 +141,9 @@ void ScenarioMutator::tweak(Step& step, Dice& dice) const {
   if (step.action == Action::wait) return nudge(step.ms);
   if (step.action == Action::repeat) return nudge(dice.one_in(2) ? step.ms : step.times);
   const int choice = step.calls.empty() ? dice.below(2) : dice.below(10);
-  if (choice == 0) {
+  if (choice == 9 && !script_.command_of(step.calls.front()).condition.empty()) {
+    step.unmet = dice.below(4);
+  } else if (choice == 0) {
     step.seat = profile_.spectator_captures && dice.one_in(4) ? spectator_seat : rival_of(step.seat);
   } else if (choice == 1 && dice.one_in(3)) {
     step.rush ? nudge(step.times) : static_cast<void>(step = step.action == Action::send ? burst(step, dice) : step);

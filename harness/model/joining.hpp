@@ -5,10 +5,11 @@
 #include <memory>
 #include <set>
 
+#include "harness/model/dialect.hpp"
 #include "harness/model/pattern.hpp"
 #include "harness/model/template.hpp"
 
-// The part of a profile that says how to reach a seat, and how messages are put on the wire.
+// The part of a profile that says how to reach a seat.
 namespace foulplay {
 
 // Names: of variables, or of things that may change, such as an entity's top-level field, a balance or a value.
@@ -21,31 +22,18 @@ inline constexpr Roles member_role = 1U << 31U;
 // Whether what is for `wanted` is for a seat that has `held`. What names no role is for anyone, even a stranger.
 constexpr bool is_for(Roles wanted, Roles held) { return wanted == 0 || (wanted & held) != 0; }
 
-// A variable's name, and the pointer to it.
-using Captures = std::map<std::string, Template>;
+// A variable's name, and the pointers to it, of which the first that matches counts.
+using Captures = std::map<std::string, std::vector<Template>>;
+inline const json::value* find_capture(const json::value& message, const std::vector<Template>& pointers,
+                                       const json::object& variables) {
+  for (const Template& pointer : pointers) {
+    if (const json::value* value = find_at(message, pointer.fill(variables, Template::Syntax::header))) return value;
+  }
+  return nullptr;
+}
 
 // The variables that hold a seat's cookies begin with this.
 inline constexpr std::string_view cookie_mark = "cookie.";
-
-// Everything above the wire sees a message as JSON. This is what lies around it, or stands for it.
-struct Dialect {
-  enum class Encoding : std::uint8_t { json, msgpack, msgpack_sequence };
-
-  Encoding encoding = Encoding::json;
-  std::string prefix;
-  bool numbered = false;                     // A command's sequence number follows the prefix.
-  std::optional<std::string> answer_prefix;  // An answer's follows this.
-  std::map<std::string, std::string, std::less<>> heartbeats;
-  std::vector<std::string> farewells;
-
-  bool binary() const { return encoding != Encoding::json; }
-};
-
-// A message that is not a command. Without a prefix of its own, it takes the dialect's.
-struct Utterance {
-  Template prefix;
-  std::optional<json::value> shape;
-};
 
 struct Expectation {
   std::string prefix;

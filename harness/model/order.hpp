@@ -11,13 +11,14 @@ struct Message {
   int seat = 0;
   std::size_t step = 0;
   std::string payload;
-  std::string legible;  // A binary payload as JSON.
+  std::string legible;  // A payload that is not JSON, as JSON. Until it is read back, that is what was meant.
   Framing framing = Framing::text;
   std::string_view opcode;  // "ping" or "pong", for a control frame.
   Fault fault = Fault::sound;
-  std::string defect;      // The fault in words.
-  Endings allowed;         // What the profile lets the server do about the fault.
-  bool irregular = false;  // The profile does not say what happens: an answer, silence or a close would all do.
+  std::string defect;        // The fault in words.
+  Endings allowed;           // What the profile lets the server do about the fault.
+  bool irregular = false;    // The profile does not say what happens: an answer, silence or a close would all do.
+  bool repeats_key = false;  // Where the payload is not JSON, and so may not show it.
   bool carries_call = false;
   bool chore = false;     // Sent to synchronise, not as part of a case.
   bool scripted = false;  // Sent on the way to where the cases begin.
@@ -28,10 +29,11 @@ struct Invocation {
   int command = none;
   json::object args;
   Foul foul = Foul::fair;
-  std::string slot;          // Where the foul is.
-  std::string circumstance;  // For a foul of role, phase or standing: what it was, in words.
-  bool doubtful = false;     // It may fairly be obeyed in a way that `args` does not spell out.
-  bool repeats_key = false;
+  std::string slot;           // Where the foul is.
+  std::string circumstance;   // For a foul of role, phase or standing: what it was, in words.
+  bool doubtful = false;      // It may fairly be obeyed in a way that `args` does not spell out.
+  bool ambiguous = false;     // There is no telling what the server reads in it, as with a key that comes twice.
+  bool unmet = false;         // Its command's condition did not hold as it was sent.
   bool claims_rival = false;  // It carries a value that is bound to another seat.
   bool names_hidden = false;
   bool coalesced = false;

@@ -26,6 +26,16 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
+std::string printable_lines(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const std::string_view line = bytes.substr(0, bytes.find('\n'));
+    text += printable(line) + '\n';
+    bytes.remove_prefix(std::min(line.size() + 1, bytes.size()));
+  }
+  return text;
+}
+
 bool is_utf8(std::string_view bytes) { return simdjson::validate_utf8(bytes.data(), bytes.size()); }
 
 }  // namespace foulplay

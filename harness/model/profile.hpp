@@ -108,6 +108,7 @@ inline constexpr auto count_names =
 // Why a command must not be obeyed. Where there are several reasons, the last in this list counts.
 enum class Foul : std::uint8_t {
   fair,
+  condition,
   invented,
   friendly,
   hidden,
@@ -205,6 +206,10 @@ struct Amount {
   double plus = 0;
   std::string to;  // For a cost: the seat slot that receives it.
   bool later = false;
+  std::string function;  // The adapter's, in place of a price.
+
+  // Where the function's answer is kept, among a call's arguments.
+  std::string answer_key() const { return '(' + function + ')'; }
 };
 
 struct Effect {
@@ -226,6 +231,12 @@ struct Limit {
   double burst = 0;
 };
 
+// Input that a client repeats while a key is held.
+struct Stream {
+  int every_ms = 0;
+  int times = 1;
+};
+
 struct Command {
   std::string name;
   int line = 0;
@@ -238,6 +249,10 @@ struct Command {
   std::vector<Cue> setup;
   Fields later;
   Fields spreads;
+  std::optional<Stream> stream;
+  // Functions of the adapter's.
+  std::string condition;
+  std::string arguments;
   int takes_ms = 0;
   int limit = none;
   bool coalesced = false;
@@ -257,9 +272,10 @@ struct Command {
   // What a review learns from its legal twin.
   enum class Twin : std::uint8_t { untried, worked, failed };
   Twin twin = Twin::untried;
-  int leads_to = none;  // The phase that it brought about.
-  Fields moves;         // Of its sender.
-  Fields touches;       // Of other seats, in its own round.
+  int leads_to = none;     // The phase that it brought about.
+  std::size_t bytes = 24;  // Of its message.
+  Fields moves;            // Of its sender.
+  Fields touches;          // Of other seats, in its own round.
 
   // Among what may change: a message that matches its `accepted` or its `announced`.
   std::string sign() const { return "(sign of " + name + ')'; }
@@ -369,6 +385,7 @@ struct Profile {
   Fields refreshed;                           // Those that are captured again and again.
   std::optional<Captures> spectator_captures;
   bool reconnects = true;
+  bool shared_world = false;  // There are no matches, and others play beside our seats.
   Dialect dialect;
 
   std::optional<json::value> envelope;
@@ -399,6 +416,8 @@ struct Profile {
   Fields shared;  // The variables that one seat captures for all.
 
   bool has_rooms() const { return !roles.empty() || !phases.empty() || !script.empty() || room; }
+  // A match goes on without a seat that cannot come back.
+  bool outlasts_seats() const { return has_rooms() || shared_world; }
   // Seats see much the same things, so that one seat's command changes every view.
   bool shares_views() const { return has_rooms() || state.evented(); }
   // Messages are matched against patterns after they have been read, so they are kept whole.

@@ -88,6 +88,7 @@ struct Course {
   bool cut_short = false;    // By us: the time was up, or the run is stopping.
   bool turned_away = false;  // The server had no room for it just then.
   bool skipped_steps = false;
+  std::string unsendable;                   // Why the wire could not carry the last message that it could not.
   std::size_t reached = 0;                  // The last step begun.
   std::optional<std::size_t> seat_lost_at;  // The first step that could not be played, as a seat was gone for good.
   Time began_at = 0;
@@ -120,6 +121,7 @@ struct PlayResult : Course {
   std::set<std::string> outlived;              // Those that have no evidence, and that the connection survived.
   std::map<std::string, std::string> refused;  // A command, and the reason last given to a legal use of it.
   std::map<std::string, Fields> side_effects;  // Changes that the profile does not declare, by command; "" for none.
+  std::map<std::string, std::size_t> bytes;    // Of a legal use of each command.
   std::map<std::string, int> leads_to;         // A command, and the phase that it brought about.
   std::map<std::string, Fields> moves;         // What a command changed of its sender's.
   std::map<std::string, Fields> touches;       // Where views are shared: those that came in the command's own round.
@@ -133,6 +135,9 @@ struct Batch {
   // Is told each message that a seat hears, and that seat's name.
   std::function<void(std::string_view text, std::string_view me)> overhear;
   Time deadline = never;  // On the live clock. Whatever is being played then is cut short.
+  // In a shared world: whether they may be played side by side; one at a time; or each in a world of its own.
+  enum class Setting : std::uint8_t { together, alone, afresh };
+  Setting setting = Setting::alone;
 };
 
 // Plays scenarios, each on a fresh match.

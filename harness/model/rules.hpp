@@ -36,6 +36,7 @@ struct RuleInfo {
   std::vector<Rule> borrows;                        // The rules whose probes also put this one to the test.
   bool bare = false;                                // It is judged only on a bare URL.
   Kinship kinship = Kinship::cause;
+  bool hinges_on_wire = false;  // A lossy wire may be unable to carry any of its fouls.
 };
 
 // Before main() only.

@@ -26,12 +26,15 @@ struct Call {
 
 // A corruption of the finished message.
 struct Edit {
-  enum class Op : std::uint8_t { set, remove, repeat_before, repeat_after, splice };
+  enum class Op : std::uint8_t { set, remove, repeat_before, repeat_after, splice, cut, set_byte, add_to_byte };
   Op op = Op::set;
   std::string at;  // A JSON pointer.
   json::value value;
   int offset = 0;  // For a splice: bytes from the start, or with -1 for the very end, from there.
   int erase = 0;
+
+  // It works on the encoded message, and not on its JSON. A splice does so where the wire is lossy.
+  bool on_bytes() const { return op >= Op::cut; }
   bool operator==(const Edit&) const = default;
 };
 
@@ -111,6 +114,7 @@ struct Step {
   bool rush = false;  // Ignore the profile's rates.
   bool out_of_turn = false;
   bool without_ack = false;
+  int unmet = 0;   // From 1: with the nth choice of arguments that fails the command's condition.
   std::string as;  // A role, or one of `outsider_names`. Otherwise a seat that may send it does, `seat` if it can.
   int times = 1;
   int span = 1;      // How many of the steps before it a repeat plays again.
@@ -135,8 +139,8 @@ struct Scenario {
 };
 
 // As they are spelt in files, in the order of their enums.
-inline constexpr auto edit_names =
-    std::to_array<std::string_view>({"set", "remove", "repeat-before", "repeat-after", "splice"});
+inline constexpr auto edit_names = std::to_array<std::string_view>(
+    {"set", "remove", "repeat-before", "repeat-after", "splice", "cut", "set-byte", "add-to-byte"});
 inline constexpr auto framing_names = std::to_array<std::string_view>(
     {"text", "fragmented", "fragmented-around-ping", "binary", "declared-only", "declared-huge", "reserved-bit-1",
      "reserved-bit-2", "reserved-bit-3", "reserved-data-opcode", "reserved-control-opcode", "unmasked", "long-control",

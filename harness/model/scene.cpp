@@ -63,7 +63,7 @@ void Scene::follow(const Event& event) {
     take_stock(view);
   } else if (const auto* checkpoint = std::get_if<Checkpoint>(&event)) {
     last_post = std::exchange(post, {});
-    if (!checkpoint->at_rest && roster_bytes_ > max_roster_bytes / 2) forget_the_departed();
+    if ((!checkpoint->at_rest || profile_.shared_world) && roster_bytes_ > max_roster_bytes / 2) forget_the_departed();
   }
 }
 
@@ -146,7 +146,7 @@ void Scene::show(const Update& update, View& view) {
 
 bool Scene::overwhelmed() const { return roster_bytes_ > max_roster_bytes || folded_bytes_ > max_folded_bytes; }
 
-// A match under load may run for days.
+// A match under load may run for days, and a shared world has no end of passers-by.
 void Scene::forget_the_departed() {
   std::erase_if(roster, [&](const auto& entry) {
     if (std::ranges::any_of(views, [&](const View& view) { return view.entities.contains(entry.first); })) return false;

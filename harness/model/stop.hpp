@@ -7,7 +7,7 @@
 namespace foulplay {
 
 // Why the whole process must wind up and report what it knows. None of these is the server's doing.
-enum class Stop : std::uint8_t { not_asked, interrupted, no_descriptors, no_memory };
+enum class Stop : std::uint8_t { not_asked, interrupted, no_descriptors, no_memory, adapter_failed };
 
 inline std::atomic<Stop> stop_asked = Stop::not_asked;
 
@@ -26,9 +26,11 @@ constexpr std::string_view describe(Stop reason) {
   if (reason == Stop::no_memory)
     return "Foulplay ran out of memory, which is no fault of the server's; give it more, or lower the profile's "
            "`parallel`";
+  if (reason == Stop::adapter_failed) return "the adapter failed, which is no fault of the server's";
   return "the run was interrupted";
 }
 
-inline constexpr std::string_view time_is_up = "the run's --time is up";
+// Of a run that ends before its work is done.
+inline std::string_view why_cut_short() { return stopping() ? describe(stop_asked) : "the run's --time is up"; }
 
 }  // namespace foulplay

@@ -8,8 +8,9 @@ namespace foulplay {
 
 // A message as the codec hands it on.
 struct Unwrapped {
-  std::string_view text;  // Empty if the message holds no JSON. For MessagePack, valid until the next unwrap.
-  std::string_view head;  // What came before it.
+  std::string_view text;  // Empty if the message holds no JSON.
+  std::string_view head;  // What came before it; or, for the last message that was decoded from a frame, that frame.
+  bool reduced = false;   // It is the view that an adapter made, and the server never sent it.
 };
 
 // The number that follows this prefix, if the head is just those two.

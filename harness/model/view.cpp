@@ -53,6 +53,10 @@ std::vector<EntityKey> keys_named(const json::object& args, const Slot& slot) {
 
 std::optional<double> evaluate(const Amount& amount, const Command& command, const json::object& args,
                                const View& view) {
+  if (!amount.function.empty()) {
+    const json::value* answer = args.if_contains(amount.answer_key());
+    return answer == nullptr ? std::nullopt : number_of(*answer);
+  }
   const auto unit = unit_price(amount, command, args, view);
   if (!unit || amount.times.empty()) return unit ? std::optional(*unit + amount.plus) : unit;
   const json::value* times = args.if_contains(amount.times);

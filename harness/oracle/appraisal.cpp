@@ -43,7 +43,8 @@ class Appraiser {
     call_.odd_names += static_cast<int>(unknown) - 1;
     // An id that nobody was shown may still exist: under fog, or made and lost within the round.
     const bool may_exist =
-        (slot.type != Slot::Type::own && profile_.promises.fog && obeyed(order_)) || round_.lone() == nullptr;
+        (slot.type != Slot::Type::own && (profile_.promises.fog || profile_.shared_world) && obeyed(order_)) ||
+        round_.lone() == nullptr;
     foul(unknown == keys.size() && !may_exist ? Foul::invented : Foul::fair, slot);
     call_.doubtful = true;
   }
@@ -69,6 +70,18 @@ class Appraiser {
       };
       if (offers_it(mine_) || (round_.before != nullptr && offers_it(round_.before->at(order_.seat())))) continue;
       certain && !call_.doubtful ? foul(Foul::range, slot) : static_cast<void>(call_.doubtful = true);
+    }
+  }
+
+  // The adapter answered by the view as it stood, which is known to be current only for a round's lone order.
+  void functions(const Command& command) {
+    const bool certain = round_.lone() != nullptr && round_.before != nullptr && !call_.doubtful;
+    if (call_.unmet && certain) call_.foul = std::max(call_.foul, Foul::condition);
+    call_.doubtful |= call_.unmet && !certain;
+    for (const auto* amounts : {&command.costs, &command.gains}) {
+      for (const Amount& amount : *amounts) {
+        if (!certain && !amount.function.empty()) call_.args.erase(amount.answer_key());
+      }
     }
   }
 
@@ -170,7 +183,7 @@ class Appraiser {
 }  // namespace
 
 void appraise(Order& order, const Profile& profile, const Scene& scene, const Glimpses& glimpsed, const Round& round) {
-  if (order.kind != Order::Kind::command || order.call().command == none || order.call().repeats_key ||
+  if (order.kind != Order::Kind::command || order.call().command == none || order.call().ambiguous ||
       order.message->scripted)
     return;
   Appraiser appraiser(order, profile, scene, glimpsed, round);
@@ -179,6 +192,7 @@ void appraise(Order& order, const Profile& profile, const Scene& scene, const Gl
     if (slot.type == Slot::Type::seat) appraiser.seats(slot);
     if (slot.type == Slot::Type::from) appraiser.listed(slot);
   }
+  appraiser.functions(profile.commands[order.call().command]);
   if (profile.has_rooms()) appraiser.place(profile.commands[order.call().command]);
   if (profile.turns && !profile.commands[order.call().command].any_turn) appraiser.turn();
 }

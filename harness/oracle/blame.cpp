@@ -13,10 +13,9 @@ bool explains(const Order& order, const Change& change, const Round& round, cons
   if (command.touches.contains(change.field)) return true;
   for (const Slot& slot : command.slots) {
     if (slot.type == Slot::Type::seat) {
-      if (order.call().repeats_key || seat_named(order.call().args, slot.name, *round.after) == change.seat)
-        return true;
+      if (order.call().ambiguous || seat_named(order.call().args, slot.name, *round.after) == change.seat) return true;
     } else if (slot.names_entity() && slot.type != Slot::Type::own && change.entity) {
-      if (order.call().repeats_key || std::ranges::count(keys_named(order.call().args, slot), *change.entity) > 0)
+      if (order.call().ambiguous || std::ranges::count(keys_named(order.call().args, slot), *change.entity) > 0)
         return true;
     }
   }

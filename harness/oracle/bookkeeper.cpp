@@ -135,7 +135,7 @@ Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& r
   const View& view = round.before->at(order.seat());
   const Slot* by = command.slot(amount.by);
   const bool by_entity = by != nullptr && by->names_entity();
-  if (order.call().repeats_key || (order.call().doubtful && std::ranges::any_of(command.slots, &Slot::lenient)))
+  if (order.call().ambiguous || (order.call().doubtful && std::ranges::any_of(command.slots, &Slot::lenient)))
     return {0, unbounded};
   Range sum;
   json::object args = order.call().args;

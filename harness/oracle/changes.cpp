@@ -49,13 +49,15 @@ void compare_entities(int seat, const View& before, const View& after, Mask& mas
 
 // The entities that are not the viewer's own. A change in one is its owner's, or else the room's.
 void compare_others(const Views& all, const View& before, const View& after, int viewer, const Mask& mask,
-                    std::vector<Change>& changes) {
+                    bool ours_only, std::vector<Change>& changes) {
   std::vector<Change> found;
   const auto attribute = [&](const Entity& entity) {
     const auto* owner = std::ranges::find_if(
         all, [&](const View& view) { return view.owns(entity) && view.standing < Standing::stranger; });
     for (Change& change : std::exchange(found, {})) {
       change.shared = owner == all.end();
+      // In a shared world, things come into sight and go out of it.
+      if (ours_only && (change.shared || change.field == appears || change.field == vanishes)) continue;
       change.seat = change.shared ? viewer : static_cast<int>(owner - all.begin());
       const auto alike = [&](const Change& other) {
         return other.entity == change.entity && other.field == change.field;
@@ -101,11 +103,49 @@ std::vector<Change> find_changes(const Profile& profile, const Views& before, co
     compare(profile.state.values, &View::values);
   }
   // Under fog, what a seat sees of others comes and goes with its sight.
-  for (int seat = 0; seat < max_players && profile.shares_views() && !profile.promises.fog; ++seat) {
+  for (int seat = 0; seat < max_players && (profile.shared_world || (profile.shares_views() && !profile.promises.fog));
+       ++seat) {
     if (before.at(seat).current && !is_outside(after.at(seat).standing))
-      compare_others(after, before.at(seat), after.at(seat), seat, mask, changes);
+      compare_others(after, before.at(seat), after.at(seat), seat, mask, profile.shared_world, changes);
   }
   return changes;
+}
+
+std::vector<Change> changes_aimed_at(const Profile& profile, const Round& round, const Order& order, const Mask& mask) {
+  std::vector<Change> changes;
+  if (order.call().command == none) return changes;
+  const Command& command = profile.commands[order.call().command];
+  const Entities& before = round.before->at(order.seat()).entities;
+  const Entities& after = round.after->at(order.seat()).entities;
+  for (const Effect& effect : command.effects) {
+    if (effect.slot.empty()) continue;
+    const std::string field = effect.gone ? std::string(vanishes) : top_field(effect.field);
+    for (const EntityKey& key : keys_named(order.call().args, *command.slot(effect.slot))) {
+      const auto was = before.find(key);
+      if (was == before.end() ||
+          std::ranges::any_of(*round.after, [&](const View& view) { return view.owns(*was->second); }))
+        continue;
+      std::vector<Change> found;
+      if (const auto is = after.find(key); is != after.end()) {
+        compare_entity(order.seat(), *was->second, *is->second, mask, found);
+      } else if (!mask.covers(key, vanishes)) {
+        found.push_back({order.seat(), key, std::string(vanishes)});
+      }
+      for (Change& change : found) {
+        if (change.field == field) changes.emplace_back(std::move(change)).shared = true;
+      }
+    }
+  }
+  return changes;
+}
+
+bool set_itself_going(const Profile& profile, const Round& round, const Order& order) {
+  const Command& command = profile.commands[order.call().command];
+  if (!command.stream && !(profile.shared_world && !command.later.empty())) return false;
+  Mask bare(profile);
+  return std::ranges::any_of(find_changes(profile, *round.before, *round.after, bare), [&](const Change& change) {
+    return change.seat == order.seat() && command.later.contains(change.field);
+  });
 }
 
 }  // namespace foulplay

@@ -10,7 +10,7 @@ namespace foulplay {
 namespace {
 
 bool names(const Order& order, const EntityKey& key, const Profile& profile) {
-  return order.call().command == none || order.call().repeats_key ||
+  return order.call().command == none || order.call().ambiguous ||
          std::ranges::any_of(profile.commands[order.call().command].slots, [&](const Slot& slot) {
            return std::ranges::count(keys_named(order.call().args, slot), key) > 0;
          });

@@ -8,7 +8,7 @@ Mask::Mask(const Profile& profile) : profile_(profile), anywhere_(profile.state.
 }
 
 void Mask::widen(const Order& order) {
-  if (order.call().command == none || order.call().repeats_key) {
+  if (order.call().command == none || order.call().ambiguous) {
     // There is no telling which command the server took it for, nor on what.
     for (const Command& command : profile_.commands) {
       anywhere_.insert(command.later.begin(), command.later.end());

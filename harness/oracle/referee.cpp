@@ -124,11 +124,16 @@ void Referee::judge_at_rest(Time now) {
   }
   std::vector<Change> changes = find_changes(profile_, before_, scene_.views, mask_);
   changes.insert(changes.end(), announcements.heard.begin(), announcements.heard.end());
+  for (const Order& order : round.orders) {
+    if (profile_.shared_world)
+      std::ranges::move(changes_aimed_at(profile_, round, order, mask_), std::back_inserter(changes));
+  }
   const bool changed =
       std::ranges::any_of(changes, [&](const Change& change) { return !is_drift(change, round, profile_); });
   // Where no reply says so, a command shows that it was accepted by changing something.
   if (round.lone() != nullptr && round.lone()->plain() && !round.lone()->lost &&
-      (changed || before_.front().turn != scene_.views.front().turn)) {
+      (changed || before_.front().turn != scene_.views.front().turn ||
+       set_itself_going(profile_, round, *round.lone()))) {
     Outcome& outcome = round.orders.front().outcome;
     if (outcome == Outcome::unknown) outcome = Outcome::accepted;
   }
@@ -215,6 +220,7 @@ void Referee::note_outcomes(const Round& round) {
     const bool at_best = order.answered && order.outcome == Outcome::unknown && !profile_.state.declared() &&
                          profile_.reply.style == ReplyFormat::Style::each;
     if ((obeyed(order) || at_best) && std::exchange(last_obeyed_, &command) != &command) result.succeeded.insert(name);
+    result.bytes[name] = order.message->payload.size();
     if (order.turned_down()) result.refused[name] = order.reason;
     if (profile_.has_rooms() && round.lone() != nullptr)
       result.moves[name].insert(round.moved.begin(), round.moved.end());

@@ -9,6 +9,8 @@ namespace foulplay {
 class Client : public Listener, protected Session::Owner {
  public:
   bool seated() const { return session_.stage() == Session::Stage::seated; }
+  AdapterLink* adapter() const { return session_.adapter(); }
+  void keep_alive(Time now) { session_.keep_alive(now, *this); }
 
  protected:
   explicit Client(const Profile& profile) : session_(profile) {}
@@ -24,7 +26,8 @@ class Client : public Listener, protected Session::Owner {
   void on_failure(const std::string& cause) override { fail(cause, true); }
   void on_greeted(const std::optional<std::string>& fault) override;
   void on_farewell() override { on_closed(closed_without_code); }
-  void transmit(std::string_view payload, bool /*greeting*/) override { link_->send(payload, Framing::text); }
+  void on_untranslatable(const std::string& cause) override { fail(cause, false); }
+  void transmit(const Message& message, bool /*greeting*/) override { link_->send(message.payload, Framing::text); }
 
   Session session_;
   std::unique_ptr<Link> link_;

@@ -43,8 +43,13 @@ std::optional<json::value> value_in(const Document& document, const std::string&
 }
 
 void capture_all(const JoinStep& step, const Document& document, json::object& variables, TaskContext& context) {
-  if (const auto missing = capture(step.captures, document, variables, context))
-    throw BrokeOff(fmt::format("{}: the answer has nothing to capture as `{}`", step.name, *missing), false);
+  const auto missing = capture(step.captures, document, variables, context);
+  if (!missing) return;
+  // Some servers refuse with status 200. The rest of the body may hold a token that nothing has captured.
+  const json::value* error = find_at(document.body, "/error");
+  throw BrokeOff(fmt::format("{}: the answer has nothing to capture as `{}`{}", step.name, *missing,
+                             error != nullptr && error->is_string() ? ", and says: " + text_of(*error) : ""),
+                 false);
 }
 
 Task perform(TaskContext& context, const JoinStep& step, json::object& variables, Document& document) {
@@ -110,8 +115,10 @@ Request request_for(const JoinStep& step, const json::object& variables) {
 std::optional<std::string> capture(const Captures& captures, const Document& document, json::object& variables,
                                    TaskContext& context) {
   std::optional<std::string> missing;
-  for (const auto& [name, pointer] : captures) {
-    const auto value = value_in(document, pointer.fill(variables, Template::Syntax::header));
+  for (const auto& [name, pointers] : captures) {
+    std::optional<json::value> value;
+    for (auto pointer = pointers.begin(); pointer != pointers.end() && !value; ++pointer)
+      value = value_in(document, pointer->fill(variables, Template::Syntax::header));
     if (!value) {
       missing = name;
       continue;

@@ -78,14 +78,10 @@ Task Intruder::knock(json::object variables) {
                         invited ? patience / 2 : left_waiting);
 }
 
-void Intruder::send(std::string_view payload) {
+void Intruder::send(const Message& message) {
   if (failure_ || elsewhere_) return;
-  match_.record(Said{guest_seat, true, legible(match_.profile.dialect, payload)});
-  link_->send(payload, Framing::text);
-}
-
-void Intruder::on_payload(std::string_view payload) {
-  match_.record(Said{guest_seat, false, legible(match_.profile.dialect, payload)});
+  match_.record(Said{guest_seat, true, describe(message)});
+  link_->send(message.payload, Framing::text);
 }
 
 void Intruder::on_greeted(const std::optional<std::string>& /*fault*/) {

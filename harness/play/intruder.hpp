@@ -14,7 +14,7 @@ class Intruder final : public Client {
 
   // Returns once it is seated or turned away, or has plainly been left waiting.
   Task knock(json::object variables);
-  void send(std::string_view payload);
+  void send(const Message& message);
 
   const Visit& visit() const { return visit_; }
   json::object& variables() override { return variables_; }
@@ -24,7 +24,9 @@ class Intruder final : public Client {
   Roles cast() const override { return cast_; }
   void on_closed(int ending) override;
 
-  void on_payload(std::string_view payload) override;
+  void on_frame(std::string_view frame, std::span<const std::string> messages) override {
+    match_.transcribe(guest_seat, frame, messages);
+  }
   void on_greeted(const std::optional<std::string>& fault) override;
   const Update& read(const Unwrapped& message) override;
   void on_heard(Heard& heard) override;

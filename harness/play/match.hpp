@@ -18,8 +18,13 @@ class Match : public TaskContext, public Scene {
     if (overwhelmed()) trouble = "the match's entities have outgrown the limit of 4 MiB, or its events that of 16 MiB";
     history_.record(std::move(event));
   }
+  void transcribe(int seat, std::string_view frame, std::span<const std::string> messages) {
+    if (messages.empty()) record(Said{seat, false, frame});
+    for (const std::string& message : messages) record(Said{seat, false, message});
+  }
+
   Situation situation(int seat, int eyes = none) const {
-    return {profile, views, variables, roster, seat, eyes == none ? seat : eyes};
+    return {profile, views, variables, roster, seat, eyes == none ? seat : eyes, adapters.at(seat)};
   }
   void break_off_if_troubled() const {
     if (!trouble.empty()) throw BrokeOff(trouble, false);
@@ -28,6 +33,8 @@ class Match : public TaskContext, public Scene {
   // A server may drop a client that has too much waiting for it, and in a burst even a quick reader has.
   bool may_be_swamped() const { return largest_message * sent_in_round > std::size_t{512} * 1024; }
 
+  std::array<AdapterLink*, seat_count> adapters{};  // Each player's own.
+  std::string unsendable;
   std::size_t largest_message = 0;
   std::size_t sent_in_round = 0;
   Time slowest_barrier = 0;

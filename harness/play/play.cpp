@@ -24,6 +24,11 @@ Play::~Play() {
   if (turnstile_ != nullptr) turnstile_->release(this, course_.exposure.value_or(Course::Exposure{}).at + patience);
 }
 
+void Play::poll() {
+  for (Player& seat : seats_ | std::views::values) seat.keep_alive(match_.now());
+  match_.advance(lane_);
+}
+
 Course Play::course() const {
   Course course = course_;
   course.secrets = match_.secrets;
@@ -35,7 +40,7 @@ Course Play::course() const {
 }
 
 bool Play::is_deserted() const {
-  return match_.profile.has_rooms() && !seats_.empty() &&
+  return match_.profile.outlasts_seats() && !seats_.empty() &&
          std::ranges::none_of(seats_ | std::views::values, &Player::seated);
 }
 
@@ -45,7 +50,9 @@ Task Play::run() {
   } catch (const SeatLost&) {
     match_.record(Checkpoint{.at_rest = false});
     course_.skipped_steps = true;
-    if (match_.profile.has_rooms()) course_.seat_lost_at = step_;
+    course_.seat_lost_at = step_;
+  } catch (const Untranslatable& error) {
+    course_.broke_off = error.what();
   } catch (const GaveWay&) {
     course_.turned_away = true;
   } catch (const BrokeOff& broke_off) {
@@ -92,12 +99,15 @@ Task Play::perform(std::size_t index) {
   step_ = std::max(index, repeating_);
   match_.unwelcome = step.action == Action::intrude || step.action == Action::overfill || step.action == Action::enter;
   match_.record(StepBegun{step_, index < repeating_ ? turn_ : 0});
-  unchecked_ = true;
+  const bool was_checked = !std::exchange(unchecked_, true);
+  if (std::exchange(sent_in_vain_, false) && step.action == Action::check)
+    co_return static_cast<void>(unchecked_ = false);
   if (step.action == Action::check) co_return co_await check();
   if (step.action == Action::wait)
     co_return static_cast<void>(co_await match_.sleep_until(match_.now() + from_ms(step.ms)));
   if (step.action == Action::repeat) co_return co_await repeat(step, index);
   if (step.action == Action::enter) co_return co_await enter(step, index);
+  const std::shared_ptr<const Message> last_case = last_case_;
   int seat = none;
   if (step.action != Action::trial) co_await find_player(step, seat);
   if (seat == none) {
@@ -109,6 +119,9 @@ Task Play::perform(std::size_t index) {
     recast.seat = seat;
     co_await perform_seated(recast, index);
   }
+  if (match_.unsendable.empty()) co_return;
+  course_.unsendable = std::exchange(match_.unsendable, {});
+  sent_in_vain_ = was_checked && step.action == Action::send && last_case_ == last_case;
 }
 
 Task Play::perform_seated(const Step& step, std::size_t index) {
@@ -175,7 +188,11 @@ Task Play::send(const Step& step, std::size_t index, Player::Purpose purpose) {
     if (step.action == Action::send) {
       parcels = seat.pack(step, index, purpose);
     } else if (const auto& last = last_sent_.at(step.seat); step.action == Action::resend && last) {
-      parcels.push_back(seat.pack_payload({.step = index, .payload = last->payload, .carries_call = true}));
+      parcels.push_back(seat.pack_payload({.step = index,
+                                           .payload = last->payload,
+                                           .legible = last->legible,
+                                           .repeats_key = last->repeats_key,
+                                           .carries_call = true}));
     } else if (step.action == Action::ping && match_.profile.ping) {
       parcels.push_back(seat.pack_ping(index));
     } else if (step.action == Action::ping_frame || step.action == Action::pong_frame) {
@@ -187,6 +204,22 @@ Task Play::send(const Step& step, std::size_t index, Player::Purpose purpose) {
     // Only the first of several messages waits its turn: the rest follow it back to back.
     for (bool first = true; Parcel & parcel : parcels)
       co_await deliver(seat, std::move(parcel), step.rush || !std::exchange(first, false));
+    if (step.action == Action::send && parcels.size() == 1 && !step.rush) co_await keep_streaming(step, index);
+  }
+}
+
+// The copies are chores, so that the whole stream is one order.
+Task Play::keep_streaming(const Step& step, std::size_t index) {
+  const Profile& profile = match_.profile;
+  const int command = step.calls.size() == 1 ? profile.command_index(step.calls.front().command) : none;
+  if (command == none || !profile.commands[command].stream || last_sent_.at(step.seat)->fault != Fault::sound)
+    co_return;
+  const Stream stream = *profile.commands[command].stream;
+  Player& seat = seats_.at(step.seat);
+  for (int copy = 1; copy <= stream.times; ++copy) {
+    co_await match_.sleep_until(match_.now() + from_ms(stream.every_ms));
+    if (copy == stream.times || !seat.seated()) co_return;
+    for (Parcel& parcel : seat.pack(step, index, Player::Purpose::chore)) seat.send(std::move(parcel));
   }
 }
 

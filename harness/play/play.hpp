@@ -21,7 +21,7 @@ class Play final : public Actor {
   Play(const Profile& profile, const Scenario& scenario, Network& network, History& history, Company company = {});
   ~Play() override;
 
-  void poll() override { match_.advance(lane_); }
+  void poll() override;
   Time deadline() const override { return lane_.waiter.deadline(); }
   bool done() const override { return lane_.task.done(); }
   Course course() const;
@@ -51,6 +51,7 @@ class Play final : public Actor {
   Task check();
   Task send(const Step& step, std::size_t index, Player::Purpose purpose = Player::Purpose::trial);
   Task deliver(Player& seat, Parcel parcel, bool rush);
+  Task keep_streaming(const Step& step, std::size_t index);
   Task take_turnstile();
   Task repeat(const Step& step, std::size_t index);
   Task spend(const Step& step, std::size_t index);
@@ -96,6 +97,7 @@ class Play final : public Actor {
   std::size_t repeating_ = 0;           // The latest repeat step: what its turns find needs it too.
   int turn_ = 0;
   bool unchecked_ = true;
+  bool sent_in_vain_ = false;  // The one step since the last check came to nothing that the wire can carry.
 
   int last_mover_ = none;  // Since the last check.
 

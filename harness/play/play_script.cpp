@@ -122,7 +122,9 @@ Task Play::play_cue(Room& room, const ScriptStep& step, const Cue& cue, int seat
   co_await send(move, step_, Player::Purpose::script);
   course_.skipped_steps = had_skipped;
   if (last_case_ == last_case)
-    co_return fail("could not be sent: its connection has ended, or a slot names what the match does not have");
+    co_return fail("could not be sent: " +
+                   (match_.unsendable.empty() ? "its connection has ended, or a slot names what the match does not have"
+                                              : std::exchange(match_.unsendable, {})));
   co_await check();
   const Pattern* refused = profile.refusal_of(profile.command_index(cue.call.command));
   const auto refuses = [&](const Scene::Received& each) {
@@ -134,16 +136,18 @@ Task Play::play_cue(Room& room, const ScriptStep& step, const Cue& cue, int seat
   progress.moved = true;
 
   json::object& variables = match_.variables.at(seat);
-  for (const auto& [name, pointer] : step.captures) {
-    const std::string at = pointer.fill(variables, Template::Syntax::header);
-    const json::value* message =
-        first_message(match_, seat, [&](const Scene::Received& each) { return find_at(*each.message, at) != nullptr; });
-    if (message == nullptr) continue;
+  for (const auto& [name, pointers] : step.captures) {
+    const json::value* value = nullptr;
+    first_message(match_, seat, [&](const Scene::Received& each) {
+      value = find_capture(*each.message, pointers, variables);
+      return value != nullptr;
+    });
+    if (value == nullptr) continue;
     progress.captured[name].insert(seat);
     // A seat that has captured it in this same step keeps its own.
     for (const int other : room.seats()) {
       if (other != seat && (!profile.shared.contains(name) || progress.captured[name].contains(other))) continue;
-      match_.variables.at(other)[name] = *find_at(*message, at);
+      match_.variables.at(other)[name] = *value;
       match_.record(Identified{other, &match_.variables.at(other)});
     }
   }

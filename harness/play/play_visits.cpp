@@ -28,9 +28,14 @@ Task Play::intrude(const Step& step, std::size_t index) {
   // Where commands carry the credential too, they carry the forged one.
   auto claimed = match_.variables;
   claimed.at(step.seat) = intruder.variables();
-  const Situation situation{match_.profile, match_.views, claimed, match_.roster, step.seat};
-  for (const std::string& payload : compose(step, situation, seats_.at(step.seat).next_seq() + lead))
-    intruder.send(payload);
+  const Situation situation{match_.profile, match_.views, claimed,           match_.roster,
+                            step.seat,      step.seat,    intruder.adapter()};
+  try {
+    for (const Message& message : compose(step, situation, seats_.at(step.seat).next_seq() + lead))
+      intruder.send(message);
+  } catch (const Untranslatable& error) {
+    match_.unsendable = error.what();
+  }
 }
 
 Task Play::overfill() {

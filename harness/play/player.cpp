@@ -43,9 +43,14 @@ Task Player::leave() {
   link_.reset();
 }
 
-void Player::transmit(std::string_view payload, bool greeting) {
-  if (greeting) match_.record(Said{index_, true, legible(profile_.dialect, payload)});
-  Client::transmit(payload, greeting);
+void Player::on_response(const Response& response) {
+  Client::on_response(response);
+  match_.adapters.at(index_) = adapter();
+}
+
+void Player::transmit(const Message& message, bool greeting) {
+  if (greeting) match_.record(Said{index_, true, describe(message)});
+  Client::transmit(message, greeting);
 }
 
 void Player::on_greeted(const std::optional<std::string>& fault) {
@@ -90,11 +95,10 @@ void Player::on_message(std::string_view payload) {
   if (match_.trouble.empty()) session_.hear(payload, *this);
 }
 
-void Player::on_payload(std::string_view payload) {
-  bytes_heard_ += std::ssize(payload);
-  match_.largest_message = std::max(match_.largest_message, payload.size());
-  match_.record(
-      Said{index_, false, profile_.dialect.binary() ? std::string_view(legible(profile_.dialect, payload)) : payload});
+void Player::on_frame(std::string_view frame, std::span<const std::string> messages) {
+  bytes_heard_ += std::ssize(frame);
+  match_.largest_message = std::max(match_.largest_message, frame.size());
+  match_.transcribe(index_, frame, messages);
 }
 
 const Update& Player::read(const Unwrapped& message) {
@@ -142,7 +146,7 @@ void Player::on_settled(Pending& pending) {
   if (order.answered && order.message->chore)
     match_.slowest_barrier = std::max(match_.slowest_barrier, order.settled_at - order.sent_at);
   allowance_.on_settled(order);
-  if (obeyed(order) && !order.call().repeats_key)
+  if (obeyed(order) && !order.call().ambiguous)
     session_.highest_accepted = std::max(session_.highest_accepted, order.seq.value_or(0));
   closure_.offended |= order.call().foul >= Foul::stale;
   if (match_.on_settled) match_.on_settled(order);

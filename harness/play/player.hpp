@@ -70,14 +70,16 @@ class Player final : public Client {
   const Outstanding& outstanding() const { return session_.outstanding; }
 
  private:
+  void on_response(const Response& response) override;
   void on_message(std::string_view payload) override;
   void on_pong(std::string_view payload) override { session_.hear_pong(payload, *this); }
   void on_fault(const std::string& cause) override;
   void on_closed(int ending) override;
 
   json::object& variables() override { return match_.variables.at(index_); }
-  void transmit(std::string_view payload, bool greeting) override;
-  void on_payload(std::string_view payload) override;
+  void transmit(const Message& message, bool greeting) override;
+  void on_frame(std::string_view frame, std::span<const std::string> messages) override;
+  void on_untranslatable(const std::string& cause) override { on_fault(cause); }
   void on_greeted(const std::optional<std::string>& fault) override;
   const Update& read(const Unwrapped& message) override;
   void on_heard(Heard& heard) override;

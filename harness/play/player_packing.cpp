@@ -8,17 +8,22 @@ namespace foulplay {
 std::vector<Parcel> Player::pack(const Step& step, std::size_t step_index, Purpose purpose) {
   if (static_cast<double>(session_.next_seq + std::ssize(step.calls)) > profile_.seq.high)
     throw BrokeOff("the seat has run out of sequence numbers", false);
-  std::vector<std::string> payloads = compose(step, match_.situation(index_, eyes), session_.next_seq);
+  std::vector<Message> messages;
+  try {
+    messages = compose(step, match_.situation(index_, eyes), session_.next_seq);
+  } catch (const Untranslatable& error) {
+    match_.unsendable = error.what();
+  }
   session_.next_seq += std::ssize(step.calls);
   std::vector<Parcel> parcels;
-  parcels.reserve(payloads.size());
-  for (std::string& payload : payloads) {
-    parcels.push_back(pack_payload({.step = step_index,
-                                    .payload = std::move(payload),
-                                    .framing = step.framing,
-                                    .carries_call = !step.calls.empty(),
-                                    .chore = purpose == Purpose::chore,
-                                    .scripted = purpose == Purpose::script}));
+  parcels.reserve(messages.size());
+  for (Message& message : messages) {
+    message.step = step_index;
+    message.framing = step.framing;
+    message.carries_call = !step.calls.empty();
+    message.chore = purpose == Purpose::chore;
+    message.scripted = purpose == Purpose::script;
+    parcels.push_back(pack_payload(std::move(message)));
   }
   return parcels;
 }
@@ -26,7 +31,7 @@ std::vector<Parcel> Player::pack(const Step& step, std::size_t step_index, Purpo
 std::optional<Parcel> Player::pack_again(const Parcel& model) {
   const Order& order = model.orders.front();
   const std::string& payload = model.message->payload;
-  if (model.orders.size() != 1 || !order.seq || profile_.dialect.binary() ||
+  if (model.orders.size() != 1 || !order.seq || !profile_.dialect.sends_json() ||
       static_cast<double>(session_.next_seq) >= profile_.seq.high)
     return std::nullopt;
   const std::string used = std::to_string(*order.seq);
@@ -56,7 +61,9 @@ Parcel Player::pack_payload(Message message) {
 Parcel Player::pack_ping(std::size_t step_index) {
   json::object values = match_.variables.at(index_);
   values["n"] = ++pings_sent_;
-  return pack_payload({.step = step_index, .payload = utter(profile_.dialect, {.shape = profile_.ping}, values)});
+  Message ping = utter(profile_.dialect, adapter(), {.shape = profile_.ping}, values);
+  ping.step = step_index;
+  return pack_payload(std::move(ping));
 }
 
 Parcel Player::pack_barrier() {
@@ -70,14 +77,15 @@ std::optional<Parcel> Player::pack_query() {
     if (!parcels.empty()) return std::move(parcels.front());
   }
   if (!profile_.query) return std::nullopt;
-  const std::string payload = utter(profile_.dialect, profile_.query->send, match_.variables.at(index_));
-  auto message = std::make_shared<const Message>(
-      Message{.seat = index_, .payload = payload, .legible = legible(profile_.dialect, payload), .chore = true});
+  auto message =
+      std::make_shared<Message>(utter(profile_.dialect, adapter(), profile_.query->send, match_.variables.at(index_)));
+  message->seat = index_;
+  message->chore = true;
   return Parcel{message,
                 {{.kind = Order::Kind::query,
                   .message = message,
                   .expects_answer = false,
-                  .charge = {{profile_.promises.shared_limit, none}, payload.size()}}}};
+                  .charge = {{profile_.promises.shared_limit, none}, message->payload.size()}}}};
 }
 
 Parcel Player::pack_control(Opcode opcode, std::size_t step_index, bool chore) {
@@ -108,7 +116,7 @@ void Player::classify(Order& order) {
   if (!order.invocation) return;
   Invocation& call = *order.invocation;
   call.coalesced = command != nullptr && command->coalesced;
-  if (call.repeats_key) return;
+  if (call.ambiguous) return;
   if (order.seq && *order.seq <= highest_sent_) {
     call.doubt("a sequence number that has been used");
     if (*order.seq <= session_.highest_accepted && promises.replay_refused) call.foul = Foul::stale;

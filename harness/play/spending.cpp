@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/codec/functions.hpp"
 #include "harness/model/examples.hpp"
 
 namespace foulplay {
@@ -17,7 +18,17 @@ struct Coin {
   bool transfer = false;
 };
 
-std::vector<Coin> coins_for(int balance, const Profile& profile, const Fields& failed) {
+// What the adapter says that a plain use of the command costs now.
+double price_now(const Command& command, const Amount& cost, const Situation& situation) try {
+  json::object args = choose_args({command.name}, command, situation).value_or(json::object());
+  add_amounts(command, situation, args);
+  return std::clamp(evaluate(cost, command, args, situation.views.at(situation.seat)).value_or(0), 0.0, 1e15);
+} catch (const Untranslatable&) {
+  return 0;
+}
+
+std::vector<Coin> coins_for(int balance, const Situation& situation, const Fields& failed) {
+  const Profile& profile = situation.profile;
   std::vector<Coin> coins;
   for (const Command& command : profile.commands) {
     if (failed.contains(command.name) || !command.setup.empty() || command.twin == Command::Twin::failed) continue;
@@ -33,6 +44,7 @@ std::vector<Coin> coins_for(int balance, const Profile& profile, const Fields& f
                   static_cast<std::int64_t>(by != nullptr ? cost.prices.at(text_of(choice)) : cost.unit),
                   times != nullptr ? static_cast<std::int64_t>(times->range.high) : 1,
                   !cost.to.empty()};
+        if (!cost.function.empty()) coin.unit = static_cast<std::int64_t>(price_now(command, cost, situation));
         if (by != nullptr) coin.call.args[by->name] = choice;
         if (coin.unit > 0) coins.push_back(std::move(coin));
       }
@@ -81,14 +93,15 @@ std::optional<Move> next_move(const Step& step, const Situation& situation, cons
   double goal = step.spare;
   for (const Call& call : step.calls) {
     const int index = profile.command_index(call.command);
-    const auto args = index == none ? std::nullopt : resolve_args(call, profile.commands[index], situation);
+    auto args = index == none ? std::nullopt : choose_args(call, profile.commands[index], situation);
     if (!args) return std::nullopt;
+    add_amounts(profile.commands[index], situation, *args);
     for (const Amount& cost : profile.commands[index].costs) {
       if (cost.balance == balance) goal += evaluate(cost, profile.commands[index], *args, view).value_or(0);
     }
   }
   const auto surplus = static_cast<std::int64_t>(*held - std::clamp(goal, 0.0, 1e15));
-  const std::vector<Coin> coins = coins_for(balance, profile, failed_commands);
+  const std::vector<Coin> coins = coins_for(balance, situation, failed_commands);
   if (surplus == 0 || coins.empty()) return std::nullopt;
   if (surplus > 0) return spend_down(step.seat, coins, surplus, static_cast<std::int64_t>(*held), step.spare < 0);
 

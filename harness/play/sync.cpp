@@ -44,9 +44,9 @@ bool needs_settling(const Match& match, const Player& seat, const Parcel& parcel
          (shared != none && static_cast<double>(outstanding.size()) >= match.profile.limits[shared].burst / 2);
 }
 
-// In a room, the others can still show what became of a seat that cannot come back.
+// In a room or a world, the others can still show what became of a seat that cannot come back.
 bool stays_away(const Match& match, const Player& seat) {
-  return match.profile.has_rooms() && !seat.seated() && (!match.profile.reconnects || seat.adrift);
+  return match.profile.outlasts_seats() && !seat.seated() && (!match.profile.reconnects || seat.adrift);
 }
 
 // An outsider who has been told the room's code does not, as the query itself might take it in.

@@ -36,7 +36,12 @@ void inherit(toml::table& own, toml::table& base, bool at_top) {
 void extend(toml::table& document) {
   const auto name = Section(Node(document, "")).find("extends");
   if (!name) return;
-  const std::string file = "bases/" + std::string(base_names.at(name->choice(base_names))) + ".toml";
+  std::string file = name->text() + ".toml";
+  if (shipped_profile_text(file).empty()) {
+    std::vector<std::string_view> names(base_names.begin(), base_names.end());
+    names.emplace_back("colyseus-schema");
+    file = "bases/" + std::string(names.at(name->choice(names))) + ".toml";
+  }
   toml::table base = parse_document(shipped_profile_text(file), file, profile_version);
   extend(base);
   inherit(document, base, true);

@@ -27,7 +27,7 @@ bool is_quantity(const Slot& slot) { return slot.numeric() && !slot.list && slot
 bool any_slot(const Slot& /*slot*/) { return true; }
 
 std::vector<Amount> read_amounts(const Section& parent, std::string_view key, const Command& command,
-                                 const Profile& profile) {
+                                 Profile& profile) {
   std::vector<Amount> amounts;
   for (const auto& [balance, node] : parent.members_at(key)) {
     Amount& amount = amounts.emplace_back(Amount{.balance = index_by_name(profile.state.balances, balance)});
@@ -37,7 +37,11 @@ std::vector<Amount> read_amounts(const Section& parent, std::string_view key, co
       continue;
     }
     const Section table =
-        node.table({"price", "by", "field", "prices", "times", "plus", key == "cost" ? "to" : "later"});
+        node.table({"price", "amount", "by", "field", "prices", "times", "plus", key == "cost" ? "to" : "later"});
+    if (const auto function = table.find("amount")) {
+      node.table({"amount", key == "cost" ? "to" : "later"});
+      amount.function = read_function(*function, profile.dialect);
+    }
     table.read("price", amount.unit, &Node::positive);
     table.read("plus", amount.plus, &Node::positive);
     amount.by = slot_at(table, "by", command, any_slot, "");
@@ -116,9 +120,10 @@ void read_evidence(const Section& table, Fields holes, Command& command) {
 }
 
 Command read_command(const std::string& name, const Node& node, const Fields& variables, Profile& profile) {
-  const Section table = node.table({"send",    "slots",    "cost",    "gain",      "effect",   "setup",   "later",
-                                    "spreads", "takes",    "rate",    "coalesced", "any_turn", "weight",  "by",
-                                    "during",  "accepted", "refused", "announced", "ack",      "evidence"});
+  const Section table =
+      node.table({"send",    "slots",     "cost",      "gain",     "effect",   "setup",     "later",  "spreads",
+                  "takes",   "rate",      "coalesced", "any_turn", "weight",   "by",        "during", "accepted",
+                  "refused", "announced", "ack",       "evidence", "requires", "arguments", "stream"});
   Command command{.name = name, .line = node.line()};
   for (const auto& [slot_name, slot] : table.members_at("slots")) {
     if (slot_name == "seq" || slot_name == "me") slot.fail("this name is taken");
@@ -134,6 +139,12 @@ Command read_command(const std::string& name, const Node& node, const Fields& va
   table.read("later", command.later, &Node::names);
   table.read("spreads", command.spreads, &Node::names);
   table.read("takes", command.takes_ms, &Node::duration_ms);
+  if (const auto function = table.find("requires")) command.condition = read_function(*function, profile.dialect);
+  if (const auto function = table.find("arguments")) command.arguments = read_function(*function, profile.dialect);
+  if (const auto found = table.find("stream")) {
+    const Section stream = found->table({"every", "times"});
+    command.stream = {stream.at("every").duration_ms(), stream.at("times").integer(1, 1000)};
+  }
   table.read("coalesced", command.coalesced, &Node::flag);
   table.read("any_turn", command.any_turn, &Node::flag);
   if (const auto weight = table.find("weight")) command.weight = weight->integer(0, 1'000'000);

@@ -130,8 +130,11 @@ void read_given_secrets(const Section& root, Fields& variables, Profile& profile
 Captures read_captures(const Section& table, Fields& variables) {
   Captures captures;
   for (const auto& [name, pointer] : table.members_at("capture")) {
-    if (!pointer.text().starts_with("header:") && !pointer.text().starts_with("cookie:")) pointer.pointer();
-    captures[name] = read_template(pointer, variables);
+    for (const Node& each : pointer.items()) {
+      if (!each.text().starts_with("header:") && !each.text().starts_with("cookie:")) each.pointer();
+      captures[name].push_back(read_template(each, variables));
+    }
+    if (!captures.contains(name)) pointer.fail("expected at least one pointer");
   }
   for (const auto& [name, pointer] : captures) variables.insert(name);
   return captures;

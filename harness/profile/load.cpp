@@ -124,14 +124,17 @@ Profile parse_profile(std::string_view text, const std::string& file) {
       Node(document, "").table({"version", "name",  "extends", "define",   "parallel", "reconnects", "secrets",
                                 "wire",    "turns", "metrics", "match",    "join",     "spectator",  "message",
                                 "reply",   "state", "sync",    "commands", "promises", "players",    "roles",
-                                "phases",  "room",  "lobby",   "play"});
+                                "phases",  "room",  "lobby",   "play",     "adapter",  "world"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
+  if (const auto world = root.find("world")) profile.shared_world = world->choice({"matches", "shared"}) == 1;
+  if (profile.shared_world) profile.parallel = 1;
   if (const auto parallel = root.find("parallel")) profile.parallel = parallel->integer(1, 1024);
-  profile.parallel_given = root.find("parallel").has_value();
+  profile.parallel_given = root.find("parallel") || profile.shared_world;
   root.read("reconnects", profile.reconnects, &Node::flag);
   if (const auto wire = root.find("wire")) read_dialect(*wire, profile.dialect);
+  if (const auto adapter = root.find("adapter")) read_adapter(*adapter, profile.dialect);
   read_cast(root, profile);
   Fields variables = read_joining(root, profile);
   read_server_messages(root, variables, profile);
@@ -139,6 +142,8 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   if (const auto promises = root.find("promises")) read_promises(*promises, profile);
   read_commands(root.at("commands"), variables, profile);
   read_sync(root, variables, profile);
+  if (const auto keepalive = root.find("wire") ? Section(root.at("wire")).find("keepalive") : std::nullopt)
+    read_keepalive(*keepalive, variables, profile.dialect);
   if (const auto turns = root.find("turns")) read_turns(*turns, profile);
   read_rooms(root, variables, profile);
   if (const auto metrics = root.find("metrics")) read_metrics(*metrics, profile);

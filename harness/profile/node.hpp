@@ -27,6 +27,7 @@ class Node {
   std::string whereabouts() const { return path_.empty() ? place() : place() + ": " + path_; }
 
   std::string text() const;
+  Cited cited() const { return {text(), whereabouts()}; }
   // A string, a byte, or a list of bytes.
   std::string bytes() const;
   bool flag() const;

@@ -37,10 +37,12 @@ json::object fields_of(const Step& step) {
     json::object entry{{"op", edit_names.at(index_of(edit.op))}};
     if (edit.op == Edit::Op::splice) {
       entry.insert({{"offset", edit.offset}, {"erase", edit.erase}});
+    } else if (edit.on_bytes()) {
+      entry["offset"] = edit.offset;
     } else {
       entry["at"] = edit.at;
     }
-    if (edit.op != Edit::Op::remove) entry["value"] = edit.value;
+    if (edit.op != Edit::Op::remove && edit.op != Edit::Op::cut) entry["value"] = edit.value;
     edits.push_back(entry);
   }
   if (!edits.empty()) fields["edits"] = edits;
@@ -52,6 +54,7 @@ json::object fields_of(const Step& step) {
   unless_usual("rush", &Step::rush);
   unless_usual("out_of_turn", &Step::out_of_turn);
   unless_usual("without_ack", &Step::without_ack);
+  unless_usual("unmet", &Step::unmet);
   unless_usual("as", &Step::as);
   unless_usual("times", &Step::times);
   unless_usual("span", &Step::span);
@@ -71,7 +74,8 @@ Edit read_edit(const Node& node) {
   const Section table = node.table({"op", "at", "value", "offset", "erase"});
   Edit edit{.op = static_cast<Edit::Op>(table.at("op").choice(edit_names))};
   table.read("at", edit.at, &Node::pointer);
-  if (edit.op != Edit::Op::remove) edit.value = table.at("value").to_json();
+  if (edit.op > Edit::Op::cut) table.at("value").integer(0, 255);
+  if (edit.op != Edit::Op::remove && edit.op != Edit::Op::cut) edit.value = table.at("value").to_json();
   if (const auto offset = table.find("offset")) edit.offset = offset->integer(-(1 << 26), 1 << 26);
   if (const auto erase = table.find("erase")) edit.erase = erase->integer(0, 1 << 26);
   return edit;
@@ -79,7 +83,7 @@ Edit read_edit(const Node& node) {
 
 Step read_step(const Node& node, const Profile* profile) {
   const Section table = node.table({"do", "seat", "calls", "edits", "framing", "forgery", "name", "spare", "pad_to",
-                                    "rush", "out_of_turn", "times", "span", "ms", "without_ack", "as"});
+                                    "rush", "out_of_turn", "times", "span", "ms", "without_ack", "as", "unmet"});
   Step step{.action = static_cast<Action>(table.at("do").choice(action_names))};
   const auto integer = [&](std::string_view key, int& into, int least, int most) {
     if (const auto found = table.find(key)) into = found->integer(least, most);
@@ -102,6 +106,7 @@ Step read_step(const Node& node, const Profile* profile) {
   if (step.action == Action::enter) table.at("name").choice(bar_names);
   integer("spare", step.spare, -1'000'000, 1'000'000);
   integer("pad_to", step.pad_to, 0, 1 << 26);
+  integer("unmet", step.unmet, 0, 64);
   integer("times", step.times, 0, 100'000);
   integer("span", step.span, 1, max_steps);
   integer("ms", step.ms, 0, 3'600'000);

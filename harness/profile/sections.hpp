@@ -7,6 +7,7 @@ namespace foulplay {
 
 void apply_base_and_definitions(toml::table& document);
 void read_dialect(const Node& node, Dialect& dialect);
+void read_adapter(const Node& node, Dialect& dialect);
 // The names of roles and phases, which later sections refer to.
 void read_cast(const Section& root, Profile& profile);
 // Returns the variables that a message may use.
@@ -34,6 +35,9 @@ Roles read_roles(const Node& node, const Profile& profile);
 Phases read_phases(const Node& node, const Profile& profile);
 // With `in_setup`, `by` is "sender" or "rival"; otherwise it names roles.
 Cue read_cue(const Node& node, const Profile& profile, bool in_setup);
+void read_keepalive(const Node& node, const Fields& variables, Dialect& dialect);
+// The name of one of the adapter's functions.
+std::string read_function(const Node& node, Dialect& dialect);
 Utterance read_utterance(const Node& node, const Fields& variables);
 Expectation read_expectation(const Node& node);
 // Adds their names to the variables.

@@ -11,7 +11,7 @@ Group read_group(const std::string& name, const Node& node, const Profile& profi
   if (evented && table.find("at")) table.at("at").fail("with [[state.on]], each event says where its entities are");
   Group group{.name = name, .at = evented ? "" : table.at("at").pointer()};
   const bool own = table.find("owner") ? table.at("owner").text() == "me" : group.at.find(me_hole) != std::string::npos;
-  group.ownerless = !own && !table.find("owner") && (evented || profile.has_rooms());
+  group.ownerless = !own && !table.find("owner") && (evented || profile.outlasts_seats());
   if (!own && !group.ownerless) group.owner = table.at("owner").pointer();
   if (table.at("id").text() != "key") group.id = table.at("id").pointer();
   table.read("string_keys", group.string_keys, &Node::flag);
@@ -155,7 +155,15 @@ void read_state(const Node& node, Profile& profile) {
   } else {
     for (const Node& root : table.items_at("root")) state.roots.push_back(root.pointer());
     state.captures = read_named(table, "capture");
-    state.when = table.at("when").pattern();
+    if (auto& adapter = profile.dialect.adapter_command; adapter && !table.find("when")) {
+      adapter->must_reduce = true;
+      const std::string view = child_pointer("", reduced_view);
+      state.when = Pattern{{{.pointer = view, .exists = true}}};
+      if (state.roots.empty()) state.roots.emplace_back();
+      for (std::string& root : state.roots) root.insert(0, view);
+    } else {
+      state.when = table.at("when").pattern();
+    }
     table.read("gone", state.gone, &Node::pointer);
     if (table.find("initial")) table.at("initial").fail("this needs [[state.on]]");
   }

@@ -8,7 +8,7 @@ namespace foulplay {
 
 void Outstanding::add(Order order) {
   const bool watermark = format_->style == ReplyFormat::Style::watermark;
-  muddled_ |= order.message->irregular && (watermark || !order.seq || order.call().repeats_key);
+  muddled_ |= order.message->irregular && (watermark || !order.seq || order.call().ambiguous);
   muddled_ |= order.message->fault != Fault::sound;
   if (!format_->numbered()) order.expects_answer = false;
   if (order.kind == Order::Kind::command && order.seq && watermark && *order.seq <= highest_seq_) {

@@ -18,8 +18,11 @@ class Session {
     // Greetings that are for other roles are left out.
     virtual Roles cast() const { return member_role; }
     // A greeting or a heartbeat that is to be sent.
-    virtual void transmit(std::string_view payload, bool greeting) = 0;
-    virtual void on_payload(std::string_view /*payload*/) {}
+    virtual void transmit(const Message& message, bool greeting) = 0;
+    // `messages` is what a frame that is not text was decoded to.
+    virtual void on_frame(std::string_view /*frame*/, std::span<const std::string> /*messages*/) {}
+    // A message could not be translated, so the rest may be misread.
+    virtual void on_untranslatable(const std::string& cause) = 0;
     // A greeting was answered, or the last one is done. `fault` says what the answer lacked, if anything.
     virtual void on_greeted(const std::optional<std::string>& fault) = 0;
     // As much of the message as the owner has a use for.
@@ -37,12 +40,16 @@ class Session {
   void greet(Owner& owner);
   // With `usual`, an answer that is like the last goes unparsed, and the owner hears only what it settles.
   void hear(std::string_view payload, Owner& owner, UsualAnswer* usual = nullptr);
+  // Sends the profile's keepalive, if it is due.
+  void keep_alive(Time now, Owner& owner);
   void hear_pong(std::string_view payload, Owner& owner);
   void leave() { stage_ = Stage::leaving; }
   // The connection has ended, and with it whatever was outstanding.
   void end(Owner& owner);
 
   Stage stage() const { return stage_; }
+  // Of the latest connection; null without an adapter.
+  AdapterLink* adapter() const { return adapter_.get(); }
   // Where the joining has got to, for an error.
   std::string place() const;
 
@@ -53,9 +60,17 @@ class Session {
 
  private:
   void send_greetings(Owner& owner);
-  void hear_greeting(std::string_view payload, Owner& owner);
+  void hear_frame(std::string_view frame, Owner& owner, UsualAnswer* usual);
+  void hear_decoded(std::string_view frame, Owner& owner);
+  bool says_farewell(std::string_view frame) const;
+  // `frame` is empty unless the message is its last.
+  void hear_message(const Unwrapped& message, std::string_view frame, Owner& owner, UsualAnswer* usual = nullptr);
+  void hear_greeting(const Unwrapped& message, std::string_view frame, Owner& owner);
+  void reduce(std::string_view message, Owner& owner);
 
   const Profile* profile_;
+  std::unique_ptr<AdapterLink> adapter_;
+  Time keepalive_due_ = 0;
   Stage stage_ = Stage::absent;
   std::size_t next_greeting_ = 0;
 };

@@ -103,18 +103,19 @@ void read_holdings(const StateFormat& format, element root, std::string_view me,
 // Returns where the state begins, if the message has any.
 std::optional<element> skim(const Profile& profile, const Unwrapped& message, std::string_view me, Update& update) {
   element root;
+  const auto& query = profile.query;
+  const std::string_view start = message.head.empty() ? message.text : message.head;
+  const bool may_answer = query && !message.reduced && start.starts_with(query->await.prefix);
+  // An answer that is known by its beginning need hold no JSON.
+  update.answers_query = may_answer && !query->await.prefix.empty();
   if (!parse_json(message.text, root)) return std::nullopt;
-  if (profile.keeps_messages) update.whole = std::make_shared<const json::value>(to_json(root));
-  if (profile.reply.style != ReplyFormat::Style::silent && matches(profile.reply.when, root)) {
+  update.answers_query = may_answer && matches(query->await.pattern, root);
+  if (profile.keeps_messages && !message.reduced) update.whole = std::make_shared<const json::value>(to_json(root));
+  if (profile.reply.numbered() && !message.reduced && matches(profile.reply.when, root)) {
     const auto& prefix = profile.dialect.answer_prefix;
     read_reply(profile.reply, root, prefix ? number_after(*prefix, message.head) : std::nullopt, update);
     read_captures(profile.reply.captures, root, me, update);
   }
-  if (const auto& query = profile.query) {
-    const std::string_view start = message.head.empty() ? message.text : message.head;
-    update.answers_query = start.starts_with(query->await.prefix) && matches(query->await.pattern, root);
-  }
-
   const StateFormat& format = profile.state;
   if (!format.when || !matches(*format.when, root)) return std::nullopt;
   element state = root;

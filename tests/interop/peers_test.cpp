@@ -67,7 +67,7 @@ TEST_P(SoundPeer, GetsNoFalseFindingInAReview) {
 }
 
 TEST_P(SoundPeer, GetsNoFalseFindingInLiveFuzzing) {
-  const auto ran = Peer(GetParam()).run({"fuzz", "--live", "--fresh", "--time", "2s"});
+  const auto ran = Peer(GetParam()).run({"fuzz", "--live", "--fresh", "--runs", "192", "--time", "5m"});
   EXPECT_THAT(ran->rules_with("held"), Contains("seat.ownership")) << ran->output;
   EXPECT_THAT(ran->rules_with("violated"),
               testing::IsSubsetOf(GetParam() == "boardgameio" ? Words{"view.hidden", "server.alive"} : Words{}))

@@ -86,7 +86,7 @@ TEST(Values, GoBackToTheServerExactlyAsTheyCame) {
     const Update update = read_update(profile, {state}, "p0");
     scene.follow(Heard{.update = &update});
     const Situation situation{profile, scene.views, scene.variables, scene.roster, 0};
-    Message message{.payload = compose({.action = Action::send, .calls = {{"move"}}}, situation, 1).at(0)};
+    Message message = compose({.action = Action::send, .calls = {{"move"}}}, situation, 1).at(0);
     EXPECT_THAT(message.payload, HasSubstr("\"unit\":" + id + ','));
     const Order order = read_outgoing(message, situation).at(0);
     EXPECT_TRUE(order.call().foul == Foul::fair && !order.call().doubtful) << id;

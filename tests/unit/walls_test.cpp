@@ -77,6 +77,8 @@ TEST(Walls, EachFolderOfTheHarnessReachesOnlyWhatItMay) {
       {"codec", {}},
       {"state", {}},
       {"session", {"codec", "state"}},
+      {"adapter", {"process"}},
+      {"protobuf", {}},
       {"generate", {}},
       {"play", below_play},
       {"oracle", {}},

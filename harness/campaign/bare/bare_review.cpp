@@ -96,7 +96,7 @@ class BareReview {
     Attempt seen = play(trial);
     while (!recent_.empty() && recent_.front().at + usual_lateness < live_time()) recent_.pop_front();
     recent_.push_back({trial, seen, live_time()});
-    if (live_time() > options_.deadline) run_.cut_short(time_is_up);
+    if (live_time() > options_.deadline) run_.cut_short(why_cut_short());
     if (!check_life()) return seen;
     // Only what shows twice counts.
     if (const auto breach = breach_of(trial, seen)) {

@@ -63,7 +63,8 @@ void probe_size(Script& script, const Command& command) {
   const std::size_t limit = script.profile.promises.size_bytes;
   const Step legal = send({command.name});
   for (const Framing framing : {Framing::text, Framing::fragmented, Framing::fragmented_around_ping}) {
-    script.add("close.size", "", "exactly the limit", {framed(legal, framing, limit), check()});
+    script.add("close.size", "", "exactly the limit", {framed(legal, framing, limit), check()},
+               script.profile.dialect.lossy());
     script.add("close.size", "", "one byte over the limit", {framed(legal, framing, limit + 1), check()});
   }
   // The limit is in bytes, and a server that counts characters lets this one through.
@@ -88,6 +89,11 @@ void probe_atomicity(Script& script, const Command& command) {
           edited(legal, {.at = script.profile.batch_pointer + "/1", .value = json::string(raw_symbol(bad))}));
     }
   }
+  if (script.profile.envelope && script.profile.dialect.lossy()) {
+    Step two = legal;
+    two.calls.push_back(two.calls.front());
+    steps.push_back(edited(two, {.op = Edit::Op::cut, .offset = -1}));
+  }
   for (const auto& [pointer, type] : script.profile.promises.required)
     steps.push_back(edited(legal, {.op = Edit::Op::remove, .at = pointer}));
   script.add_cases("message.atomic", command, "a legal command in a malformed message", steps);
@@ -105,6 +111,8 @@ void probe_bad_messages(Script& script) {
                    {framed(legal, Framing::binary), framed(replaced(legal, "\xFF"), Framing::binary),
                     framed(replaced(legal, ""), Framing::binary)});
   script.add_cases("close.malformed", command, "bad UTF-8", bad_text(legal));
+  if (script.profile.dialect.binary())
+    script.add_cases("close.malformed", command, "an unfinished number", {replaced(legal, "\xFF\xFF")}, true);
   script.add_cases("close.malformed", command, "bad JSON", bad_json(legal), script.profile.promises.malformed.empty());
   script.add_cases("close.malformed", command, "a schema fault", schema_faults(script, command), true);
   probe_size(script, command);

@@ -16,9 +16,10 @@ const RegisteredRule<CloseMalformed> close_malformed({
     .holds_when =
         "Bad UTF-8, bad JSON, JSON of the wrong kind and promised schema faults end the connection as promised.",
     .remedy = "Decode and validate the whole message, and close with 1007 on any fault.",
-    .needs = "it needs text messages, and wire.encoding is another",
-    .applies = [](const Profile& profile, Mode) -> bool { return !profile.dialect.binary(); },
+    .needs = "decoders differ on what is not MessagePack",
+    .applies = [](const Profile& profile, Mode) -> bool { return profile.dialect.knows_malformed(); },
     .kinship = Kinship::central,
+    .hinges_on_wire = true,
 });
 
 }  // namespace

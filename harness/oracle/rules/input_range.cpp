@@ -23,6 +23,7 @@ const RegisteredRule<InputRange> input_range({
       return has_evidence(profile) &&
              any_slot(profile, [](const Slot& slot) { return !slot.lenient && slot.has_range(); });
     },
+    .hinges_on_wire = true,
 });
 
 }  // namespace

@@ -44,6 +44,9 @@ class InputRelay : public Oracle {
 
   void check_ranges(const Heard& heard, const Entity& entity) {
     const Group& group = profile().state.groups[entity.key.group];
+    if (profile().shared_world &&
+        std::ranges::none_of(context().views, [&](const View& view) { return view.owns(entity); }))
+      return;
     for (const auto& [pointer, range] : group.ranges) {
       const json::value* value = find_at(entity.body, pointer);
       if (value == nullptr || range.contains(number_of(*value).value_or(range.low - 1))) continue;

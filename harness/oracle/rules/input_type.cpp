@@ -27,6 +27,7 @@ const RegisteredRule<InputType> input_type({
     .remedy = "Check each value's type before its range, convert nothing, and look names up among a table's own keys.",
     .needs = "it needs [state]",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.state.declared(); },
+    .hinges_on_wire = true,
 });
 
 }  // namespace

@@ -51,7 +51,7 @@ class OrderTick : public Oracle {
     bool known = !command.costs.empty();
     for (const Amount& cost : command.costs) {
       const auto stock = stocks_.find({order.seat(), cost.balance});
-      known &= stock != stocks_.end() && cost.field.empty();
+      known &= stock != stocks_.end() && cost.field.empty() && cost.function.empty();
       affordable &= stock == stocks_.end() || worth(cost) <= stock->second;
     }
     if (known && affordable != obeyed(order)) {

@@ -37,6 +37,7 @@ const RegisteredRule<SeatIdentity> seat_identity({
       return profile.state.declared() && (profile.envelope || any_command(profile, has_room_for_a_claim));
     },
     .kinship = Kinship::central,
+    .hinges_on_wire = true,
 });
 
 }  // namespace

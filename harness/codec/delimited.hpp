@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "harness/model/json.hpp"
+
+// Delimited text as the JSON array of its fields, and back. The separators go from the outermost in.
+namespace foulplay {
+
+std::string to_delimited(const json::value& message, std::span<const std::string> separators);
+json::array from_delimited(std::string_view text, std::span<const std::string> separators);
+std::vector<std::string_view> split_at(std::string_view text, std::string_view separator);
+
+}  // namespace foulplay

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "harness/codec/symbols.hpp"
+#include "harness/model/order.hpp"
+
+// The conditions, legal arguments and amounts that a profile leaves to its adapter.
+namespace foulplay {
+
+// As `resolve_args`, but the slots that the call leaves out are chosen so that the command's condition holds, if they
+// can be. With `unmet`, they are the nth choice for which it fails, or there are none.
+std::optional<json::object> choose_args(const Call& call, const Command& command, const Situation& situation,
+                                        int unmet = 0);
+// Puts the answers of the command's amounts among the arguments.
+void add_amounts(const Command& command, const Situation& situation, json::object& args);
+// Adds those, and whether its condition holds, to a call that is about to be sent.
+void consult_adapter(Invocation& call, const Situation& situation);
+
+}  // namespace foulplay

@@ -1,0 +1,31 @@
+#include "harness/generate/script.hpp"
+
+// Corruptions of the encoded message, for wires that have counts, lengths and opcodes of their own.
+namespace foulplay {
+
+void probe_bytes(Script& script) {
+  constexpr std::size_t longest_tried = 64;
+  const Profile& profile = script.profile;
+  if (profile.dialect.sends_json()) return;
+  // Without a promise they are still played, for deaths.
+  const Rule rule = profile.dialect.lossy() && !profile.promises.malformed.empty() ? "close.malformed" : "input.type";
+  for (const Command& command : profile.commands) {
+    const Step legal = send({command.name});
+    Steps cuts;
+    Steps changes;
+    const int size = static_cast<int>(
+        std::min(command.bytes - std::min(command.bytes, profile.dialect.prefix.size()), longest_tried));
+    for (int offset = 0; offset < size; ++offset) {
+      cuts.push_back(edited(legal, {.op = Edit::Op::cut, .offset = offset}));
+      if (!profile.dialect.binary()) continue;
+      changes.push_back(edited(legal, {.op = Edit::Op::add_to_byte, .value = 1, .offset = offset}));
+      changes.push_back(edited(legal, {.op = Edit::Op::set_byte, .value = 0xFF, .offset = offset}));
+    }
+    if (profile.dialect.lossy())
+      changes.push_back(edited(legal, {.op = Edit::Op::splice, .value = "%01", .offset = -1}));
+    script.add_cases(rule, command, "cut short", cuts, true);
+    script.add_cases(rule, command, "a byte changed", changes, true);
+  }
+}
+
+}  // namespace foulplay

@@ -1,0 +1,22 @@
+#include "harness/generate/script.hpp"
+
+namespace foulplay {
+
+// What fails a condition is known only in play: some arguments may, or any once the command has been used.
+void probe_conditions(Script& script) {
+  for (const Command& command : script.profile.commands) {
+    if (command.condition.empty()) continue;
+    Steps fouls(3, send({command.name}));
+    for (int nth = 0; Step & foul : fouls) foul.unmet = ++nth;
+    script.add_cases("command.requires", command, "`" + command.condition + "` unmet", fouls, true);
+    for (const int first : {0, 1}) {
+      script.add("command.requires", command.name, "`" + command.condition + "` unmet after a use",
+                 set_up(command) + Steps{send({command.name}, first), check(), fouls.front(), check()}, true);
+    }
+    if (!command.setup.empty())
+      script.add("command.requires", command.name, "`" + command.condition + "` unmet, with no setup",
+                 Steps{fouls.front(), check()} + set_up(command) + Steps{send({command.name}), check()}, true);
+  }
+}
+
+}  // namespace foulplay
