@@ -60,8 +60,8 @@ const HANDLERS = new Map([
   }],
   [GIVE, (player, id, coins) => {
     const friend = things.get(id);
-    if (!players.has(friend) || friend === player || coins > player.coins) return;
-    if (!within(coins, flawed("negative-gift") ? -Infinity : 1, 50)) return;
+    if (!players.has(friend) || friend === player) return;
+    if (!within(coins, flawed("negative-gift") ? -Infinity : 1, 50) || coins > player.coins) return;
     pay(player, -coins);
     pay(friend, coins);
   }],
