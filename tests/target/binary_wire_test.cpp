@@ -31,7 +31,7 @@ TEST_P(BinaryFlaw, IsFoundByAReview) {
 // tests/measure/binary-flaws goes through them all.
 INSTANTIATE_TEST_SUITE_P(Some, BinaryFlaw,
                          testing::ValuesIn(binary_only_flaws() +
-                                           Words{"size-limit-off-by-one", "binary-read-as-text", "trusts-owner-id"}),
+                                           Words{"ack-cap-missing", "binary-read-as-text", "trusts-owner-id"}),
                          named_after_flaw);
 
 Ran binary_fuzzer_run(const Words& environment) {
