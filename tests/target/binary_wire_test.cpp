@@ -3,10 +3,12 @@
 
 namespace {
 
-// With nothing on PATH, so with no Node.
+// PATH has only what keeps the server, so no Node.
 TEST(BinarySound, HoldsEveryRuleThatItsLayoutLetsBeTested) {
   const foulplay::ScratchFolder folder;
-  const Ran ran({"env", "PATH=" + (folder / "empty").string(), optimised_foulplay, "review", "--profile",
+  std::filesystem::create_directory(folder / "bin");
+  for (const std::string tool : {"sh", "sleep"}) std::filesystem::create_symlink("/bin/" + tool, folder / "bin" / tool);
+  const Ran ran({"env", "PATH=" + (folder / "bin").string(), optimised_foulplay, "review", "--profile",
                  "reference-binary", "--out", folder / "out"});
   ASSERT_EQ(ran.exit_code, 0) << ran.output;
   const auto report = boost::json::parse(foulplay::read_file(folder / "out/report.json", 1U << 24U));
