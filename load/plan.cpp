@@ -87,10 +87,15 @@ std::vector<Lineup> SwarmPlan::lineups(const Profile& profile) const {
 
   // Without a state or a promise, a referee could judge no more than any bot does.
   const bool worth_a_referee = profile.state.when || !profile.limits.empty();
+  // A plain bot keeps no view for an adapter's functions to look at.
+  const bool needs_functions = std::ranges::any_of(profile.commands, [](const Command& command) {
+    return command.weight > 0 && (!command.condition.empty() || !command.arguments.empty());
+  });
   std::vector<Lineup> ours;
   for (std::size_t index = shard; index < all.size(); index += shards) {
     Lineup& lineup = ours.emplace_back(std::move(all[index]));
-    lineup.refereed = !lineup.hostile.empty() || (worth_a_referee && std::ssize(ours) <= refereed_matches);
+    lineup.refereed =
+        !lineup.hostile.empty() || needs_functions || (worth_a_referee && std::ssize(ours) <= refereed_matches);
   }
   return ours;
 }

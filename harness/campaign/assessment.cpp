@@ -56,8 +56,8 @@ bool Assessment::begin() {
 std::vector<PlayResult> Assessment::play_twins() {
   std::vector<Scenario> twins;
   for (Probe& twin : derive_twins(profile_)) twins.emplace_back(std::move(twin.scenario)).seed = options_.seed;
-  std::vector<PlayResult> results = play("playing each command legally", twins, never, Batch::Setting::afresh);
-  // A deal or a hiccup may be to blame.
+  std::vector<PlayResult> results = play("playing each command legally", twins, never, Batch::Setting::alone);
+  // A deal or a hiccup may be to blame, or what another twin has used up in a shared world.
   std::vector<std::size_t> failed;
   std::vector<Scenario> again;
   for (std::size_t index = 0; index < twins.size(); ++index) {
@@ -176,7 +176,15 @@ void Assessment::confirm() {
   }
 }
 
-void Assessment::follow_up(std::span<const Probe> dead_ends) {
+void Assessment::follow_up(std::span<const Probe> dead_ends, Time deadline) {
+  std::vector<Scenario> aftermaths;
+  for (const Finding& finding : run.findings) {
+    if (options_.rules.contains("server.alive") && took_a_bad_value(finding) &&
+        followed_.insert(finding.signature()).second)
+      aftermaths.push_back(aftermath_of(finding, profile_));
+  }
+  // Only for deaths: whatever else goes wrong in them is that finding's doing.
+  watchful_.play(profile_, aftermaths, {.deadline = deadline});
   for (const Lead& lead : trace_dead_ends(dead_ends, profile_, watchful_)) gather(run, {.leads = {lead}}, {lead.probe});
 }
 

@@ -20,8 +20,8 @@ class Assessment {
                                Batch::Setting setting, std::span<const std::size_t> order = {});
   // Keeps the new findings that come again with their foul, and not without it.
   void confirm();
-  // Adds the leads that these lists of cases come to.
-  void follow_up(std::span<const Probe> dead_ends);
+  // Plays on after each bad value that was taken, and adds the leads that these lists of cases come to.
+  void follow_up(std::span<const Probe> dead_ends, Time deadline);
   RunResult conclude(RuleSet reported);
 
   // With what the twins taught.
@@ -53,6 +53,7 @@ class Assessment {
   std::string shortfall_;  // It costs the run its pass, but no rule its verdict.
   Fields unplayable_;
   Fields confirmed_;  // Signatures.
+  Fields followed_;
   std::optional<bool> interfere_;
 };
 

@@ -81,6 +81,7 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
     all.secrets.insert(all.secrets.end(), result.secrets.begin(), result.secrets.end());
   // They come first, as one may be why a command failed.
   for (const PointerWatch::Miss& miss : pointers.misses()) {
+    if (!joined.broke_off.empty() && !miss.pointer->essential()) continue;
     add("pointer", miss.error, all, 0);
     std::rotate(steps.begin() + 1, steps.end() - 1, steps.end());
   }

@@ -40,4 +40,16 @@ std::vector<Lead> trace_dead_ends(std::span<const Probe> probes, const Profile& 
   return leads;
 }
 
+Scenario aftermath_of(const Finding& finding, const Profile& profile) {
+  Scenario scenario = finding.scenario;
+  scenario.title += ", and then legal play";
+  for (int index = 0; const Command& command : profile.commands) {
+    if (!profile.room || !profile.room->moves_seats(index))
+      scenario.steps = scenario.steps + Steps{check(), send({command.name})};
+    ++index;
+  }
+  scenario.steps.push_back(check());
+  return scenario;
+}
+
 }  // namespace foulplay

@@ -13,4 +13,9 @@ bool is_a_dead_end(const Probe& probe, const PlayResult& result);
 // what this finds is leads.
 std::vector<Lead> trace_dead_ends(std::span<const Probe> probes, const Profile& profile, Runner& runner);
 
+// A bad value that the server has kept may do its worst only when a later command reads it.
+inline bool took_a_bad_value(const Finding& finding) { return finding.rule.starts_with("input."); }
+// The finding's scenario, and then each command once.
+Scenario aftermath_of(const Finding& finding, const Profile& profile);
+
 }  // namespace foulplay

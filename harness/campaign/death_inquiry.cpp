@@ -102,7 +102,8 @@ DeathInquiry::Verdict DeathInquiry::verdict_on(const Suspect& suspect, Scenario 
     verdict.death.step = active.back();
     if (!exposure_ || (exposure_->step != active.back() && last.action != Action::repeat))
       verdict.death.sent = "(" + std::string(action_names.at(index_of(last.action))) + ")";
-    if (const json::value* value = last.edits.size() == 1 ? &last.edits.front().value : nullptr)
+    if (const json::value* value =
+            last.edits.size() == 1 && !last.edits.front().on_bytes() ? &last.edits.front().value : nullptr)
       verdict.death.detail += " by " + (value->is_string() ? text_of(*value) : json::serialize(*value));
   }
   verdict.death.scenario = lingering(std::move(scenario), lateness_, lingering_rounds);

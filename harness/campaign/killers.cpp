@@ -39,6 +39,8 @@ bool Killers::is_like_a_corruption(const Profile& profile, const Step& step) con
     if (killer.edits.size() != 1 || step.edits.size() != 1 || killer.calls.empty() || step.calls.empty() ||
         killer.edits.front().at.empty() || killer.edits.front().at != step.edits.front().at)
       return false;
+    // Another seat's name is as well-formed as one's own.
+    if (text_of(step.edits.front().value).starts_with("@their/")) return false;
     return killer.calls.front().command == step.calls.front().command ||
            (!is_in_a_slot(profile, killer) && !is_in_a_slot(profile, step));
   };

@@ -76,7 +76,7 @@ class LiveRunner::Flight {
 
  private:
   bool is_over() const { return stopping() || live_time() >= cut_at_; }
-  bool side_by_side() const { return !profile_.shared_world || batch_.setting == Batch::Setting::together; }
+  bool side_by_side() const { return !profile_.matches_meet() || batch_.setting == Batch::Setting::together; }
   int running() const { return static_cast<int>(running_.size()); }
 
   void heed_refusals() {
@@ -98,8 +98,13 @@ class LiveRunner::Flight {
     running_.insert(serial);
     ++joining_;
     // The oldest never gives way, so that one match at least gets on.
-    const Company company{&admission_, runner_.own_ == nullptr || runner_.has_died_ ? &turnstile_ : nullptr,
-                          [this, serial] { return heed_refusals(), serial != *running_.begin(); }};
+    Company company{&admission_, runner_.own_ == nullptr || runner_.has_died_ ? &turnstile_ : nullptr,
+                    [this, serial] { return heed_refusals(), serial != *running_.begin(); }};
+    if (const OwnServer* server = runner_.own_; server != nullptr && !profile_.promises.error_output.empty()) {
+      std::uintmax_t read = 0;
+      server->output_since(read);
+      company.new_output = [server, read]() mutable { return server->output_since(read); };
+    }
     const auto on_seated = [this, began = live_time()] {
       --joining_;
       lanes_.seated(live_time() - began);

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 
 #include "harness/model/edit_distance.hpp"
+#include "harness/state/entities.hpp"
 
 namespace foulplay {
 namespace {
@@ -79,7 +80,8 @@ void PointerWatch::see_event(const json::value& message, int index, std::string_
     if (given == nullptr || fold.part != Fold::Part::group || !fold.path.empty() || fold.verb == Fold::Verb::remove)
       continue;
     see_entities(given, fold.index, me);
-    if (given->is_object() && !given->get_object().empty()) see_in({entity, fold.index}, *given, me);
+    if (given->is_object() ? !given->get_object().empty() : is_lone_entity(profile_.state.groups[fold.index], *given))
+      see_in({entity, fold.index}, *given, me);
   }
 }
 

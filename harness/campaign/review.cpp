@@ -121,7 +121,7 @@ class Review {
     }
     stage.probes = std::exchange(put_off_, {});
     assessment_.confirm();
-    assessment_.follow_up(std::exchange(dead_ends_, {}));
+    assessment_.follow_up(std::exchange(dead_ends_, {}), probing_ends_);
   }
 
   std::vector<PlayResult> play_all(std::string_view stage, std::vector<Probe>& probes, Time deadline,
@@ -132,7 +132,9 @@ class Review {
       probe.scenario.seed = options_.seed;
       scenarios.push_back(probe.scenario);
     }
-    return assessment_.play(stage, scenarios, deadline, setting, by_value(probes, deadline - live_time() > ample));
+    return assessment_.play(
+        stage, scenarios, deadline, setting,
+        assessment_.profile().shared_world ? breadth_first(probes) : by_value(probes, deadline - live_time() > ample));
   }
 
   // Leaves in `probes` those that are worth another try.

@@ -49,11 +49,12 @@ std::optional<json::object> choose_args(const Call& call, const Command& command
   constexpr int most_attempts = 64;
   std::optional<json::object> usual = resolve_args(call, command, situation);
   if (command.condition.empty() && unmet > 0) return std::nullopt;
-  if (situation.adapter == nullptr || (command.condition.empty() && command.arguments.empty())) return usual;
+  const std::string& source = call.arguments.empty() ? command.arguments : call.arguments;
+  if (situation.adapter == nullptr || (command.condition.empty() && source.empty())) return usual;
   const json::object view = view_for_adapter(situation);
-  if (usual && unmet == 0 && !command.arguments.empty()) {
+  if (usual && unmet == 0 && !source.empty()) {
     // Here a failure is the adapter's to mend, so it is let through.
-    const json::value offered = situation.adapter->ask(command.arguments, *usual, view);
+    const json::value offered = situation.adapter->ask(source, *usual, view);
     for (const Slot& slot : command.slots) {
       const json::value* value = find_at(offered, child_pointer("", slot.name));
       if (value != nullptr && !call.args.contains(slot.name)) (*usual)[slot.name] = *value;

@@ -119,7 +119,8 @@ class Reader {
     json::value root = json::parse(text_, error, {}, {.max_depth = deepest_nesting});
     if (error) return read_unparsed(error);
     // That parser says why a text is bad, but it rounds fractions, and one of them may be an id.
-    if (text_.find('.') != std::string_view::npos) root = read_json(text_).value_or(root);
+    if (!profile_.dialect.sends_json() || text_.find('.') != std::string_view::npos)
+      root = read_json(text_).value_or(root);
     const json::value& model = profile_.envelope ? *profile_.envelope : profile_.commands.front().shape;
     if (root.kind() != model.kind()) return fault(Fault::malformed, "JSON of the wrong kind", promises_.malformed);
     const bool repeats = message_.repeats_key || repeats_a_key(text_, root);

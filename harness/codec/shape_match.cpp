@@ -214,11 +214,17 @@ void ShapeMatch::match_scalar(const Slot& slot, const json::value& item) {
     in_range = slot.range.contains(number_of(item).value_or(0));
   } else if (slot.type == Slot::Type::one_of) {
     typed = std::ranges::any_of(slot.choices, [&](const json::value& choice) { return same_type(choice, item); });
+    // An enum's value that has no name.
+    typed |= situation_.profile.dialect.schema && item.is_int64();
     in_range = std::ranges::any_of(slot.choices, [&](const json::value& choice) { return same(choice, item); });
   } else if (slot.type == Slot::Type::boolean) {
     typed = item.is_bool();
   } else if (const auto* text = item.if_string()) {
     in_range = slot.range.contains(static_cast<double>(text->size()));
+    // A server may refuse, strip or escape its wire's own separators.
+    call.doubtful |= std::ranges::any_of(situation_.profile.dialect.separators, [&](const std::string& separator) {
+      return text->find(separator) != json::string::npos;
+    });
     // Servers count bytes, code points or UTF-16 units, which agree only on ASCII.
     if (std::ranges::any_of(*text, [](unsigned char byte) { return byte >= 0x80; })) in_range = call.doubtful = true;
   } else {

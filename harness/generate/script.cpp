@@ -187,8 +187,8 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
   // The longest first, so that they run beside the rest.
   for (const auto derive : {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats,
                             probe_rooms, probe_views, probe_sequences, probe_identity, probe_ranges, probe_conditions,
-                            probe_bad_messages, probe_bytes, probe_types}) {
-    script.deadly = derive == probe_bad_messages || derive == probe_bytes;
+                            probe_bad_messages, probe_bytes, probe_too_soon, probe_types}) {
+    script.deadly = derive == probe_bad_messages || derive == probe_bytes || derive == probe_too_soon;
     derive(script);
   }
   std::erase_if(script.probes, [&](const Probe& probe) {
@@ -221,6 +221,16 @@ std::vector<std::size_t> by_value(std::span<const Probe> probes, bool unhurried)
   std::ranges::sort(ranks);
   std::vector<std::size_t> order(ranks.size());
   std::ranges::transform(ranks, order.begin(), [](const auto& rank) { return std::get<3>(rank); });
+  return order;
+}
+
+std::vector<std::size_t> breadth_first(std::span<const Probe> probes) {
+  std::vector<std::size_t> order = by_value(probes, false);
+  std::map<std::pair<Rule, std::string>, int> seen;
+  std::vector<std::pair<int, std::size_t>> ranks(probes.size());
+  for (std::size_t place = 0; const std::size_t index : order)
+    ranks[index] = {seen[{probes[index].rule, probes[index].command}]++, place++};
+  std::ranges::sort(order, {}, [&](std::size_t index) { return ranks[index]; });
   return order;
 }
 

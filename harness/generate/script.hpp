@@ -106,6 +106,7 @@ void probe_ranges(Script& script);
 void probe_bad_messages(Script& script);
 void probe_bytes(Script& script);
 void probe_conditions(Script& script);
+void probe_too_soon(Script& script);
 void probe_floods(Script& script);
 void probe_seats(Script& script);
 void probe_rooms(Script& script);
@@ -122,6 +123,8 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
 // severe rules' before the others'. With `unhurried`, the long ones lead, so that they run beside the rest.
 std::vector<std::size_t> by_value(std::span<const Probe> probes, bool unhurried);
 
+// For probes that go one at a time: one for each rule and command, before a second for any.
+std::vector<std::size_t> breadth_first(std::span<const Probe> probes);
 // A match in each phase.
 std::vector<Scenario> tour_of_phases(const Profile& profile);
 

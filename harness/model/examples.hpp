@@ -7,6 +7,8 @@ namespace foulplay {
 
 // Text that no game has a use for. If it reaches another seat, the server passes on what it has not checked.
 inline constexpr std::string_view canary = "foulplay-canary";
+// What follows a separator in a probe's text. It is short, to fit a name.
+inline constexpr std::string_view splinter = "fpq";
 
 // `whose` is own, rival, hidden, neutral, seen, gone, ever or invented.
 std::string entity_symbol(const Profile& profile, const Slot& slot, std::string_view whose, int nth = 0);

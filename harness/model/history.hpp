@@ -86,6 +86,11 @@ struct Stall {
   std::shared_ptr<const Message> last_case;
 };
 
+// What a server of ours has printed in this round.
+struct Printed {
+  std::string_view text;
+};
+
 // What follows belongs to this step of the scenario.
 struct StepBegun {
   std::size_t step = 0;
@@ -111,7 +116,7 @@ struct Crash {
 };
 
 // An `Order` is recorded as it settles. What an event points to lasts only while it is being recorded.
-using Event = std::variant<Connecting, Identified, Placed, Said, Heard, Order, Closure, Visit, Backlog, Stall,
+using Event = std::variant<Connecting, Identified, Placed, Said, Heard, Order, Closure, Visit, Backlog, Stall, Printed,
                            StepBegun, Checkpoint, Replayed, Crash>;
 
 // It streams, so that a match of any length takes bounded memory.

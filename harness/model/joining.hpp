@@ -50,8 +50,10 @@ struct Greeting {
 };
 
 struct JoinStep {
+  enum class Seats : std::uint8_t { all, first, rest };
   std::string name;  // For errors: as the profile has it, so with no secret in it.
   bool connects = false;
+  Seats seats = Seats::all;
   bool again = false;  // Every connection repeats it.
   std::string method;
   Template target;

@@ -18,7 +18,9 @@ std::string describe_endings(const Endings& endings) {
   std::string text;
   for (const int ending : endings) {
     if (!text.empty()) text += " or ";
-    if (ending == ignored) {
+    if (ending == any_close) {
+      text += "a close or a drop";
+    } else if (ending == ignored) {
       text += "the connection left open";
     } else if (ending == dropped) {
       text += "a drop with no close frame";

@@ -283,8 +283,9 @@ struct Command {
   const Slot* slot(std::string_view slot_name) const;
 };
 
-// Close codes, and three outcomes that are not codes.
+// Close codes, and four outcomes that are not codes.
 using Endings = std::vector<int>;
+inline constexpr int any_close = -1;
 inline constexpr int ignored = 0;
 inline constexpr int closed_without_code = 1005;
 inline constexpr int dropped = 1006;
@@ -302,9 +303,9 @@ struct Promises {
     int within_ms = 0;
   };
 
-  // RFC 6455 has the server fail the connection on these two; the close frame is only a "should".
-  Endings framing{1002, dropped};
-  Endings bad_utf8{1007, dropped};
+  // RFC 6455 has the server fail the connection on these two; it demands neither a close frame nor its code.
+  Endings framing{any_close};
+  Endings bad_utf8{any_close};
   Endings binary;
   Endings malformed;
   bool strict_schema = false;
@@ -334,6 +335,7 @@ struct Promises {
   // How the server owns up to a bug of its own.
   std::optional<Pattern> error_message;
   Endings error_close;
+  std::string error_output;  // What a line that it prints holds.
 };
 
 struct Turns {
@@ -416,6 +418,8 @@ struct Profile {
   Fields shared;  // The variables that one seat captures for all.
 
   bool has_rooms() const { return !roles.empty() || !phases.empty() || !script.empty() || room; }
+  // What one match does may show in another.
+  bool matches_meet() const { return shared_world || !promises.error_output.empty(); }
   // A match goes on without a seat that cannot come back.
   bool outlasts_seats() const { return has_rooms() || shared_world; }
   // Seats see much the same things, so that one seat's command changes every view.

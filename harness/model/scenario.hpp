@@ -21,6 +21,7 @@ constexpr int rival_of(int seat) { return seat == 0 ? 1 : 0; }
 struct Call {
   std::string command;
   json::object args;
+  std::string arguments;  // A function of the adapter's that gives them, in place of the command's own.
   bool operator==(const Call&) const = default;
 };
 
@@ -94,6 +95,7 @@ enum class Action : std::uint8_t {
   overfill,
   trial,
   enter,
+  barge,
 };
 
 enum class Outsider : std::uint8_t { stranger, neighbour, former };
@@ -150,7 +152,7 @@ inline constexpr auto forgery_names =
                                      "null", "boolean", "object", "inherited"});
 inline constexpr auto action_names = std::to_array<std::string_view>(
     {"send", "resend", "ping", "ping-frame", "pong-frame", "settle", "check", "wait", "repeat", "reconnect",
-     "stop-reading", "resume-reading", "spend", "intrude", "take-over", "overfill", "trial", "enter"});
+     "stop-reading", "resume-reading", "spend", "intrude", "take-over", "overfill", "trial", "enter", "barge"});
 
 template <class Enum>
 constexpr std::size_t index_of(Enum value) {

@@ -66,7 +66,8 @@ bool EffectOracle::may_move_by_itself(std::string_view field) const {
 
 void EffectOracle::conclude(const Order& order, const std::string& what, const json::value& expected,
                             const json::value& seen, std::string_view field) const {
-  if (same(expected, seen)) {
+  const bool untyped = profile().dialect.encoding == Dialect::Encoding::delimited;
+  if (same(expected, seen) || (untyped && text_of(read_json(text_of(expected)).value_or(expected)) == text_of(seen))) {
     tested(order.call().command);
   } else {
     violated({order.message.get(),

@@ -35,7 +35,9 @@ void Oracle::judge_fouls(const Round& round, Foul foul, bool must_refuse, std::s
 void Oracle::judge_ending(const Closure& closure, Fault fault) const {
   if (!closure.faulty || closure.faulty->fault != fault) return;
   const Message& message = *closure.faulty;
-  if (std::ranges::count(message.allowed, closure.ending) > 0) {
+  if (std::ranges::any_of(message.allowed, [&](int ending) {
+        return ending == closure.ending || (ending == any_close && closure.ending != ignored);
+      })) {
     tested();
   } else if (closure.ending == ignored || !(closure.excused || closure.offended || closure.fouled)) {
     // Anything else that the connection did may have ended it first, but cannot have kept it open.

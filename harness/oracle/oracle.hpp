@@ -27,6 +27,7 @@ class Oracle {
   virtual void on_round(const Round& /*round*/) {}
   virtual void on_backlog(const Backlog& /*backlog*/) {}
   virtual void on_stall(const Stall& /*stall*/) {}
+  virtual void on_printed(std::string_view /*text*/) {}
   virtual void on_crash(const Crash& /*crash*/) {}
   virtual void on_replayed(std::string_view /*difference*/) {}
 

@@ -94,6 +94,10 @@ void Referee::take(const Stall& stall) {
   for (const auto& oracle : oracles_) oracle->on_stall(stall);
 }
 
+void Referee::take(const Printed& printed) {
+  for (const auto& oracle : oracles_) oracle->on_printed(printed.text);
+}
+
 void Referee::take(const Replayed& replayed) {
   for (const auto& oracle : oracles_) oracle->on_replayed(replayed.difference);
 }
@@ -112,7 +116,9 @@ Round Referee::open_round(const Views* before) {
 }
 
 void Referee::take(const Checkpoint& checkpoint) {
-  checkpoint.at_rest ? judge_at_rest(checkpoint.at) : close_round(open_round(nullptr));
+  // A newcomer's command may rightly have been obeyed, and the History does not say what that sets going.
+  barged_ |= visit_ && visit_->action == Action::barge;
+  checkpoint.at_rest && !barged_ ? judge_at_rest(checkpoint.at) : close_round(open_round(nullptr));
 }
 
 void Referee::judge_at_rest(Time now) {

@@ -34,6 +34,7 @@ class Referee final : public History {
   void take(Visit& visit) { visit_ = std::move(visit); }
   void take(const Backlog& backlog);
   void take(const Stall& stall);
+  void take(const Printed& printed);
   void take(const StepBegun& begun) { log_.at(begun); }
   void take(const Checkpoint& checkpoint);
   void take(const Replayed& replayed);
@@ -59,6 +60,7 @@ class Referee final : public History {
   Views before_;
   std::vector<Order> orders_;
   std::optional<Visit> visit_;
+  bool barged_ = false;
   const Command* last_obeyed_ = nullptr;
   std::size_t annotated_ = 0;  // Findings.
   std::optional<Time> first_checkpoint_;

@@ -42,14 +42,19 @@ std::optional<json::value> value_in(const Document& document, const std::string&
   return value == nullptr ? std::nullopt : std::optional(*value);
 }
 
+// The rest of a body may hold a token that nothing has captured.
+std::string stated_error(const json::value& body) {
+  const json::value* error = find_at(body, "/error");
+  return error != nullptr && error->is_string() ? ", and it says: " + text_of(*error) : "";
+}
+
 void capture_all(const JoinStep& step, const Document& document, json::object& variables, TaskContext& context) {
   const auto missing = capture(step.captures, document, variables, context);
   if (!missing) return;
-  // Some servers refuse with status 200. The rest of the body may hold a token that nothing has captured.
-  const json::value* error = find_at(document.body, "/error");
-  throw BrokeOff(fmt::format("{}: the answer has nothing to capture as `{}`{}", step.name, *missing,
-                             error != nullptr && error->is_string() ? ", and says: " + text_of(*error) : ""),
-                 false);
+  // Some servers refuse with status 200.
+  throw BrokeOff(
+      fmt::format("{}: the answer has nothing to capture as `{}`{}", step.name, *missing, stated_error(document.body)),
+      false);
 }
 
 Task perform(TaskContext& context, const JoinStep& step, json::object& variables, Document& document) {
@@ -79,6 +84,14 @@ void give_role_variables(const Profile& profile, Roles cast, json::object& varia
     if ((cast & bit(index++)) == 0) continue;
     for (const auto& [name, value] : role.variables) variables[name] = value;
   }
+}
+
+// Eight letters, which any server takes for a name.
+std::string unique_name(TaskContext& context) {
+  std::string name;
+  for (std::size_t bits = std::hash<std::string>()(context.network.new_match_name()); name.size() < 8; bits /= 26)
+    name += static_cast<char>('a' + bits % 26);
+  return name;
 }
 
 // One that no seat holds, if there is any.
@@ -139,11 +152,12 @@ Task fetch(TaskContext& context, const JoinStep& step, const json::object& varia
     co_await context.until([&] { return exchange.response || exchange.failure; }, limit);
     if (!exchange.response) throw BrokeOff(step.name + ": " + exchange.failure.value_or("no response"), true);
   } while (persistence.should_retry(*exchange.response, step.name));
-  // A log-in form answers with a redirect, and its cookie.
-  if (const int status = exchange.response->status; status < 200 || status >= 400)
-    throw BrokeOff(fmt::format("{}: status {}", step.name, status), is_gateway_error(status));
   const std::string& body = exchange.response->body;
   document = {read_json(body).value_or(json::value(body)), std::move(exchange.response->headers)};
+  // A log-in form answers with a redirect, and its cookie.
+  if (const int status = exchange.response->status; status < 200 || status >= 400)
+    throw BrokeOff(fmt::format("{}: status {}{}", step.name, status, stated_error(document.body)),
+                   is_gateway_error(status));
 }
 
 void MatchTicket::give_secrets(TaskContext& context, int seat, json::object& variables) {
@@ -157,7 +171,11 @@ void MatchTicket::give_secrets(TaskContext& context, int seat, json::object& var
 }
 
 Task MatchTicket::open(TaskContext& context, int seats, std::int64_t seed) {
-  shared_ = {{"match", context.network.new_match_name()}, {"seed", seed}, {"seats", seats}, {"index", 0}};
+  shared_ = {{"match", context.network.new_match_name()},
+             {"seed", seed},
+             {"seats", seats},
+             {"index", 0},
+             {"unique", unique_name(context)}};
   if (const auto& room = context.profile.room; room && room->password) shared_["password"] = *room->password;
   give_secrets(context, 0, shared_);
   for (const JoinStep& step : context.profile.match_steps)
@@ -172,6 +190,7 @@ Task MatchTicket::enrol(TaskContext& context, int index, bool spectator, json::o
     if (!name.starts_with(cookie_mark)) variables[name] = value;
   }
   variables["index"] = index;
+  variables["unique"] = unique_name(context);
   const Roles cast = spectator ? member_role : newcomer.cast != 0 ? newcomer.cast : profile.cast_of(index);
   give_role_variables(profile, cast, variables);
   give_secrets(context, spectator ? spectator_seat : index, variables);
@@ -184,13 +203,20 @@ Task MatchTicket::enrol(TaskContext& context, int index, bool spectator, json::o
     value.is_null() ? static_cast<void>(variables.erase(name)) : static_cast<void>(variables[name] = value);
   }
   co_await log_in(context, 0, cast, variables);
+  if (index != 0 || spectator) co_return;
+  for (const JoinStep& step : profile.join_steps) {
+    for (const auto& [name, pointers] : step.seats == JoinStep::Seats::first ? step.captures : Captures()) {
+      if (name != "me" && !profile.secrets.contains(name)) shared_[name] = variables[name];
+    }
+  }
 }
 
 Task MatchTicket::enrol_stranger(TaskContext& context, int index, json::object& variables) {
   variables = {{"match", context.network.new_match_name()},
                {"seed", shared_["seed"]},
                {"seats", shared_["seats"]},
-               {"index", index}};
+               {"index", index},
+               {"unique", unique_name(context)}};
   give_secrets(context, guest_seat, variables);
   co_await log_in(context, 0, 0, variables);
 }
@@ -204,7 +230,8 @@ void MatchTicket::share(const Profile& profile, const json::object& variables) {
 json::object MatchTicket::public_variables(const Profile& profile) const {
   json::object known;
   for (const auto& [name, value] : shared_) {
-    if (name != "me" && name != "index" && !name.starts_with(cookie_mark) && !profile.secrets.contains(name))
+    if (name != "me" && name != "index" && name != "unique" && !name.starts_with(cookie_mark) &&
+        !profile.secrets.contains(name))
       known[name] = value;
   }
   return known;
@@ -213,7 +240,8 @@ json::object MatchTicket::public_variables(const Profile& profile) const {
 Task log_in(TaskContext& context, std::size_t first, Roles cast, json::object& variables) {
   Document document;
   for (const JoinStep& step : std::span(context.profile.join_steps).subspan(first)) {
-    if (!step.connects && is_for(step.by, cast)) co_await perform(context, step, variables, document);
+    const bool skipped = step.seats == (variables["index"] == 0 ? JoinStep::Seats::rest : JoinStep::Seats::first);
+    if (!step.connects && !skipped && is_for(step.by, cast)) co_await perform(context, step, variables, document);
   }
 }
 

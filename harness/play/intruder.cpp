@@ -78,6 +78,14 @@ Task Intruder::knock(json::object variables) {
                         invited ? patience / 2 : left_waiting);
 }
 
+Task Intruder::barge(json::object variables, std::size_t greetings) {
+  variables_ = std::move(variables);
+  asked_for_ = variables_["match"];
+  most_greetings_ = greetings;
+  co_await dial(match_, {}, true);
+  co_await match_.until([this] { return failure_ || seated() || visit_.ending; }, patience / 4);
+}
+
 void Intruder::send(const Message& message) {
   if (failure_ || elsewhere_) return;
   match_.record(Said{guest_seat, true, describe(message)});

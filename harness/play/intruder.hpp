@@ -14,6 +14,8 @@ class Intruder final : public Client {
 
   // Returns once it is seated or turned away, or has plainly been left waiting.
   Task knock(json::object variables);
+  // Goes through only so many of the greetings.
+  Task barge(json::object variables, std::size_t greetings);
   void send(const Message& message);
 
   const Visit& visit() const { return visit_; }
@@ -21,6 +23,7 @@ class Intruder final : public Client {
 
  private:
   void on_message(std::string_view payload) override { session_.hear(payload, *this); }
+  std::size_t most_greetings() const override { return most_greetings_; }
   Roles cast() const override { return cast_; }
   void on_closed(int ending) override;
 
@@ -38,6 +41,7 @@ class Intruder final : public Client {
   json::value asked_for_;  // The match.
   json::object variables_;
   Update update_;
+  std::size_t most_greetings_ = SIZE_MAX;
   bool elsewhere_ = false;  // Its credential rightly seated it in another match.
 };
 

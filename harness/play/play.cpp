@@ -7,7 +7,10 @@
 namespace foulplay {
 
 Play::Play(const Profile& profile, const Scenario& scenario, Network& network, History& history, Company company)
-    : scenario_(scenario), match_(profile, network, history), turnstile_(company.turnstile) {
+    : scenario_(scenario),
+      match_(profile, network, history),
+      turnstile_(company.turnstile),
+      new_output_(std::move(company.new_output)) {
   match_.admission = company.admission;
   match_.may_give_way = std::move(company.may_give_way);
   course_.began_at = match_.now();
@@ -97,7 +100,8 @@ Task Play::take_seat(int index) {
 Task Play::perform(std::size_t index) {
   const Step& step = scenario_.steps[index];
   step_ = std::max(index, repeating_);
-  match_.unwelcome = step.action == Action::intrude || step.action == Action::overfill || step.action == Action::enter;
+  match_.unwelcome = step.action == Action::intrude || step.action == Action::overfill ||
+                     step.action == Action::enter || step.action == Action::barge;
   match_.record(StepBegun{step_, index < repeating_ ? turn_ : 0});
   const bool was_checked = !std::exchange(unchecked_, true);
   if (std::exchange(sent_in_vain_, false) && step.action == Action::check)
@@ -144,6 +148,8 @@ Task Play::perform_seated(const Step& step, std::size_t index) {
       co_return;
     case Action::intrude:
       co_return co_await intrude(step, index);
+    case Action::barge:
+      co_return co_await barge(step, index);
     case Action::overfill:
       co_return co_await overfill();
     case Action::take_over:
@@ -171,6 +177,7 @@ Task Play::check() {
   last_mover_ = none;
   if (intruder_) match_.record(intruder_->visit());
   intruder_.reset();
+  if (new_output_) match_.record(Printed{new_output_()});
   match_.record(Checkpoint{.at = match_.now()});
   for (Player* seat : present) seat->clear_record();
   release_turnstile();

@@ -13,6 +13,7 @@ struct Company {
   Admission* admission = nullptr;
   Turnstile* turnstile = nullptr;
   std::function<bool()> may_give_way;
+  std::function<std::string()> new_output;  // The server's, since the last call; if the profile asks for it.
 };
 
 // One scenario being played on a fresh match.
@@ -58,6 +59,8 @@ class Play final : public Actor {
   Task resume_reading(Player& seat);
   Task arrange_turn(const Step& step, std::size_t index);
   Task intrude(const Step& step, std::size_t index);
+  void send_as_intruder(const Step& step, std::size_t index);
+  Task barge(const Step& step, std::size_t index);
   Task overfill();
   Task take_over(Player& seat);
 
@@ -85,6 +88,7 @@ class Play final : public Actor {
   Course course_;
   std::size_t step_ = 0;
   Turnstile* turnstile_;
+  std::function<std::string()> new_output_;
   Room room_;
   std::optional<Room> neighbours_;
   std::map<int, Player> seats_;

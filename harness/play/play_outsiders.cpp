@@ -6,7 +6,7 @@ namespace foulplay {
 
 Task Play::bring_outsider(Outsider kind, const Step& step, int& seat) {
   const Profile& profile = match_.profile;
-  if (!profile.has_rooms()) co_return;
+  if (!profile.has_rooms() || (profile.shared_world && kind == Outsider::neighbour)) co_return;
   const bool arrives = kind == Outsider::stranger
                            ? !seats_.contains(guest_seat) && profile.has_strangers()
                            : kind == Outsider::neighbour && !neighbours_ && room_.size < max_players;

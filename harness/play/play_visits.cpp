@@ -22,20 +22,47 @@ Task Play::intrude(const Step& step, std::size_t index) {
   }
   course_.exposure = {match_.now(), index, "a connection with " + intruder.visit().how};
   co_await intruder.knock(std::move(variables));
+  if (!intruder.visit().seated) send_as_intruder(step, index);
+}
+
+void Play::send_as_intruder(const Step& step, std::size_t index) try {
   // In the victim's name, and far enough ahead not to pass for a repeat of one of its own.
   constexpr int lead = 1000;
-  if (step.calls.empty() || intruder.visit().seated) co_return;
+  if (step.calls.empty() || !intruder_) return;
+  Intruder& intruder = *intruder_;
   // Where commands carry the credential too, they carry the forged one.
   auto claimed = match_.variables;
-  claimed.at(step.seat) = intruder.variables();
+  for (const auto& [name, value] : std::exchange(claimed.at(step.seat), intruder.variables())) {
+    if (step.action == Action::barge && !match_.profile.secrets.contains(name))
+      claimed.at(step.seat).emplace(name, value);
+  }
   const Situation situation{match_.profile, match_.views, claimed,           match_.roster,
                             step.seat,      step.seat,    intruder.adapter()};
-  try {
-    for (const Message& message : compose(step, situation, seats_.at(step.seat).next_seq() + lead))
-      intruder.send(message);
-  } catch (const Untranslatable& error) {
-    match_.unsendable = error.what();
+  for (const Message& message : compose(step, situation, seats_.at(step.seat).next_seq() + lead)) {
+    course_.exposure = {match_.now(), index,
+                        fmt::format("a connection with {}, which sent {}", intruder.visit().how, describe(message))};
+    intruder.send(message);
   }
+} catch (const Untranslatable& error) {
+  match_.unsendable = error.what();
+}
+
+// A newcomer sends its calls when it has done only so many of the greetings.
+Task Play::barge(const Step& step, std::size_t index) {
+  json::object variables;
+  try {
+    co_await room_.ticket.enrol(match_, room_.size, false, variables);
+  } catch (const BrokeOff& refusal) {
+    if (refusal.lost_server) throw;
+    // The match has no seat to spare. What it knows may still open a second connection to one.
+    variables = room_.ticket.public_variables(match_.profile);
+    seats_.at(step.seat).excuse();
+  }
+  Intruder& intruder = intruder_.emplace(match_, match_.profile.cast_of(room_.size), step.action,
+                                         fmt::format("{} of its greetings done", step.times));
+  co_await intruder.barge(std::move(variables), step.times);
+  send_as_intruder(step, index);
+  co_await match_.until([&] { return intruder.visit().ending.has_value(); }, from_ms(50) + 2 * match_.slowest_barrier);
 }
 
 Task Play::overfill() {

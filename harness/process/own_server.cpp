@@ -70,7 +70,7 @@ void OwnServer::restart() {
   }
   stop();
   throw UsageError(address_.host.empty() ? "--spawn: the server printed no loopback URL within 60 s; give --url"
-                                         : "--spawn: nothing listened at " + url() + " within 60 s");
+                                         : "--spawn: nothing listened at " + url() + " within 60 s: " + last_output());
 }
 
 std::string OwnServer::last_output() const {
@@ -82,6 +82,18 @@ std::string OwnServer::last_output() const {
     start = text.rfind('\n', start - 1);
   if (start == std::string::npos && text.size() == output_bytes) start = std::min(text.find('\n'), text.size() - 1);
   return text.substr(start == std::string::npos ? 0 : start + 1);
+}
+
+std::string OwnServer::output_since(std::uintmax_t& read) const {
+  std::error_code gone;
+  const std::uintmax_t size = std::filesystem::file_size(folder_ / "output", gone);
+  if (gone || size <= read) return "";
+  const std::uintmax_t from = std::max(std::exchange(read, size), size - std::min<std::uintmax_t>(size, output_bytes));
+  std::string text(size - from, '\0');
+  std::ifstream(folder_ / "output", std::ios::binary)
+      .seekg(static_cast<std::streamoff>(from))
+      .read(text.data(), std::ssize(text));
+  return text;
 }
 
 ResourceUse OwnServer::resource_use() const {

@@ -24,6 +24,8 @@ class OwnServer {
   const Address& address() const { return address_; }
   std::string url() const { return address_.url(); }
   std::string last_output() const;
+  // What it has printed past `read`, which then moves to the end. At most the last 64 KiB of that.
+  std::string output_since(std::uintmax_t& read) const;
   ResourceUse resource_use() const;
 
  private:

@@ -62,6 +62,14 @@ void substitute(toml::node& node, const std::string& hole, const std::string& te
   }
 }
 
+std::string definition(const Node& node) {
+  if (!node.is_table()) return node.text();
+  const Section table = node.table({"env", "default"});
+  const char* value = std::getenv(table.at("env").text().c_str());
+  if (value == nullptr && !table.find("default")) node.fail("the environment has no " + table.at("env").text());
+  return value == nullptr ? table.at("default").text() : value;
+}
+
 }  // namespace
 
 void apply_base_and_definitions(toml::table& document) {
@@ -71,7 +79,7 @@ void apply_base_and_definitions(toml::table& document) {
   const auto definitions = Section(Node(document, "")).members_at("define");
   if (definitions.size() > most_definitions) definitions.back().second.fail("more than 100 definitions");
   // Definitions are substituted in each other too, so their order does not matter.
-  for (const auto& [name, text] : definitions) substitute(document, "${" + name + '}', text.text(), room);
+  for (const auto& [name, text] : definitions) substitute(document, "${" + name + '}', definition(text), room);
 }
 
 }  // namespace foulplay

@@ -172,13 +172,13 @@ void find_tag(Command& command, const std::vector<Command>& all) {
 }  // namespace
 
 Call read_call(const Node& node, const Profile& profile) {
-  if (!node.is_text()) node.table({"command", "args"});
+  if (!node.is_text()) node.table({"command", "args", "arguments"});
   return read_cue(node, profile, false).call;
 }
 
 Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
   const std::optional<Section> table =
-      node.is_text() ? std::nullopt : std::optional(node.table({"command", "args", "by"}));
+      node.is_text() ? std::nullopt : std::optional(node.table({"command", "args", "arguments", "by"}));
   const Command& command =
       profile.commands[(table ? table->at("command") : node).reference(profile.commands, "command")];
   Cue cue{{command.name}};
@@ -186,6 +186,11 @@ Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
   for (const auto& [name, value] : table->members_at("args")) {
     if (command.slot(name) == nullptr) value.fail(command.name + " has no such slot");
     cue.call.args[name] = value.to_json();
+  }
+  if (const auto function = table->find("arguments")) {
+    if (!profile.dialect.adapter_command)
+      function->fail("this names a function of an adapter's, so it needs [adapter]");
+    cue.call.arguments = function->text();
   }
   if (const auto by = table->find("by"); by && in_setup) {
     cue.party = static_cast<Cue::Party>(by->choice({"both", "sender", "rival"}));

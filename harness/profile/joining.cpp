@@ -78,7 +78,7 @@ void read_request(const Section& table, const Node& target, JoinStep& step,
 
 JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, bool joins) {
   const Section table = node.table({"get", "post", "put", "patch", "connect", "body", "headers", "send", "await",
-                                    "capture", "secret", "again", "by"});
+                                    "capture", "secret", "again", "by", "seats"});
   const auto given = [&](std::string_view verb) { return table.find(verb).has_value(); };
   if (std::ranges::count_if(verbs, given) != 1)
     node.fail("a step needs exactly one of get, post, put, patch and connect");
@@ -98,6 +98,10 @@ JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, b
   if (given("by") && (!joins || (step.connects && !given("send") && !given("await"))))
     table.at("by").fail(joins ? "every seat connects; `by` here is for this step's `send` and `await`"
                               : "a match step is for no seat; move it to [[join]]");
+  if (const auto seats = table.find("seats")) {
+    if (!joins || step.connects) seats->fail("only an HTTP step of [[join]] has this key");
+    step.seats = static_cast<JoinStep::Seats>(seats->choice({"all", "first", "rest"}));
+  }
   if (step.connects) {
     read_greeting(table, variables, step, profile);
     return step;
@@ -148,7 +152,7 @@ JoinStep read_fetch(const Section& table, const Fields& variables) {
 }
 
 Fields read_joining(const Section& root, Profile& profile) {
-  Fields variables{"match", "seed", "seats", "index"};
+  Fields variables{"match", "seed", "seats", "index", "unique"};
   read_given_secrets(root, variables, profile);
   for (const Role& role : profile.roles) {
     for (const auto& [name, value] : role.variables) variables.emplace(name);

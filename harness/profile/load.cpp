@@ -95,6 +95,7 @@ void read_turns(const Node& node, Profile& profile) {
 
 // What follows from the sections together.
 void conclude(Profile& profile) {
+  if (profile.matches_meet() && !std::exchange(profile.parallel_given, true)) profile.parallel = 1;
   const auto has_signs = [](const Command& command) {
     return command.accepted || command.refused || command.announced;
   };
@@ -129,9 +130,8 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
   if (const auto world = root.find("world")) profile.shared_world = world->choice({"matches", "shared"}) == 1;
-  if (profile.shared_world) profile.parallel = 1;
   if (const auto parallel = root.find("parallel")) profile.parallel = parallel->integer(1, 1024);
-  profile.parallel_given = root.find("parallel") || profile.shared_world;
+  profile.parallel_given = root.find("parallel").has_value();
   root.read("reconnects", profile.reconnects, &Node::flag);
   if (const auto wire = root.find("wire")) read_dialect(*wire, profile.dialect);
   if (const auto adapter = root.find("adapter")) read_adapter(*adapter, profile.dialect);

@@ -15,7 +15,10 @@ class PointerList {
     for (int index = 0; const Node& rule : table.items_at("on")) event(Section(rule), index++);
     if (profile_.state.evented()) return;
     for (const auto& [name, node] : table.members_at("balances")) add(node, Use::balance, Scope::state);
-    for (const auto& [name, node] : table.members_at("values")) add(node, Use::content, Scope::state);
+    const Fields optional = table.find("optional") ? table.at("optional").names() : Fields();
+    for (const auto& [name, node] : table.members_at("values")) {
+      if (!optional.contains(name)) add(node, Use::content, Scope::state);
+    }
   }
 
   void effects(const Section& table, const Command& command) {

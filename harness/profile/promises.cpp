@@ -83,9 +83,10 @@ void read_promises(const Node& node, Profile& profile) {
     promises.full = seats.at("close").endings();
   }
   if (const auto found = table.find("errors")) {
-    const Section errors = found->table({"when", "close"});
-    if (errors.members().empty()) errors.fail("expected `when`, `close` or both");
+    const Section errors = found->table({"when", "close", "output"});
+    if (errors.members().empty()) errors.fail("expected `when`, `close` or `output`");
     errors.read("when", promises.error_message, &Node::pattern);
+    errors.read("output", promises.error_output, &Node::text);
     errors.read("close", promises.error_close, &Node::endings);
   }
   table.read("fog", promises.fog, &Node::flag);

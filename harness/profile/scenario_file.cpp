@@ -28,8 +28,10 @@ json::object fields_of(const Step& step) {
   }
   json::array calls;
   for (const Call& call : step.calls) {
-    calls.push_back(call.args.empty() ? json::value(call.command)
-                                      : json::object{{"command", call.command}, {"args", call.args}});
+    json::object entry{{"command", call.command}};
+    if (!call.args.empty()) entry["args"] = call.args;
+    if (!call.arguments.empty()) entry["arguments"] = call.arguments;
+    calls.push_back(entry.size() == 1 ? json::value(call.command) : entry);
   }
   if (!calls.empty()) fields["calls"] = calls;
   json::array edits;
@@ -64,8 +66,9 @@ json::object fields_of(const Step& step) {
 
 Call read_unchecked_call(const Node& node) {
   if (node.is_text()) return {node.text()};
-  const Section table = node.table({"command", "args"});
+  const Section table = node.table({"command", "args", "arguments"});
   Call call{table.at("command").text()};
+  table.read("arguments", call.arguments, &Node::text);
   for (const auto& [name, value] : table.members_at("args")) call.args[name] = value.to_json();
   return call;
 }

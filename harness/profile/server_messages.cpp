@@ -142,8 +142,9 @@ void read_reply(const Node& node, Profile& profile) {
 }
 
 void read_state(const Node& node, Profile& profile) {
-  const Section table = node.table({"when", "gone", "balances", "values", "entities", "private", "drifts", "refresh",
-                                    "exact", "root", "capture", "secret", "on", "initial", "disclosed", "hidden"});
+  const Section table =
+      node.table({"when", "gone", "balances", "values", "entities", "private", "drifts", "refresh", "exact", "root",
+                  "capture", "secret", "on", "initial", "disclosed", "hidden", "optional"});
   StateFormat& state = profile.state;
   const bool evented = table.find("on").has_value();
   state.balances = read_parts(table, "balances", evented);
@@ -173,6 +174,7 @@ void read_state(const Node& node, Profile& profile) {
   for (const Named& capture : captures) profile.refreshed.insert(capture.name);
   read_late_secrets(table, captures, profile);
   read_secrecy(table, profile);
+  for (const Node& name : table.items_at("optional")) name.reference(state.values, "value in state.values");
   table.read("drifts", state.drifts, &Node::names);
   table.read("exact", state.exact, &Node::flag);
   if (const auto refresh = table.find("refresh"))

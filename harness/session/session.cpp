@@ -30,7 +30,7 @@ void Session::greet(Owner& owner) try {
 
 void Session::send_greetings(Owner& owner) {
   json::object& variables = owner.variables();
-  for (; next_greeting_ < profile_->greetings.size(); ++next_greeting_) {
+  for (; next_greeting_ < std::min(profile_->greetings.size(), owner.most_greetings()); ++next_greeting_) {
     const Greeting& greeting = profile_->greetings[next_greeting_];
     if (!is_for(greeting.by, owner.cast())) continue;
     if (greeting.send) owner.transmit(utter(profile_->dialect, adapter(), *greeting.send, variables), true);

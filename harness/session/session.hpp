@@ -17,6 +17,8 @@ class Session {
     virtual json::object& variables() = 0;
     // Greetings that are for other roles are left out.
     virtual Roles cast() const { return member_role; }
+    // It goes no further than so many greetings, and then counts as seated.
+    virtual std::size_t most_greetings() const { return SIZE_MAX; }
     // A greeting or a heartbeat that is to be sent.
     virtual void transmit(const Message& message, bool greeting) = 0;
     // `messages` is what a frame that is not text was decoded to.

@@ -36,6 +36,12 @@ std::optional<Entity> read_entity(const Group& group, int index, std::string_vie
   return entity;
 }
 
+bool is_lone_entity(const Group& group, const json::value& given) {
+  const json::value* id = group.id ? find_at(given, *group.id) : nullptr;
+  return id != nullptr && (!given.is_array() || (id != &given && given.get_array().front().is_primitive() &&
+                                                 !given.get_array().front().is_null()));
+}
+
 void share_out(std::vector<Entity> entities, std::size_t bytes, std::vector<std::shared_ptr<const Entity>>& into) {
   // About what the smallest entity takes in memory, in bytes of text.
   constexpr std::size_t least_bytes = 80;

@@ -8,6 +8,9 @@ namespace foulplay {
 std::optional<Entity> read_entity(const Group& group, int index, std::string_view key, json::value body,
                                   std::string_view me);
 
+// Whether an event gives one entity here, and not an array or object of them. One may be an array of its fields.
+bool is_lone_entity(const Group& group, const json::value& given);
+
 inline constexpr std::size_t max_entities_in_a_message = 50'000;
 
 // Each gets its share of the message's bytes.

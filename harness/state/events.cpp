@@ -15,10 +15,10 @@ std::vector<Entity> entities_in(const Group& group, int index, const json::value
     if (entities.size() == max_entities_in_a_message) return;
     if (auto entity = read_entity(group, index, key, body, me)) entities.push_back(std::move(*entity));
   };
-  if (const auto* items = given.if_array()) {
-    for (std::size_t position = 0; const json::value& item : *items) add(std::to_string(position++), item);
-  } else if (group.id && find_at(given, *group.id) != nullptr) {
+  if (is_lone_entity(group, given)) {
     add("", given);
+  } else if (const auto* items = given.if_array()) {
+    for (std::size_t position = 0; const json::value& item : *items) add(std::to_string(position++), item);
   } else if (const auto* members = given.if_object()) {
     for (const auto& [key, member] : *members) add(key, member);
   }

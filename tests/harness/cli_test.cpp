@@ -92,9 +92,10 @@ TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
   const Ran ran({std::string(BIN_DIR) + "/foulplay", "rules"});
   for (const RuleInfo& rule : all_rules()) {
     EXPECT_THAT(ran.output, HasSubstr(std::string(rule.id) + " ("));
-    // The target has no turns or rooms, one lock and no errors to own up to, and Beast does its handshakes. Those
-    // rules fire on the other games, or on literal Histories.
-    const RuleSet elsewhere{"seat.turn", "seat.phase", "room.member", "room.admission", "server.stall", "server.error"};
+    // The target has no turns, rooms or adapter's conditions, one lock and no errors to own up to, and Beast does its
+    // handshakes. Those rules fire on the other games, or on literal Histories.
+    const RuleSet elsewhere{"seat.turn",    "seat.phase",   "room.member",     "room.admission",
+                            "server.stall", "server.error", "command.requires"};
     if (elsewhere.contains(rule.id) || rule.bare) continue;
     EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;
   }

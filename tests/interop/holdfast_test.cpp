@@ -12,7 +12,7 @@ TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
       ran->rules_with("not applicable"),
       testing::UnorderedElementsAreArray(Words{"ack.cap", "seat.role", "seat.turn", "view.existence", "order.selection",
                                                "order.tick", "order.coalesce", "core.deterministic", "seat.phase",
-                                               "room.member", "room.admission", "server.error"}));
+                                               "room.member", "room.admission", "server.error", "command.requires"}));
 }
 
 TEST(Holdfast, AServerThatRefusesEverythingDoesNotPass) {
@@ -35,6 +35,34 @@ TEST(Holdfast, ADeathNamesTheInput) {
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_THAT(ran->rules_with("violated"), testing::ElementsAre("server.alive"));
   EXPECT_NE(ran->report().at_pointer("/findings/0/sent"), "");
+}
+
+const std::string adapted_profile = SOURCE_DIR "/tests/interop/holdfast/adapted.toml";
+
+std::unique_ptr<Ran> through_an_adapter(const std::string& flaw, const Words& job) {
+  return Ran::foulplay(job + Words{"--profile", adapted_profile, "--spawn", Variant("holdfast " + flaw).command()},
+                       BIN_DIR);
+}
+
+TEST(Holdfast, TheSoundServerHoldsThroughAnAdapter) {
+  const auto ran = through_an_adapter("", {"review"});
+  EXPECT_EXIT_CODE(ran, 0);
+  EXPECT_THAT(ran->rules_with("held"),
+              testing::IsSupersetOf({"input.type", "input.range", "close.malformed", "close.size", "message.atomic"}));
+}
+
+TEST(Holdfast, AnAdapterServesEveryJob) {
+  const auto found = through_an_adapter("gift-takes-a-string", {"review", "--only", "input.type"});
+  ASSERT_EQ(found->exit_code, 1) << found->output;
+  const auto replayed = through_an_adapter("gift-takes-a-string", {"replay", found->saved("input.type")});
+  EXPECT_EXIT_CODE(replayed, 1);
+  const auto fuzzed =
+      through_an_adapter("disband-anyone", {"fuzz", "--live", "--until", "seat.ownership", "--time", "5m"});
+  EXPECT_THAT(fuzzed->rules_with("violated"), testing::Contains("seat.ownership")) << fuzzed->output;
+  const auto loaded =
+      through_an_adapter("", {"load", "--bots", "12", "--refereed", "2", "--threads", "2", "--duration", "2s"});
+  EXPECT_EXIT_CODE(loaded, 0);
+  EXPECT_GT(loaded->report().at_pointer("/figures/commands_settled").as_int64(), 30) << loaded->output;
 }
 
 struct Flaw {

@@ -12,7 +12,7 @@
 namespace json = boost::json;
 
 // A hand-driven client of the target's core, which shares nothing with the harness's seats.
-struct Client final : foulplay::Core::Client {
+struct BenchClient final : foulplay::Core::Client {
   void send(std::string_view text) override {
     const json::value& message = heard.emplace_back(json::parse(text));
     if (message.at("type") != "frame") return;
@@ -49,29 +49,29 @@ class Bench : public testing::Test {
   explicit Bench(const std::string& options = "")
       : lobby(json::parse(core.serve({"POST", "/matches", {}, options}).body)) {}
 
-  Client& connect() {
+  BenchClient& connect() {
     core.connect(clients.emplace_back(), {"GET", "/play"});
     return clients.back();
   }
-  Client& hello(const json::value& token) {
-    Client& client = connect();
+  BenchClient& hello(const json::value& token) {
+    BenchClient& client = connect();
     say(client, {{"v", 1}, {"type", "hello"}, {"token", token}});
     return client;
   }
-  Client& join(int seat) {
-    Client& client = hello(seat < 0 ? lobby.at("spectatorToken") : lobby.at("tokens").at(seat));
+  BenchClient& join(int seat) {
+    BenchClient& client = hello(seat < 0 ? lobby.at("spectatorToken") : lobby.at("tokens").at(seat));
     tick();
     return client;
   }
-  void say(Client& client, const json::object& message) { core.receive(client, json::serialize(message), false); }
-  void send(Client& client, json::object command, int times = 1) {
+  void say(BenchClient& client, const json::object& message) { core.receive(client, json::serialize(message), false); }
+  void send(BenchClient& client, json::object command, int times = 1) {
     while (times-- > 0) {
       command["seq"] = ++client.seq;
       say(client, {{"v", 1}, {"type", "commands"}, {"cmds", json::array(1, command)}});
     }
   }
   // Sends, ticks, and returns the reason for refusing or "ok".
-  std::string order(Client& client, const json::object& command) {
+  std::string order(BenchClient& client, const json::object& command) {
     send(client, command);
     tick();
     EXPECT_EQ(client.closed, 0);
@@ -82,7 +82,7 @@ class Bench : public testing::Test {
   void tick(int ticks = 1) { pass_ms(std::int64_t{50} * ticks); }
   void pass_ms(std::int64_t ms) { core.advance(now_us += ms * 1000); }
 
-  std::deque<Client> clients;
+  std::deque<BenchClient> clients;
   foulplay::TargetCore core;
   json::value lobby;
   std::int64_t now_us = 0;

@@ -49,6 +49,7 @@ slots.at = { integer = [0, 9], lenient = true }
 effect = { value = "aim", is = "${at}" }
 coalesced = true
 [promises]
+framing = { close = 1002 }
 binary = { close = 1003 }
 malformed = { close = 1007 }
 size = { bytes = 100, close = 1009 }

@@ -6,7 +6,7 @@ namespace {
 // The sanitized core records a match in which a ship jumps and a worker is recycled.
 struct ReplayProgram : Bench {
   ReplayProgram() {
-    Client& client = join(0);
+    BenchClient& client = join(0);
     EXPECT_EQ(order(client, {{"t", "jump"}, {"ship", "u5"}, {"x", 7}, {"y", 9}}), "ok");
     EXPECT_EQ(order(client, {{"t", "recycle"}, {"ids", json::array{"u1"}}}), "ok");
     tick(40);

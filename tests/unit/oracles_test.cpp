@@ -158,6 +158,22 @@ std::vector<Histories> of_messages() {
   };
 }
 
+// The adapter's answer comes with the order.
+Histories of_a_condition() {
+  const auto unmet = [](const Skirmish::Settle& settle) {
+    return [settle](Order& order) { settle(order), order.invocation->unmet = true; };
+  };
+  return {
+      "command.requires", [=](Skirmish& h) { h.play(0, R"("t":"dig")", unmet(yes)).round(); },
+      [=](Skirmish& h) { h.play(0, R"("t":"dig")", unmet(no("rock"))).round().play(0, R"("t":"dig")", yes).round(); },
+      [=](Skirmish& h) { h.play(0, R"("t":"dig")", yes).play(0, R"("t":"dig")", unmet(yes)).round(); },
+      skirmish_profile + R"([adapter]
+            command = "none"
+            [commands.dig]
+            send = '{"n":${seq},"t":"dig"}'
+            requires = "soft")"};
+}
+
 std::vector<Histories> of_commands() {
   const Write hits_the_rival = [](Skirmish& h) { h.play(0, R"("t":"hit","unit":3)", yes).round(); };
   const Write moves_in_turn = [](Skirmish& h) { h.play(1, R"("t":"move","unit":3,"x":5)", yes).round(); };
@@ -249,7 +265,7 @@ std::vector<Histories> of_rooms() {
 }
 
 std::vector<Histories> of_every_rule() {
-  std::vector<Histories> all;
+  std::vector<Histories> all{of_a_condition()};
   for (const auto& some : {of_messages(), of_commands(), of_money(), of_rooms()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
@@ -311,6 +327,16 @@ TEST(Oracles, AFloodOverACommandsOwnRateAloneNeedNotBeCutOff) {
     });
   }
   EXPECT_THAT(h.round().violated(), testing::IsEmpty());
+}
+
+TEST(Oracles, AnErrorThatTheServerPrintsIsPinnedOnTheRoundsCommand) {
+  for (const bool printed : {true, false}) {
+    Skirmish h(skirmish_profile.substr(0, skirmish_profile.find("errors =")) + R"(errors = { output = "uncaught" })");
+    h.round().buy(yes).pay(60).record(Printed{printed ? "joined\nE: uncaught TypeError\n  at buy\n" : "joined\n"});
+    const std::vector<Finding> findings = h.round().result().findings;
+    ASSERT_EQ(findings.size(), printed ? 1 : 0);
+    if (printed) EXPECT_EQ(findings[0].command + ": " + findings[0].seen, "buy: it printed: E: uncaught TypeError");
+  }
 }
 
 // These have no match, so what one connection saw stands for their History.

@@ -60,6 +60,7 @@ TEST(RoomProfile, EachCommandIsTriedFromEveryWrongPlace) {
 TEST(RoomProfile, TheProbesOfTheExamplesSurviveBeingSaved) {
   int examples = 0;
   for (const auto& file : std::filesystem::directory_iterator(SOURCE_DIR "/harness/profiles/games")) {
+    if (file.path().extension() != ".toml") continue;
     const Profile profile = load_profile(file.path());
     ++examples;
     for (const Probe& probe :
@@ -68,7 +69,7 @@ TEST(RoomProfile, TheProbesOfTheExamplesSurviveBeingSaved) {
       ASSERT_TRUE(parse_scenario(text, "s.toml", &profile).scenario == probe.scenario) << text;
     }
   }
-  EXPECT_EQ(examples, 3);
+  EXPECT_EQ(examples, 7);
 }
 
 }  // namespace

@@ -178,7 +178,7 @@ TEST_F(BinaryWire, AcksAreCappedAndTheRingFills) {
 }
 
 TEST_F(BinaryWire, ASeatKeepsItsSeqAcrossTheWires) {
-  Client& first = join(0);
+  BenchClient& first = join(0);
   say(first, lone(sale(5)));
   PackedClient& second = join_packed(0);
   EXPECT_EQ(first.closed, 4000);
@@ -193,7 +193,7 @@ struct BinaryTwins : BinaryWire, testing::WithParamInterface<int> {};
 
 // The same play in two matches, one for each wire.
 TEST_P(BinaryTwins, HearTheSame) {
-  Client& spelt = join(GetParam());
+  BenchClient& spelt = join(GetParam());
   lobby = json::parse(core.serve({"POST", "/matches"}).body);
   PackedClient& packed = join_packed(GetParam());
   const json::value play = json::parse(R"([

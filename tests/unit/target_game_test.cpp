@@ -22,8 +22,8 @@ struct Game : Bench {
   void play(const object& command) { ASSERT_EQ(order(p1, command), "ok") << json::serialize(command); }
   std::int64_t ore() const { return p1.number("/self/ore"); }
 
-  Client& p1 = join(0);
-  Client& p2 = join(1);
+  BenchClient& p1 = join(0);
+  BenchClient& p2 = join(1);
 };
 
 // One legal use of each command, and what has to come before it. A command that is missing here fails its tests.
@@ -194,7 +194,7 @@ TEST_F(Game, ResearchNeedsItsPrerequisite) {
 }
 
 TEST_F(Game, ASpectatorSeesItsRegionLessPrivateFields) {
-  Client& spectator = join(-1);
+  BenchClient& spectator = join(-1);
   EXPECT_THAT(spectator.entities, testing::IsEmpty());
   EXPECT_EQ(order(spectator, {{"t", "region"}, {"points", array{array{0, 0}, array{5, 5}, array{9, 9}}}}),
             "REGION_INVALID");

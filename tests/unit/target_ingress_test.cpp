@@ -10,7 +10,7 @@ const json::object ping{{"v", 1}, {"type", "ping"}, {"n", 7}};
 
 struct Ingress : Bench {
   // Stale commands are offences that no rate takes a share of.
-  void offend(Client& client, int times) {
+  void offend(BenchClient& client, int times) {
     while (times-- > 0) {
       client.seq = 0;
       send(client, aim);
@@ -37,19 +37,19 @@ TEST_F(Ingress, ClosesEachKindOfBadMessageWithItsCode) {
                                                        {R"({"v":1,"type":"hello","token":"x"})", 1002},
                                                        {std::string(1025, ' '), 1009}};
   for (const auto& [text, code] : cases) {
-    Client& client = join(0);
+    BenchClient& client = join(0);
     core.receive(client, text, false);
     EXPECT_EQ(client.closed, code) << text;
   }
 }
 
 TEST_F(Ingress, WantsAGoodHelloFirstAndSoon) {
-  Client& early = connect();
+  BenchClient& early = connect();
   say(early, ping);
   EXPECT_EQ(early.closed, 1002);
   EXPECT_EQ(hello("guess").closed, 4003);
-  Client& mute = connect();
-  Client& idle = join(0);
+  BenchClient& mute = connect();
+  BenchClient& idle = join(0);
   pass_ms(4900);
   EXPECT_EQ(mute.closed, 0);
   pass_ms(50);
@@ -63,7 +63,7 @@ TEST_F(Ingress, WantsAGoodHelloFirstAndSoon) {
 }
 
 TEST_F(Ingress, CapsNetworkRefusalsAndCountsEverything) {
-  Client& client = join(0);
+  BenchClient& client = join(0);
   send(client, futile, 50);
   tick();
   EXPECT_EQ(client.frame.at("acks").as_array().size(), 20 + 8);
@@ -73,7 +73,7 @@ TEST_F(Ingress, CapsNetworkRefusalsAndCountsEverything) {
 }
 
 TEST_F(Ingress, ABucketRefillsContinuously) {
-  Client& client = join(0);
+  BenchClient& client = join(0);
   send(client, futile, 20);
   pass_ms(49);
   EXPECT_EQ(order(client, futile), "RATE_LIMITED");
@@ -81,7 +81,7 @@ TEST_F(Ingress, ABucketRefillsContinuously) {
 }
 
 TEST_F(Ingress, TheByteBudgetIsExact) {
-  Client& client = join(0);
+  BenchClient& client = join(0);
   for (int seq = 1; seq <= 17; ++seq) {
     std::string text = fmt::format(R"({{"v":1,"type":"commands","cmds":[{{"seq":{},"t":"aim","x":1,"y":1}}]}})", seq);
     text.resize(1024, ' ');
@@ -93,7 +93,7 @@ TEST_F(Ingress, TheByteBudgetIsExact) {
 }
 
 TEST_F(Ingress, AFullRingDropsAndCounts) {
-  Client& client = join(0);
+  BenchClient& client = join(0);
   json::object big = futile;
   big["ids"] = json::array(64, "u1");
   send(client, big, 20);
@@ -103,7 +103,7 @@ TEST_F(Ingress, AFullRingDropsAndCounts) {
 }
 
 TEST_F(Ingress, AbuseClosesAtTheThirdWindowsSixtyFifth) {
-  Client& client = join(0);
+  BenchClient& client = join(0);
   send(client, aim);
   for (const int offences : {65, 65, 64, 65, 0, 65, 65}) {
     offend(client, offences);
@@ -116,7 +116,7 @@ TEST_F(Ingress, AbuseClosesAtTheThirdWindowsSixtyFifth) {
 }
 
 TEST_F(Ingress, PingsPastTheAllowanceGetNoPong) {
-  Client& client = join(0);
+  BenchClient& client = join(0);
   client.heard.clear();
   core.receive_ping_or_pong(client, 0);
   for (int count = 0; count < 30; ++count) say(client, ping);
@@ -125,9 +125,9 @@ TEST_F(Ingress, PingsPastTheAllowanceGetNoPong) {
 }
 
 TEST_F(Ingress, ANewConnectionTakesTheSeatOnceItsCommandsSettle) {
-  Client& first = join(0);
+  BenchClient& first = join(0);
   send(first, {{"t", "marketSell"}, {"good", "crystal"}, {"qty", 1}});
-  const Client& second = join(0);
+  const BenchClient& second = join(0);
   EXPECT_EQ(first.closed, 4000);
   EXPECT_EQ(second.heard.front().at("lastSeq"), 1);
   EXPECT_EQ(second.number("/self/crystal"), 39);
@@ -135,8 +135,8 @@ TEST_F(Ingress, ANewConnectionTakesTheSeatOnceItsCommandsSettle) {
 }
 
 TEST_F(Ingress, UndrainedOutputIsCutOff) {
-  Client& slow = join(0);
-  Client& swamped = join(1);
+  BenchClient& slow = join(0);
+  BenchClient& swamped = join(1);
   slow.backlog = 1;
   swamped.backlog = std::size_t{256} * 1024 + 1;
   pass_ms(2950);
@@ -147,7 +147,7 @@ TEST_F(Ingress, UndrainedOutputIsCutOff) {
 }
 
 TEST_F(Ingress, AMatchAtRestSendsNothing) {
-  const Client& client = join(0);
+  const BenchClient& client = join(0);
   tick(100);
   EXPECT_EQ(client.heard.size(), 2);
 }

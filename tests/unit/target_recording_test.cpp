@@ -6,7 +6,7 @@ namespace {
 
 struct RecordedSale : Bench {
   RecordedSale() {
-    Client& client = join(0);
+    BenchClient& client = join(0);
     tick(10);
     EXPECT_EQ(order(client, {{"t", "marketSell"}, {"good", "crystal"}, {"qty", 2}}), "ok");
     settled_at = client.number("/tick");

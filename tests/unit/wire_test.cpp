@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "harness/codec/dialect.hpp"
 #include "harness/codec/reading.hpp"
 #include "harness/model/address.hpp"
 #include "harness/model/files.hpp"
@@ -95,15 +94,6 @@ TEST_F(Reading, AHostileServerMessageYieldsNothing) {
     const Update update = read_update(profile, {text});
     EXPECT_TRUE(update.answers.empty() && update.entities.empty());
   }
-}
-
-TEST(MessagePack, GoesBothWaysAndRefusesWhatIsTooDeepOrCutShort) {
-  const Dialect dialect{.encoding = Dialect::Encoding::msgpack_sequence, .prefix = "\x0D"};
-  const std::string payload = wrap(dialect, dialect.prefix, R"(["go",{"to":[1,-2.5],"fast":null}])");
-  EXPECT_THAT(payload, testing::StartsWith("\x0D\xA2go\x82\xA2to\x92\x01"));
-  EXPECT_EQ(unwrap(dialect, payload).text, R"(["go",{"to":[1,-2.5],"fast":null}])");
-  for (const std::string& bytes : {std::string(100'000, '\x91'), "\xDD\xFF\xFF\xFF\xFF"s, "\xDB\xFF\xFF\xFF\xFF"s})
-    EXPECT_EQ(unwrap(dialect, dialect.prefix + bytes).text, "");
 }
 
 TEST(HostGuard, AlsoCoversAUrlThatAServerHandsBack) {

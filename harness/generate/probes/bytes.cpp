@@ -1,7 +1,26 @@
 #include "harness/generate/script.hpp"
+#include "harness/model/examples.hpp"
 
 // Corruptions of the encoded message, for wires that have counts, lengths and opcodes of their own.
 namespace foulplay {
+
+namespace {
+
+void probe_separators(Script& script, const Command& command) {
+  std::vector<std::string> separators = script.profile.dialect.separators;
+  if (!script.profile.dialect.between.empty()) separators.push_back(script.profile.dialect.between);
+  for (const Slot& slot : command.slots) {
+    if (slot.type != Slot::Type::text) continue;
+    Steps fouls;
+    for (const std::string& separator : separators) {
+      const json::string text("x" + separator + std::string(splinter));
+      fouls.push_back(send(with(command, slot, holding(script.profile, command, slot, text))));
+    }
+    script.add_cases("input.relay", command, "a separator in `" + slot.name + "`", fouls, true);
+  }
+}
+
+}  // namespace
 
 void probe_bytes(Script& script) {
   constexpr std::size_t longest_tried = 64;
@@ -11,6 +30,7 @@ void probe_bytes(Script& script) {
   const Rule rule = profile.dialect.lossy() && !profile.promises.malformed.empty() ? "close.malformed" : "input.type";
   for (const Command& command : profile.commands) {
     const Step legal = send({command.name});
+    if (profile.dialect.encoding == Dialect::Encoding::delimited) probe_separators(script, command);
     Steps cuts;
     Steps changes;
     const int size = static_cast<int>(

@@ -6,7 +6,8 @@ namespace foulplay {
 void probe_conditions(Script& script) {
   for (const Command& command : script.profile.commands) {
     if (command.condition.empty()) continue;
-    Steps fouls(3, send({command.name}));
+    // A server may check one part of a condition, which the first few arguments happen to fail.
+    Steps fouls(command.slots.empty() ? 1 : 12, send({command.name}));
     for (int nth = 0; Step & foul : fouls) foul.unmet = ++nth;
     script.add_cases("command.requires", command, "`" + command.condition + "` unmet", fouls, true);
     for (const int first : {0, 1}) {

@@ -16,9 +16,13 @@ json::array outside(const Profile& profile, const Command& command, const Slot& 
     const json::value legal = legal_item(profile, command, slot, 0);
     const double inside = number_of(legal.is_array() ? legal.get_array().front() : legal).value_or(0);
     // The last three are legal again once cut down to 8, 16 or 32 bits.
-    for (const double number :
-         std::set{range.low - 1, range.high + 1, 0.0, -1.0, -inside, range.high * 10 + 7, -2147483648.0, 2147483647.0,
-                  inside + 256, inside + 65536, inside + 4294967296.0}) {
+    std::set numbers{range.low - 1,        range.high + 1, 0.0,          -1.0,         -inside,
+                     range.high * 10 + 7,  -2147483648.0,  2147483647.0, inside + 256, inside + 65536,
+                     inside + 4294967296.0};
+    // Negative numbers, to a server that reads an unsigned field as a signed one.
+    if (profile.dialect.lossy() && profile.dialect.binary())
+      numbers.insert({128, 255, 32768, 65535, 2147483648.0, 4294967295.0});
+    for (const double number : numbers) {
       if (range.contains(number)) continue;
       if (slot.tuple == 0) items.push_back(json_number(number));
       for (std::size_t part = 0; part < slot.tuple; ++part)
@@ -28,6 +32,7 @@ json::array outside(const Profile& profile, const Command& command, const Slot& 
     const json::value& first = slot.choices.front();
     items = first.is_string() ? json::array{"foulplay", "", text_of(first) + "x", " " + text_of(first)}
                               : json::array{-1, 9999};
+    if (profile.dialect.schema) items.insert(items.end(), {-1, slot.choices.size(), slot.choices.size() + 1, 9999});
   } else if (slot.type == Slot::Type::text) {
     items.emplace_back(fmt::format("@letters/{}", range.high + 1));
     if (range.low > 0) items.emplace_back(fmt::format("@letters/{}", range.low - 1));

@@ -71,7 +71,8 @@ void probe_command(Script& script, const Command& command) {
     }
     if (profile.has_strangers())
       add_at(script, "room.member", command, "sent by a stranger", stage, each_as(profile, command, "stranger"));
-    add_at(script, "room.member", command, "sent from another room", stage, each_as(profile, command, "neighbour"));
+    if (!profile.shared_world)
+      add_at(script, "room.member", command, "sent from another room", stage, each_as(profile, command, "neighbour"));
     if (profile.room && stage.players > 1) probe_former_members(script, command, stage);
   }
   // Only one of two seats may have anything to send.

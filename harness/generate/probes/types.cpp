@@ -22,6 +22,7 @@ void probe_strange_ids(Script& script, const Command& command, const Slot& slot)
       if (&group == &profile.state.groups[slot.group]) continue;
       naming("@own/" + group.name + "/0");
       naming("@rival/" + group.name + "/0");
+      if (group.ownerless) naming("@neutral/" + group.name + "/0");
     }
   }
   script.add_cases("input.type", command, "a strange id in `" + slot.name + "`", fouls, true);
@@ -74,6 +75,20 @@ void probe_nodes(Script& script, const Command& command) {
   }
 }
 
+// The likeliest killers, ahead of all the other hostile values, for where probes go one at a time.
+void probe_missing_parts(Script& script, const Command& command) {
+  Steps fouls;
+  walk(script.message_shape(command), "", [&](const std::string& pointer, const json::value& node) {
+    if (pointer.empty() || (!node.is_structured() && !hole_name(node))) return;
+    fouls.push_back(edited(send({command.name}), {Edit::Op::remove, pointer}));
+    for (const std::string_view text : {"null", R"({"toString":1,"valueOf":1})"})
+      fouls.push_back(edited(send({command.name}), {.at = pointer, .value = json::string(raw_symbol(text))}));
+  });
+  script.deadly = true;
+  script.add_cases("server.alive", command, "a part missing", fouls, true);
+  script.deadly = false;
+}
+
 // Fields that a server may copy into its world or take for the price, and a mark that shows if it passes them on.
 void probe_extra_fields(Script& script, const Command& command) {
   const Profile& profile = script.profile;
@@ -121,6 +136,7 @@ void probe_types(Script& script) {
                  set_up(command) + Steps{unnumbered, check()}, true);
       script.deadly = false;
     }
+    if (script.profile.shared_world) probe_missing_parts(script, command);
     probe_edges_in_time(script, command);
     probe_extra_fields(script, command);
     probe_nodes(script, command);

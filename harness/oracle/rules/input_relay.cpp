@@ -14,8 +14,15 @@ class InputRelay : public Oracle {
   using Oracle::Oracle;
 
   void on_heard(const Heard& heard) override {
+    if (profile().dialect.encoding == Dialect::Encoding::delimited) look_for_splinters(heard);
     if (!heard.update->has_state) return;
     for (const auto& entity : heard.update->entities) check_ranges(heard, *entity);
+    const Entities& held = context().views.at(heard.seat).entities;
+    for (const Update::Folding& folding : heard.update->foldings) {
+      if (folding.fold->part != Fold::Part::group || folding.path.empty()) continue;
+      if (const auto changed = held.find({folding.fold->index, folding.path.front()}); changed != held.end())
+        check_ranges(heard, *changed->second);
+    }
     check_holdings(heard);
     if (heard.update->state_has_canary) shown_canary_.set(heard.seat);
   }
@@ -40,6 +47,19 @@ class InputRelay : public Oracle {
   void note(const std::string& detail, std::string expected, std::string seen) {
     if (reported_.insert(detail).second)
       pending_[detail] = {nullptr, none, detail, std::move(expected), std::move(seen)};
+  }
+
+  // The last field of a message may hold anything, so only a message or an entity that was made of it counts.
+  void look_for_splinters(const Heard& heard) {
+    if (heard.text.find(splinter) == std::string_view::npos) return;
+    bool forged = heard.text.starts_with(fmt::format(R"(["{}")", splinter));
+    for (const auto& entity : heard.update->entities)
+      walk(entity->body, "", [&](const std::string&, const json::value& node) {
+        forged |= node.is_string() && node.get_string() == splinter;
+      });
+    if (forged)
+      note("separator", "text with a separator in it stays one field",
+           fmt::format("{} was sent {}", seat_name(heard.seat), heard.text));
   }
 
   void check_ranges(const Heard& heard, const Entity& entity) {

@@ -36,7 +36,7 @@ const RegisteredRule<MessageAtomic> message_atomic({
     .cwe = 696,
     .holds_when = "A message that is rejected as a whole delivers none of its commands.",
     .remedy = "Finish validating a message before applying any part of it.",
-    .needs = "it needs [state], promises.malformed, reconnects, and a wire other than MessagePack",
+    .needs = "it needs [state], promises.malformed and reconnects, and is not judged over MessagePack",
     .applies = [](const Profile& profile, Mode) -> bool {
       return profile.state.declared() && !profile.promises.malformed.empty() && profile.dialect.knows_malformed() &&
              profile.reconnects;

@@ -9,7 +9,7 @@ struct SeatAuth : Oracle {
   using Oracle::Oracle;
 
   void on_round(const Round& round) override {
-    if (!round.visit || round.visit->action == Action::take_over || round.visit->action == Action::enter) return;
+    if (!round.visit || (round.visit->action != Action::intrude && round.visit->action != Action::overfill)) return;
     const Visit& visit = *round.visit;
     const Message knock{.payload = "a connection with " + visit.how};
     const auto report = [&](std::string expected, std::string seen) {

@@ -18,19 +18,29 @@ class ServerError : public Oracle {
       error_ = seat_name(closure.seat) + " got " + describe_endings({closure.ending});
   }
 
+  void on_printed(std::string_view text) override {
+    watched_ = true;
+    const std::size_t at = text.find(promises().error_output);
+    if (at == std::string_view::npos) return;
+    // Whole, because a secret cut in two could not be redacted.
+    text = text.substr(0, text.find('\n', at));
+    error_ = "it printed: " + std::string(text.substr(text.rfind('\n', at) + 1));
+  }
+
   void on_round(const Round& round) override {
     const Order* order = round.suspect != nullptr ? round.suspect : round.lone();
     const int command = order == nullptr ? none : order->call().command;
     if (!error_.empty()) {
       violated({order == nullptr ? nullptr : order->message.get(), command, command == none ? "" : order->call().slot,
                 "no internal error", std::exchange(error_, {})});
-    } else if (order != nullptr) {
+    } else if (order != nullptr && watched_) {
       tested(command);
     }
   }
 
  private:
   std::string error_;
+  bool watched_ = promises().error_message || !promises().error_close.empty();
 };
 
 const RegisteredRule<ServerError> server_error({
@@ -42,7 +52,8 @@ const RegisteredRule<ServerError> server_error({
         "Validate the message before the handler uses it: the handler threw, and may have left its work half done.",
     .needs = "it needs promises.errors",
     .applies = [](const Profile& profile, Mode) -> bool {
-      return profile.promises.error_message || !profile.promises.error_close.empty();
+      return profile.promises.error_message || !profile.promises.error_close.empty() ||
+             !profile.promises.error_output.empty();
     },
     .borrows = {every_quick_rule},
     .kinship = Kinship::symptom,

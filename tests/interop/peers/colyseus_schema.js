@@ -50,7 +50,7 @@ const MESSAGES = {
 class Pottery extends Room {
   onCreate() {
     this.setState(new Workshop().assign({ potters: new MapSchema(), pots: new MapSchema() }));
-    // Before 0.16, the framework takes a message of type "__proto__" to have a handler, and dies calling it.
+    // So that only the types registered here have handlers, on every version.
     if (this.onMessageHandlers) Object.setPrototypeOf(this.onMessageHandlers, null);
     this.onMessage("*", (client, name, payload) => lookUp(MESSAGES, name)?.(this, client, payload ?? {}));
   }
