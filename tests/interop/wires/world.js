@@ -5,7 +5,8 @@ const { host, onMessage } = require("./host.js");
 
 const [HELLO, INPUT, TAKE, GIVE, SAY, PING] = [0, 1, 2, 3, 4, 5];
 const [WELCOME, PLAYER, WASP, PURSE, MOVED, GONE, COINS, HEALTH, SAID, PONG] = [10, 11, 12, 13, 14, 15, 16, 17, 18, 19];
-const [TICK_MS, SIZE, SPEED, REACH, STING_REACH, PURSE_COINS, REGROW_MS] = [25, 400, 4, 250, 30, 5, 60000];
+// A review waits a tick at each checkpoint, one probe at a time, so the tick is short.
+const [TICK_MS, SIZE, SPEED, REACH, STING_REACH, PURSE_COINS, REGROW_MS] = [8, 400, 4, 250, 30, 5, 60000];
 const GOSSIP = ["Fine weather", "Mind the wasps", "Has anybody seen my purse?"];
 
 const things = new Map();
