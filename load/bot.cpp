@@ -56,8 +56,9 @@ bool Bot::encode() try {
 
 void Bot::on_untranslatable(const std::string& cause) {
   if (!playing_) return fail(cause, false);
-  if (std::string& problem = shared_.worker.run.problem; problem.empty())
-    problem = "a bot's message could not be translated; `foulplay check` may say why";
+  shared_.worker.mistranslated();
+  // It may have held any answer.
+  session_.outstanding.abandon(true, *this);
 }
 
 void Bot::play(Time due, Time now) {
@@ -69,7 +70,6 @@ void Bot::play(Time due, Time now) {
   shared_.now = now;
   session_.outstanding.expire(now - patience, *this);
   if (!playing_ || waiting_ == most_waiting) return static_cast<void>(++worker.of(Cohort::honest).unsent);
-  keep_alive(now);
   int command = none;
   for (int attempt = 0; attempt < tries && command == none; ++attempt) {
     const int pick = worker.pick_command();

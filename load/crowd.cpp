@@ -92,6 +92,9 @@ void Crowd::run_errands() {
 void Crowd::follow_the_plan(Time now) {
   next_look_ = now + between_looks;
   worker_.publish(now);
+  if (worker_.profile.dialect.keepalive) {
+    for (Bot& bot : bots_) bot.keep_alive(now);
+  }
   for (; wanted_matches_ < matches_.size() && worker_.wants(matches_[wanted_matches_].lineup, now); ++wanted_matches_) {
     matches_[wanted_matches_].wanted = true;
     queue(static_cast<int>(wanted_matches_));

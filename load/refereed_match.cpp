@@ -17,6 +17,11 @@ RefereedMatch::RefereedMatch(Worker& worker, Network& network, Lineup lineup, in
 }
 
 void RefereedMatch::poll() {
+  // Its seats no longer read what they are sent, so it starts afresh.
+  if (match_ && !match_->trouble.empty() && !std::exchange(broken_, true)) {
+    if (worker_.run.problem.empty()) worker_.run.problem = without_secrets(match_->trouble, match_->secrets);
+    for (Entrant& entrant : entrants_) entrant.seat.excuse();
+  }
   for (Entrant& entrant : entrants_) entrant.seat.keep_alive(context_.now());
   for (auto lane = std::next(lanes_.begin()); lane != lanes_.end(); ++lane) match_->advance(*lane);
   const std::size_t known = lanes_.size();

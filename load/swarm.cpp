@@ -30,6 +30,9 @@ void run_crew(Worker& worker, const Address& address, std::vector<Lineup> lineup
   driver.add([&](Network& network) { return std::make_unique<Crowd>(worker, network, std::move(lineups), joining); },
              [](Actor&) {});
   driver.run();
+} catch (const Untranslatable&) {
+  worker.mistranslated();
+  worker.signals.stop = live_time();
 } catch (const std::exception& error) {
   worker.run.problem = error.what();
   worker.signals.stop = live_time();
@@ -152,7 +155,7 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
   });
   run.commands.clear();
   pass_verdicts(run, profile, rules_touched(run), Mode::live, {}, Verdict::inconclusive);
-  run.redact({});
+  run.redact(secrets);
   return run;
 }
 

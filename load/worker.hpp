@@ -59,6 +59,10 @@ class Worker {
   void unanswered(Cohort cohort, int command, Time due, Time now);
   void closed(Cohort cohort, int ending, Time now);
   void failed_to_join(Cohort cohort, const BrokeOff& cause, std::span<const std::string> secrets);
+  // The cause is left out, as it may quote a token.
+  void mistranslated() {
+    if (run.problem.empty()) run.problem = "a message could not be translated; `foulplay check` may say why";
+  }
   void keep(std::span<const std::string> seen_secrets);
   // Hands each finished interval to the live view.
   void publish(Time now);

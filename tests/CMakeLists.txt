@@ -20,7 +20,7 @@ foreach(program foulplay-unit foulplay-tests)
 endforeach()
 
 # The longest start first, so that no core idles at the end.
-set(longest "Deaths.*:DeclaredDrift.*:LobbyGame.*:*boardgameio*:*slow_reader*:*cancel_index*:*unanswered*:*Sound*:Load.*")
+set(longest "Deaths.*:DeclaredDrift.*:LobbyGame.*:*boardgameio*:*world*:*slow_reader*:*cancel_index*:*unanswered*:*Sound*:Load.*")
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 gtest_discover_tests(foulplay-tests ${discovery} TEST_FILTER "${longest}" PROPERTIES TIMEOUT 600 COST 1)
 gtest_discover_tests(foulplay-tests ${discovery} TEST_FILTER "-${longest}" PROPERTIES TIMEOUT 600)

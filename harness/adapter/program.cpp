@@ -8,6 +8,7 @@
 #include "harness/adapter/adapter.hpp"
 #include "harness/adapter/link.hpp"
 #include "harness/model/files.hpp"
+#include "harness/model/hex.hpp"
 #include "harness/model/printable.hpp"
 #include "harness/model/result.hpp"
 #include "harness/model/stop.hpp"
@@ -21,7 +22,7 @@ bool is_json_beyond_us(std::string_view line) {
   json::parse(line, error, {}, {.max_depth = 256});
   return line.starts_with('{') && line.ends_with('}') &&
          (!error || error == json::error::too_deep || error == json::error::exponent_overflow ||
-          line.find("\\ud") != std::string_view::npos);
+          line.find("\\ud") != std::string_view::npos || line.find("\\uD") != std::string_view::npos);
 }
 
 bool lists(simdjson::dom::element hello, std::string_view key, std::string_view name) {
@@ -73,12 +74,15 @@ AdapterProgram::Process AdapterProgram::process(simdjson::dom::element* hello) {
 
 simdjson::dom::element AdapterProgram::request(Coprocess& process, std::string line, Time extra_time) {
   if (failed_ || stopping()) throw Untranslatable(std::string(why_cut_short()));
+  // What a server sends must not be able to push a sound adapter's answer over the limit.
+  if (line.size() > Coprocess::longest_line / 2) throw Untranslatable("a message comes to over 8 MiB as JSON");
   std::string_view text;
   try {
     text = process.exchange(std::move(line), std::chrono::microseconds(command_.timeout + extra_time));
   } catch (const Coprocess::Broke& broke) {
     give_up(&process, broke.what());
   }
+  if (text.size() > Coprocess::longest_line / 2) throw Untranslatable("the adapter's answer is over 8 MiB");
   simdjson::dom::element answer;
   const bool parsed = parse_json(text, answer);
   if (!parsed && is_json_beyond_us(text))
@@ -113,10 +117,9 @@ void AdapterProgram::note_secrets(const json::object& variables) {
   constexpr std::size_t most = 50'000;
   const std::scoped_lock lock(mutex_);
   for (const auto& [name, value] : variables) {
-    if (!value.is_string() || value == "" || (!secret_names_.contains(name) && !name.starts_with(cookie_mark)))
-      continue;
+    if (secret_text(value).empty() || (!secret_names_.contains(name) && !name.starts_with(cookie_mark))) continue;
     if (secrets_.size() == most) secrets_.pop_front();
-    secrets_.push_back(text_of(value));
+    secrets_.push_back(secret_text(value));
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "harness/campaign/crash_site.hpp"
 #include "harness/generate/controls.hpp"
+#include "harness/generate/script.hpp"
 
 namespace foulplay {
 namespace {
@@ -111,7 +112,19 @@ DeathInquiry::Verdict DeathInquiry::verdict_on(const Suspect& suspect, Scenario 
 }
 
 DeathInquiry::Verdict DeathInquiry::proven(const Suspect& culprit) {
+  constexpr int most_greetings = 3;
   Scenario scenario = cut_down(culprit.scenario);
+  // It may be the intruder's command that does it, whatever its credential.
+  const auto intrudes = [&] {
+    return !scenario.steps.empty() && scenario.steps.back().action == Action::intrude &&
+           !scenario.steps.back().calls.empty();
+  };
+  for (int done = 0; done <= most_greetings && intrudes(); ++done) {
+    Scenario unforged = scenario;
+    Step& last = unforged.steps.back() = {.action = Action::barge, .calls = scenario.steps.back().calls, .times = done};
+    unforged.title = last.calls.front().command + ": " + std::string(too_soon);
+    if (kills(unforged)) scenario = std::move(unforged);
+  }
   return verdict_on(culprit, std::move(scenario),
                     "the server stopped serving, and did so again when this was played alone");
 }

@@ -158,16 +158,37 @@ class LiveRunner::Flight {
 
 std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const Scenario> scenarios,
                                          const Batch& batch) {
-  Lanes& lanes = lanes_ ? *lanes_ : lanes_.emplace(profile);
-  if (!profile.shared_world || batch.setting != Batch::Setting::afresh || own_ == nullptr)
-    return Flight(*this, lanes, profile, scenarios, batch).run();
-  std::vector<PlayResult> results(scenarios.size());
-  for (std::size_t index = 0; index < scenarios.size(); ++index) {
-    // A server that has died is left so, for the inquiry.
+  if (!lanes_) lanes_.emplace(profile);
+  if (!profile.shared_world || own_ == nullptr) return Flight(*this, *lanes_, profile, scenarios, batch).run();
+  return play_in_own_world(profile, scenarios, batch);
+}
+
+std::vector<PlayResult> LiveRunner::play_in_own_world(const Profile& profile, std::span<const Scenario> scenarios,
+                                                      const Batch& batch) {
+  const bool afresh = batch.setting == Batch::Setting::afresh;
+  std::vector<PlayResult> results =
+      afresh ? std::vector<PlayResult>(scenarios.size()) : Flight(*this, *lanes_, profile, scenarios, batch).run();
+  // A server that has died is left so, for the inquiry.
+  const auto may_have_died = [](const PlayResult& result) { return result.lost_server || result.deserted; };
+  if (std::ranges::any_of(results, may_have_died) && !accepts(address_)) return results;
+  const auto play_one = [&](std::size_t index, bool restart) {
     const bool late = stopping() || live_time() >= std::min(batch.deadline, options_.deadline);
-    if (!late && accepts(address_)) respawn();
-    results[index] = Flight(*this, lanes, profile, scenarios.subspan(index, 1), batch).run().front();
-    if (results[index].lost_server || results[index].deserted) break;
+    if (restart && !late && accepts(address_)) respawn();
+    std::vector<std::string> secrets = std::move(results[index].secrets);
+    results[index] = Flight(*this, *lanes_, profile, scenarios.subspan(index, 1), batch).run().front();
+    std::ranges::move(secrets, std::back_inserter(results[index].secrets));
+  };
+  for (std::size_t index = 0; index < scenarios.size(); ++index) {
+    // Earlier ones may have used up what this one needs, unless a fresh world lacks it too.
+    const auto went_without = [&] {
+      return results[index].wanted_entities && results[index].findings.empty() && !may_have_died(results[index]) &&
+             !wanting_anyway_.contains(scenarios[index].title);
+    };
+    if (!afresh && !went_without()) continue;
+    play_one(index, afresh);
+    if (!afresh && went_without()) play_one(index, true);
+    if (results[index].wanted_entities) wanting_anyway_.insert(scenarios[index].title);
+    if (may_have_died(results[index])) break;
   }
   return results;
 }

@@ -22,6 +22,8 @@ class LiveRunner final : public Runner {
  private:
   class Flight;
 
+  std::vector<PlayResult> play_in_own_world(const Profile& profile, std::span<const Scenario> scenarios,
+                                            const Batch& batch);
   bool respawn();
 
   Address address_;
@@ -29,6 +31,7 @@ class LiveRunner final : public Runner {
   MatchOptions options_;
   Admission admission_;
   std::optional<Lanes> lanes_;
+  Fields wanting_anyway_;  // The titles of the scenarios for which even a fresh world has too little.
   bool has_died_ = false;
   int dropped_among_ = 0;  // So many matches were in flight when one lost the server as it joined.
 };

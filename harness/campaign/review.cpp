@@ -72,9 +72,12 @@ class Review {
         return std::ranges::any_of(each.scenario.steps, [](const Step& step) { return !step.edits.empty(); });
       });
       // Each stage's findings are confirmed before the next, which is likelier to kill the server, is played.
-      play_stages({{"probing", std::move(probes)},
-                   {"probing with ill-formed messages", std::move(ill_formed)},
-                   {"probing with what may kill it", std::move(deadly)}});
+      std::vector<Stage> stages{{"probing", std::move(probes)},
+                                {"probing with ill-formed messages", std::move(ill_formed)},
+                                {"probing with what may kill it", std::move(deadly)}};
+      // One at a time, the many ill-formed messages would use up the time.
+      if (assessment_.profile().shared_world) std::swap(stages[1], stages[2]);
+      play_stages(std::move(stages));
     } else if (assessment_.joined() && options_.rules.contains("server.alive")) {
       // A refusal proves nothing where nothing succeeds, but a death still does.
       play_all("probing with what may kill it", deadly, probing_ends_, Batch::Setting::together);

@@ -6,6 +6,7 @@
 #include "harness/codec/dialect.hpp"
 #include "harness/codec/functions.hpp"
 #include "harness/model/examples.hpp"
+#include "harness/model/hex.hpp"
 
 namespace foulplay {
 namespace {
@@ -128,11 +129,25 @@ void splice(const Step& step, std::string& bytes) {
   }
 }
 
-void corrupt_bytes(const Step& step, std::string& bytes) {
+// A secret that was cut or altered would no longer be known for one, and so would reach a report.
+bool is_within_a_secret(std::string_view bytes, std::size_t at, const Situation& situation) {
+  const auto covers = [&](const std::string& form) {
+    const std::size_t start = form.empty() ? std::string::npos : bytes.rfind(form, at);
+    return start != std::string::npos && at < start + form.size();
+  };
+  return std::ranges::any_of(situation.profile.secrets, [&](const std::string& name) {
+    const json::value* value = situation.variables.at(situation.seat).if_contains(name);
+    const std::string text = value == nullptr ? "" : secret_text(*value);
+    return covers(text) || covers(from_hex(text).value_or(""));
+  });
+}
+
+void corrupt_bytes(const Step& step, const Situation& situation, std::string& bytes) {
   for (const Edit& edit : step.edits) {
     if (!edit.on_bytes()) continue;
     const std::int64_t at = edit.offset < 0 ? std::ssize(bytes) + edit.offset : edit.offset;
     if (at < 0 || at >= std::ssize(bytes)) throw Untranslatable("the message has no such byte");
+    if (is_within_a_secret(bytes, at, situation)) throw Untranslatable("that byte is part of a secret");
     if (edit.op == Edit::Op::cut) {
       bytes.resize(at);
     } else {
@@ -217,7 +232,7 @@ Message encode_lossy(const json::value& tree, const Step& step, const Situation&
   std::string bytes = tree.is_string() ? text : clean;
   stand_ins.swap_in(bytes);
   splice(step, bytes);
-  corrupt_bytes(step, bytes);
+  corrupt_bytes(step, situation, bytes);
   pad_lossy(dialect, step.pad_to - std::min<std::size_t>(step.pad_to, dialect.prefix.size()), bytes);
   const bool intact = bytes == clean && !tree.is_string();
   return {.payload = dialect.prefix + bytes, .legible = intact ? text : "", .repeats_key = stand_ins.repeats_key};
@@ -243,7 +258,7 @@ std::optional<Message> finish(json::value message, const Step& step, const Situa
   if (const auto missing = step.pad_to - std::ssize(prefix) - std::ssize(text); missing > 0)
     text.insert(std::min<std::size_t>(1, text.size()), missing, ' ');
   if (dialect.binary()) text = encode_message(dialect, nullptr, text);
-  corrupt_bytes(step, text);
+  corrupt_bytes(step, situation, text);
   return Message{.payload = prefix + text};
 }
 

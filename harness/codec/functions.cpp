@@ -92,4 +92,10 @@ void consult_adapter(Invocation& call, const Situation& situation) {
   add_amounts(command, situation, call.args);
 }
 
+void reconsider(Invocation& call, const Situation& situation) {
+  const bool was_unmet = call.unmet;
+  consult_adapter(call, situation);
+  call.doubtful |= call.unmet != was_unmet;
+}
+
 }  // namespace foulplay

@@ -14,5 +14,7 @@ std::optional<json::object> choose_args(const Call& call, const Command& command
 void add_amounts(const Command& command, const Situation& situation, json::object& args);
 // Adds those, and whether its condition holds, to a call that is about to be sent.
 void consult_adapter(Invocation& call, const Situation& situation);
+// As it is sent, which may be after a wait for its rate: a condition that has changed meanwhile settles nothing.
+void reconsider(Invocation& call, const Situation& situation);
 
 }  // namespace foulplay

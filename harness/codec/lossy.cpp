@@ -63,8 +63,7 @@ bool settle_defaults(const json::value& shape, const Command* command, json::val
   for (auto* member = members.begin(); member != members.end();) {
     const json::value* wanted = shape.get_object().if_contains(member->key());
     const Slot* slot = wanted == nullptr ? nullptr : slot_at_hole(*wanted, command);
-    // An empty message is there by choice: it says which of a oneof is meant.
-    const bool by_default = is_blank(member->value()) && !member->value().is_object();
+    const bool by_default = is_blank(member->value());
     member =
         by_default && (wanted == nullptr || (slot != nullptr && slot->optional)) ? members.erase(member) : member + 1;
   }

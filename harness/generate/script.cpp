@@ -144,9 +144,11 @@ void Script::add_cases(Rule rule, const Command& command, std::string_view title
 
 const Command& Script::carrier() const {
   return *std::ranges::max_element(profile.commands, {}, [this](const Command& command) {
-    return std::tuple(command.twin != Command::Twin::failed, plainness(profile, command), command.setup.empty(),
-                      command.weight > 0, !command.coalesced, command.costs.empty(), !command.effects.empty(),
-                      command.weight);
+    // What a shared world has may be used up.
+    const bool self_sufficient = !profile.shared_world || std::ranges::none_of(command.slots, &Slot::names_entity);
+    return std::tuple(command.twin != Command::Twin::failed, self_sufficient, plainness(profile, command),
+                      command.setup.empty(), command.weight > 0, !command.coalesced, command.costs.empty(),
+                      !command.effects.empty(), command.weight);
   });
 }
 

@@ -106,6 +106,7 @@ void probe_ranges(Script& script);
 void probe_bad_messages(Script& script);
 void probe_bytes(Script& script);
 void probe_conditions(Script& script);
+inline constexpr std::string_view too_soon = "sent before the joining is done";
 void probe_too_soon(Script& script);
 void probe_floods(Script& script);
 void probe_seats(Script& script);

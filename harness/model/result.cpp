@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/crc.hpp>
 
+#include "harness/model/hex.hpp"
 #include "harness/model/printable.hpp"
 
 namespace foulplay {
@@ -44,7 +45,11 @@ ExitCode RunResult::exit_code() const {
 std::string without_secrets(std::string text, std::span<const std::string> secrets) {
   const auto plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '-' || letter == '_'; };
   for (const std::string& secret : secrets) {
+    // Bytes that are no text are known to us in hexadecimal, and may be shown either way.
+    if (const auto bytes = secret.size() >= 16 ? from_hex(secret) : std::nullopt)
+      boost::replace_all(text, *bytes, "[secret]");
     if (text.size() < secret.size()) continue;
+    if (text.size() >= 2 * secret.size() && secret.size() >= 4) boost::replace_all(text, to_hex(secret), "[secret]");
     if (text.find(secret) != std::string::npos) boost::replace_all(text, secret, "[secret]");
     if (std::ranges::all_of(secret, plain)) continue;
     for (const auto& [form, syntax] : {std::pair("${s}", Template::Syntax::url), {"\"${s}", Template::Syntax::json}}) {

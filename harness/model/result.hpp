@@ -88,6 +88,7 @@ struct Course {
   bool cut_short = false;    // By us: the time was up, or the run is stopping.
   bool turned_away = false;  // The server had no room for it just then.
   bool skipped_steps = false;
+  bool wanted_entities = false;             // One of those was a plain use of a command, which had nothing to name.
   std::string unsendable;                   // Why the wire could not carry the last message that it could not.
   std::size_t reached = 0;                  // The last step begun.
   std::optional<std::size_t> seat_lost_at;  // The first step that could not be played, as a seat was gone for good.

@@ -82,6 +82,17 @@ void compare_others(const Views& all, const View& before, const View& after, int
   }
 }
 
+// A creature that heals has not been hit.
+bool is_as_declared(const Effect& effect, const Order& order, const Change& change) {
+  const std::string within = effect.field.substr(std::min(change.field.size() + 1, effect.field.size()));
+  const json::value* before = find_at(change.before, within);
+  const json::value* after = find_at(change.after, within);
+  if (effect.gone || after == nullptr) return effect.gone;
+  if (effect.is) return text_of(*after) == text_of(fill_shape(*effect.is, order.call().args));
+  return before != nullptr && before->is_number() &&
+         (!after->is_number() || (number_of(*after) > number_of(*before)) == (effect.change > 0));
+}
+
 }  // namespace
 
 std::vector<Change> find_changes(const Profile& profile, const Views& before, const Views& after, Mask& mask) {
@@ -113,7 +124,8 @@ std::vector<Change> find_changes(const Profile& profile, const Views& before, co
 
 std::vector<Change> changes_aimed_at(const Profile& profile, const Round& round, const Order& order, const Mask& mask) {
   std::vector<Change> changes;
-  if (order.call().command == none) return changes;
+  // Others are at work on the same things, and no control run watches those, so a no is believed.
+  if (order.call().command == none || order.turned_down()) return changes;
   const Command& command = profile.commands[order.call().command];
   const Entities& before = round.before->at(order.seat()).entities;
   const Entities& after = round.after->at(order.seat()).entities;
@@ -132,7 +144,8 @@ std::vector<Change> changes_aimed_at(const Profile& profile, const Round& round,
         found.push_back({order.seat(), key, std::string(vanishes)});
       }
       for (Change& change : found) {
-        if (change.field == field) changes.emplace_back(std::move(change)).shared = true;
+        if (change.field == field && is_as_declared(effect, order, change))
+          changes.emplace_back(std::move(change)).shared = true;
       }
     }
   }

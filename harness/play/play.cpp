@@ -207,6 +207,9 @@ Task Play::send(const Step& step, std::size_t index, Player::Purpose purpose) {
           seat.pack_control(step.action == Action::ping_frame ? Opcode::ping : Opcode::pong, index, false));
     }
     if (parcels.empty()) course_.skipped_steps = true;
+    course_.wanted_entities |= parcels.empty() && step.action == Action::send && step.unmet == 0 &&
+                               match_.unsendable.empty() &&
+                               std::ranges::all_of(step.calls, [](const Call& call) { return call.args.empty(); });
     if (!parcels.empty() && step.action == Action::send) last_sent_.at(step.seat) = parcels.back().message;
     // Only the first of several messages waits its turn: the rest follow it back to back.
     for (bool first = true; Parcel & parcel : parcels)

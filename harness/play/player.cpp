@@ -1,5 +1,6 @@
 #include "harness/play/player.hpp"
 
+#include "harness/codec/functions.hpp"
 #include "harness/state/updates.hpp"
 
 namespace foulplay {
@@ -79,6 +80,7 @@ void Player::send(Parcel parcel) {
   allowance_.on_sent(parcel.orders, now);
   for (Order& order : parcel.orders) {
     order.sent_at = now;
+    if (order.kind == Order::Kind::command) reconsider(*order.invocation, match_.situation(index_, eyes));
     closure_.offended |= !order.charge.within_rate;
     session_.outstanding.add(std::move(order));
   }
@@ -111,7 +113,7 @@ void Player::on_heard(Heard& heard) {
   heard.at = match_.now();
   update_.answers_query |= asked_blindly_;
   for (const auto& [name, value] : heard.update->captures) {
-    if (profile_.secrets.contains(name) && value.is_string()) match_.keep_secret(text_of(value));
+    if (profile_.secrets.contains(name)) match_.keep_secret(secret_text(value));
   }
   match_.record(std::move(heard));
 }

@@ -54,7 +54,11 @@ class ProtoSchema final : public Schema {
   }
 
   std::string decode(std::string_view bytes) const override {
+    // Two bytes can stand for a whole message of defaults.
+    if (bytes.size() > std::size_t{1} << 20U) throw Untranslatable("the server sent a Protobuf message of over 1 MiB");
     const std::unique_ptr<pb::Message> message = parse(server_, bytes);
+    if (message && message->SpaceUsedLong() > std::size_t{16} << 20U)
+      throw Untranslatable("the server sent a Protobuf message that comes to over 16 MiB");
     return message ? as_text(*message) : "";
   }
 
@@ -62,8 +66,8 @@ class ProtoSchema final : public Schema {
     const std::unique_ptr<pb::Message> message = parse(client_, bytes);
     const std::string_view body = bytes.substr(std::min<std::size_t>(type_bytes_, bytes.size()));
     if (!message) {
-      const bool unfinished =
-          !body.empty() && std::ranges::all_of(body, [](unsigned char byte) { return byte >= 0x80; });
+      const bool unfinished = !body.empty() && type_of(client_, bytes) != nullptr &&
+                              std::ranges::all_of(body, [](unsigned char byte) { return byte >= 0x80; });
       return {unfinished ? Readback::Kind::malformed : Readback::Kind::unknown};
     }
     // Decoders agree only on what an encoder would write. The order of a map's entries is free.
@@ -97,14 +101,18 @@ class ProtoSchema final : public Schema {
     return found;
   }
 
-  std::unique_ptr<pb::Message> parse(const Prototypes& types, std::string_view bytes) const {
-    if (std::ssize(bytes) < type_bytes_) return nullptr;
+  const pb::Message* type_of(const Prototypes& types, std::string_view bytes) const {
     std::uint32_t number = 0;
     for (const unsigned char byte : bytes.substr(0, type_bytes_)) number = number << 8U | byte;
-    bytes.remove_prefix(type_bytes_);
     const auto type = types.find(number);
-    if (type == types.end()) return nullptr;
-    std::unique_ptr<pb::Message> message(type->second->New());
+    return type == types.end() || std::ssize(bytes) < type_bytes_ ? nullptr : type->second;
+  }
+
+  std::unique_ptr<pb::Message> parse(const Prototypes& types, std::string_view bytes) const {
+    const pb::Message* type = type_of(types, bytes);
+    if (type == nullptr) return nullptr;
+    bytes.remove_prefix(type_bytes_);
+    std::unique_ptr<pb::Message> message(type->New());
     return message->ParsePartialFromArray(bytes.data(), static_cast<int>(bytes.size())) ? std::move(message) : nullptr;
   }
 

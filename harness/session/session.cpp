@@ -9,6 +9,14 @@
 #include "harness/model/printable.hpp"
 
 namespace foulplay {
+namespace {
+
+// Nothing looks at the clock until a frame has been dealt with.
+void limit_messages(std::size_t count) {
+  if (count > 10'000) throw Untranslatable("the server sent a frame with over 10,000 messages");
+}
+
+}  // namespace
 
 Session::Session(const Profile& profile)
     : outstanding(profile.reply, 0),
@@ -74,7 +82,9 @@ void Session::hear(std::string_view payload, Owner& owner, UsualAnswer* usual) t
   }
   const Dialect& dialect = profile_->dialect;
   if (dialect.between.empty() || dialect.hooks.decode) return hear_frame(payload, owner, usual);
-  for (const std::string_view part : split_at(payload, dialect.between)) {
+  const std::vector<std::string_view> parts = split_at(payload, dialect.between);
+  limit_messages(parts.size());
+  for (const std::string_view part : parts) {
     if (!part.empty()) hear_frame(part, owner, nullptr);
   }
 } catch (const Untranslatable& error) {
@@ -104,6 +114,7 @@ void Session::hear_frame(std::string_view frame, Owner& owner, UsualAnswer* usua
 void Session::hear_decoded(std::string_view frame, Owner& owner) {
   const Dialect& dialect = profile_->dialect;
   const AdapterLink::Decoded decoded = decode_frame(dialect, adapter(), frame);
+  limit_messages(decoded.messages.size());
   owner.on_frame(frame, dialect.binary() || !is_utf8(frame) ? decoded.messages : std::span<const std::string>());
   for (const std::string& reply : decoded.replies) owner.transmit({.payload = reply}, false);
   if (decoded.messages.empty()) hear_message({"", frame}, frame, owner);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/model/hex.hpp"
 #include "harness/model/profile.hpp"
 #include "harness/transport/admission.hpp"
 #include "harness/transport/network.hpp"
@@ -46,8 +47,7 @@ class TaskContext {
 
   void keep_secrets(const json::object& variables) {
     for (const std::string& name : profile.secrets) {
-      if (const json::value* value = variables.if_contains(name); value != nullptr && value->is_string())
-        keep_secret(text_of(*value));
+      if (const json::value* value = variables.if_contains(name)) keep_secret(secret_text(*value));
     }
   }
 

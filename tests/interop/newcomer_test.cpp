@@ -72,8 +72,9 @@ TEST(WalkThrough, WorksAsItIsWritten) {
 }
 
 TEST(Reference, NamesEveryKeyThatAProfileMayHave) {
-  const std::string page =
-      read_file(SOURCE_DIR "/docs/profiles.md", 1U << 20U) + read_file(SOURCE_DIR "/docs/rooms.md", 1U << 20U);
+  std::string page;
+  for (const std::string name : {"profiles", "rooms", "wire", "worlds", "adapters"})
+    page += read_file(SOURCE_DIR "/docs/" + name + ".md", 1U << 20U);
   const std::regex key_list(R"(table\(\s*\{("[^}]*)\})");
   const std::regex key("\"([a-z_0-9]+)\"");
   int keys = 0;

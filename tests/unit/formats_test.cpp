@@ -8,6 +8,7 @@
 #include "harness/codec/reading.hpp"
 #include "harness/generate/script.hpp"
 #include "harness/model/files.hpp"
+#include "harness/model/result.hpp"
 #include "harness/process/child.hpp"
 #include "harness/profile/load.hpp"
 #include "harness/profile/scenario_file.hpp"
@@ -130,7 +131,7 @@ TEST_F(Protobuf, JudgesWhatADecoderMustSee) {
   EXPECT_TRUE(legal.foul == Foul::fair && !legal.doubtful && !seat.message.irregular);
   EXPECT_EQ(seat.goes({{"x", -1}}).foul, Foul::range);
   EXPECT_EQ(seat.goes({{"speed", "NaN"}}).foul, Foul::type);
-  EXPECT_EQ(seat.goes({{"gait", 9}}).foul, Foul::type);
+  EXPECT_EQ(seat.goes({{"gait", 9}}).foul, Foul::range);
   EXPECT_THROW(seat.goes({{"x", "5"}}), Untranslatable);
   const Step go = send({"go", {{"x", 1}}});
   EXPECT_EQ(seat.sends(edited(go, {Edit::Op::remove, "/to/x"})).foul, Foul::fair);
@@ -239,6 +240,20 @@ TEST_F(ThroughAnAdapter, FunctionsChooseArgumentsAndPriceThem) {
   foul.unmet = 2;
   EXPECT_TRUE(seat.sends(foul).unmet);
   EXPECT_EQ(with({}, "arguments = 'next'").goes({}).args.at("x"), 21);
+}
+
+TEST(ByteEdits, LeaveASecretWholeSoThatItIsRedacted) {
+  Sender seat(R"([secrets]
+    token = { env = "UNREAD" }
+    [wire]
+    encoding = "msgpack"
+    [commands.go]
+    send = '["GO",${token},1]')");
+  seat.variables.front()["token"] = json::object{{"$bin", "00112233445566778899"}};
+  EXPECT_THROW(seat.sends(edited(send({"go"}), {.op = Edit::Op::cut, .offset = -3})), Untranslatable);
+  seat.sends(edited(send({"go"}), {.op = Edit::Op::cut, .offset = -1}));
+  EXPECT_THAT(without_secrets(describe(seat.message), std::array{"00112233445566778899"s}),
+              testing::EndsWith("[secret]"));
 }
 
 TEST(ByteEdits, SurviveBeingSaved) {

@@ -61,7 +61,7 @@ TEST(RoomProfile, TheProbesOfTheExamplesSurviveBeingSaved) {
   int examples = 0;
   for (const auto& file : std::filesystem::directory_iterator(SOURCE_DIR "/harness/profiles/games")) {
     if (file.path().extension() != ".toml") continue;
-    const Profile profile = load_profile(file.path());
+    const Profile profile = parse_profile(read_file(file.path(), 1U << 20U), file.path());
     ++examples;
     for (const Probe& probe :
          derive_probes(profile, {"seat.role", "seat.phase", "room.member", "room.admission"}, Mode::live)) {

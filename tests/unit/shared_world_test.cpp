@@ -56,6 +56,10 @@ TEST(SharedWorld, WhatOthersDoDuringAFoulIsNoHarm) {
               ElementsAre());
 }
 
+TEST(SharedWorld, ACreatureThatHealsDuringAFoulIsNoHarm) {
+  EXPECT_THAT(Meadow().foul().wolf(7, 1, 6).check().violated(), ElementsAre());
+}
+
 TEST(SharedWorld, TheDeclaredEffectOnWhatAFoulNamesIsHarm) {
   EXPECT_THAT(Meadow().foul().wolf(7, 1, 0).check().violated(), ElementsAre("input.range"));
 }

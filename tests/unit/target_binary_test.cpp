@@ -42,7 +42,7 @@ struct PackedClient final : foulplay::Core::Client {
   std::size_t unsent_bytes() const override { return 0; }
 
   std::vector<std::string> heard;
-  ::Client seen;
+  BenchClient seen;
 };
 
 struct BinaryWire : Bench {

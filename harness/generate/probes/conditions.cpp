@@ -14,9 +14,12 @@ void probe_conditions(Script& script) {
       script.add("command.requires", command.name, "`" + command.condition + "` unmet after a use",
                  set_up(command) + Steps{send({command.name}, first), check(), fouls.front(), check()}, true);
     }
-    if (!command.setup.empty())
-      script.add("command.requires", command.name, "`" + command.condition + "` unmet, with no setup",
-                 Steps{fouls.front(), check()} + set_up(command) + Steps{send({command.name}), check()}, true);
+    // The setup is what makes it hold, and each of its calls may be the one that does.
+    for (Command unready = command; !unready.setup.empty();) {
+      unready.setup.pop_back();
+      script.add("command.requires", command.name, "`" + command.condition + "` unmet, with its setup cut short",
+                 set_up(unready) + Steps{fouls.front(), check()}, true);
+    }
   }
 }
 

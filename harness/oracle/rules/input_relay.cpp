@@ -53,10 +53,14 @@ class InputRelay : public Oracle {
   void look_for_splinters(const Heard& heard) {
     if (heard.text.find(splinter) == std::string_view::npos) return;
     bool forged = heard.text.starts_with(fmt::format(R"(["{}")", splinter));
-    for (const auto& entity : heard.update->entities)
+    // Unless it was escaped, what came before the separator is a field of its own too.
+    const bool split =
+        heard.text.find(R"("x")") != std::string_view::npos && !heard.text.ends_with(fmt::format(R"("{}"])", splinter));
+    for (const auto& entity : heard.update->entities) {
       walk(entity->body, "", [&](const std::string&, const json::value& node) {
-        forged |= node.is_string() && node.get_string() == splinter;
+        forged |= split && node.is_string() && node.get_string() == splinter;
       });
+    }
     if (forged)
       note("separator", "text with a separator in it stays one field",
            fmt::format("{} was sent {}", seat_name(heard.seat), heard.text));
