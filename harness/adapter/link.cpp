@@ -36,18 +36,11 @@ class PipedLink final : public AdapterLink {
  public:
   PipedLink(std::shared_ptr<AdapterProgram> program, std::int64_t connection, const json::object& variables)
       : program_(std::move(program)), process_(program_->process()), connection_(connection) {
-    request("open", R"(,"variables":)" + json::serialize(variables));
+    process_->post(line_for("open", R"(,"variables":)" + json::serialize(variables)));
   }
   PipedLink(const PipedLink&) = delete;
   PipedLink& operator=(const PipedLink&) = delete;
-
-  ~PipedLink() override {
-    try {
-      request("close", "");
-    } catch (const Untranslatable&) {
-      return;
-    }
-  }
+  ~PipedLink() override { process_->post(line_for("close", "")); }
 
   Decoded decode(std::string_view frame) override {
     const element answer = request("decode", frame_members(frame));
@@ -61,15 +54,17 @@ class PipedLink final : public AdapterLink {
   }
 
   std::string encode(std::string_view message) override {
-    return frame_of(request("encode", fmt::format(R"(,"message":{})", message)));
+    const element answer = request("encode", fmt::format(R"(,"message":{})", message));
+    std::string frame = frame_of(answer);
+    encoded_.reset();
+    if (element reading; answer["readback"].get(reading) == SUCCESS && reading.is_object())
+      encoded_.emplace(frame, reading["error"].is_string() ? Readback() : reading_in(reading));
+    return frame;
   }
 
   Readback read_back(std::string_view frame) override try {
-    const element answer = request("readback", frame_members(frame));
-    if (element message; answer["message"].get(message) == SUCCESS)
-      return {Readback::Kind::read, simdjson::minify(message)};
-    if (!answer["malformed"].is_string()) reject(answer, "`readback` with neither `message` nor `malformed`");
-    return {Readback::Kind::malformed};
+    if (encoded_ && encoded_->first == frame) return encoded_->second;
+    return reading_in(request("readback", frame_members(frame)));
   } catch (const Untranslatable&) {
     return {};
   }
@@ -96,8 +91,18 @@ class PipedLink final : public AdapterLink {
   void note_secrets(const json::object& variables) override { program_->note_secrets(variables); }
 
  private:
+  std::string line_for(std::string_view op, std::string_view members) const {
+    return fmt::format(R"({{"op":"{}","connection":{}{}}})", op, connection_, members);
+  }
   element request(std::string_view op, std::string_view members) {
-    return program_->request(*process_, fmt::format(R"({{"op":"{}","connection":{}{}}})", op, connection_, members));
+    return program_->request(*process_, line_for(op, members));
+  }
+
+  Readback reading_in(element answer) {
+    if (element message; answer["message"].get(message) == SUCCESS)
+      return {Readback::Kind::read, simdjson::minify(message)};
+    if (!answer["malformed"].is_string()) reject(answer, "`readback` with neither `message` nor `malformed`");
+    return {Readback::Kind::malformed};
   }
 
   [[noreturn]] void reject(element answer, std::string_view how) {
@@ -113,6 +118,7 @@ class PipedLink final : public AdapterLink {
   std::shared_ptr<AdapterProgram> program_;
   AdapterProgram::Process process_;
   std::int64_t connection_;
+  std::optional<std::pair<std::string, Readback>> encoded_;  // The last frame, if its reading came with it.
 };
 
 }  // namespace

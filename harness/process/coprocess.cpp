@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <optional>
 #include <thread>
 
 #include "harness/model/stop.hpp"
@@ -25,6 +27,31 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   for (std::string& text : texts) pointers.push_back(text.data());
   return pointers;
 }
+
+// Keeps this thread and the child on one core for an exchange. They never run at once, and waking an idle core takes
+// several times as long as most answers do.
+class SharedCore {
+ public:
+  SharedCore(int child, int& childs_core) {
+    const int core = sched_getcpu();
+    held_ = core >= 0 && sched_getaffinity(0, sizeof allowed_, &allowed_) == 0;
+    if (!held_) return;
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET(core, &only);
+    sched_setaffinity(0, sizeof only, &only);
+    if (std::exchange(childs_core, core) != core) sched_setaffinity(child, sizeof only, &only);
+  }
+  SharedCore(const SharedCore&) = delete;
+  SharedCore& operator=(const SharedCore&) = delete;
+  ~SharedCore() {
+    if (held_) sched_setaffinity(0, sizeof allowed_, &allowed_);
+  }
+
+ private:
+  cpu_set_t allowed_{};
+  bool held_ = false;
+};
 
 // Between fork and exec, where nothing may allocate.
 [[noreturn]] void become(char* const* command, char* const* environment, const char* folder,
@@ -112,7 +139,10 @@ void Coprocess::throw_if_ended(std::chrono::milliseconds grace) const {
 
 std::string_view Coprocess::exchange(std::string line, std::chrono::microseconds limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
-  std::string_view unsent = line += '\n';
+  std::string_view unsent = line.insert(0, std::exchange(posted_, {})) += '\n';
+  // Not for the first, as the threads and children that it starts with would inherit the one core.
+  std::optional<SharedCore> shared;
+  if (std::exchange(started_, true)) shared.emplace(id_, core_);
   answer_.clear();
   for (std::size_t searched = 0;;) {
     if (!unsent.empty()) unsent.remove_prefix(std::max<ssize_t>(write(input_, unsent.data(), unsent.size()), 0));
@@ -123,6 +153,8 @@ std::string_view Coprocess::exchange(std::string line, std::chrono::microseconds
       throw_if_ended(std::chrono::seconds(1));
       throw Broke("closed its output");
     }
+    for (; unheeded_ > 0 && answer_.find('\n', searched) != std::string::npos; --unheeded_, searched = 0)
+      answer_.erase(0, answer_.find('\n', searched) + 1);
     if (const std::size_t end = answer_.find('\n', searched); end != std::string::npos) {
       if (end + 1 < answer_.size() || !unsent.empty()) {
         error_text_ += "(on its output) " + answer_.substr(0, std::min<std::size_t>(end, kept_error_bytes)) + '\n';

@@ -26,6 +26,8 @@ class Coprocess {
 
   // Without line ends. The answer lasts until the next call. Throws Broke.
   std::string_view exchange(std::string line, std::chrono::microseconds limit);
+  // A line whose answer is of no interest. It goes with the next exchange, as each wait costs two wake-ups.
+  void post(std::string_view line) { ++unheeded_, posted_.append(line) += '\n'; }
   // The last of its error output.
   std::string errors();
 
@@ -39,6 +41,10 @@ class Coprocess {
   int input_ = -1;
   int output_ = -1;
   int errors_ = -1;
+  std::string posted_;
+  int unheeded_ = 0;
+  int core_ = -1;
+  bool started_ = false;
   std::string answer_;
   std::string error_text_;
 };

@@ -43,6 +43,11 @@ test("encode takes text and every kind of bytes, and nothing else", async (t) =>
   match((await encode("undefined")).error, /string or bytes/);
 });
 
+test("a frame's reading comes with it", async (t) => {
+  const adapter = await opened(t, "serve({ encode: async (n) => `${n % 256}`, readback: (frame) => Number(frame) })");
+  deepEqual(await adapter.ask("encode", { message: 261 }), { text: "5", readback: { message: 5 } });
+});
+
 test("a throw is an error, or in readback a malformed frame, and the adapter goes on", async (t) => {
   for (const kind of ["", "async"]) {
     const adapter = await opened(t, `const hook = ${kind} (code) => eval(String(code));
@@ -50,7 +55,7 @@ test("a throw is an error, or in readback a malformed frame, and the adapter goe
     deepEqual(await adapter.ask("decode", { text: "throw 'odd'" }), { error: "odd" });
     match((await adapter.ask("decode", { text: "5" })).error, /array/);
     deepEqual(await adapter.ask("readback", { text: "throw new Error('cut')" }), { malformed: "cut" });
-    match((await adapter.ask("readback", { text: "undefined" })).error, /no JSON value/);
+    match((await adapter.ask("readback", { text: "undefined" })).error, /may mean anything/);
     match((await adapter.ask("readback", { text: "const a = []; a.push(a); a" })).error, /circular/);
     match((await adapter.ask("reduce", { message: {} })).error, /no hook/);
     match((await adapter.ask("decode", { connection: 2, text: "[]" })).error, /not open/);

@@ -176,7 +176,20 @@ function answerer(hooks) {
 
     if (!offered.includes(op)) throw new Error(`the adapter has no hook named ${op}`);
     const given = /** @type {Required<Hooks>} */ (hooks);
-    if (op === "encode") return attempt(() => given.encode(request.message, connection), writeFrame);
+    /** @type {(frame: WireFrame) => Eventually<object>} */
+    const readBack = (frame) =>
+      attempt(
+        () => given.readback(readFrame(frame), connection),
+        (message) => /** @type {object} */ (message === undefined ? { error: "it may mean anything" } : { message }),
+        (error) => ({ malformed: reason(error) }),
+      );
+    if (op === "readback") return readBack(request);
+    if (op === "encode") {
+      return attempt(
+        () => attempt(() => given.encode(request.message, connection), writeFrame),
+        (frame) => (hooks.readback ? attempt(() => readBack(frame), (readback) => ({ ...frame, readback })) : frame),
+      );
+    }
     if (op === "decode") {
       return attempt(
         () => given.decode(readFrame(request), connection),
@@ -184,13 +197,6 @@ function answerer(hooks) {
           if (!Array.isArray(messages ?? [])) throw new Error("decode must return an array of messages");
           return { messages: messages ?? [], send: outbox.length > 0 ? outbox.splice(0) : undefined };
         },
-      );
-    }
-    if (op === "readback") {
-      return attempt(
-        () => given.readback(readFrame(request), connection),
-        (message) => /** @type {object} */ ({ message: present(message, op) }),
-        (error) => ({ malformed: reason(error) }),
       );
     }
     if ((request.me ?? null) !== null) connection.variables.me = request.me;

@@ -35,7 +35,9 @@ void probe_bytes(Script& script) {
     Steps changes;
     const int size = static_cast<int>(
         std::min(command.bytes - std::min(command.bytes, profile.dialect.prefix.size()), longest_tried));
-    for (int offset = 0; offset < size; ++offset) {
+    // An adapter's text tends to be long, and one cut within a word is like another.
+    const int stride = profile.dialect.hooks.encode && !profile.dialect.binary() ? 4 : 1;
+    for (int offset = 0; offset < size; offset += stride) {
       cuts.push_back(edited(legal, {.op = Edit::Op::cut, .offset = offset}));
       if (!profile.dialect.binary()) continue;
       changes.push_back(edited(legal, {.op = Edit::Op::add_to_byte, .value = 1, .offset = offset}));
