@@ -44,10 +44,12 @@ Scenario aftermath_of(const Finding& finding, const Profile& profile) {
   Scenario scenario = finding.scenario;
   scenario.title += ", and then legal play";
   for (int index = 0; const Command& command : profile.commands) {
-    if (!profile.room || !profile.room->moves_seats(index))
+    // Its own command would put a good value in the bad one's place.
+    if (command.name != finding.command && (!profile.room || !profile.room->moves_seats(index)))
       scenario.steps = scenario.steps + Steps{check(), send({command.name})};
     ++index;
   }
+  if (!finding.command.empty()) scenario.steps = scenario.steps + Steps{check(), send({finding.command})};
   scenario.steps.push_back(check());
   return scenario;
 }

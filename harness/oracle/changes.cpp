@@ -154,7 +154,7 @@ std::vector<Change> changes_aimed_at(const Profile& profile, const Round& round,
 
 bool set_itself_going(const Profile& profile, const Round& round, const Order& order) {
   const Command& command = profile.commands[order.call().command];
-  if (!command.stream && !(profile.shared_world && !command.later.empty())) return false;
+  if (!command.stream && (!profile.shared_world || command.later.empty())) return false;
   Mask bare(profile);
   return std::ranges::any_of(find_changes(profile, *round.before, *round.after, bare), [&](const Change& change) {
     return change.seat == order.seat() && command.later.contains(change.field);

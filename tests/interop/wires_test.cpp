@@ -1,4 +1,4 @@
-// A small game for each wire that is not plain JSON, and one shared world.
+// Small games, sound and flawed: one for each wire that is not plain JSON, a shared world, and Plots.
 #include <gmock/gmock.h>
 
 #include "tests/support/flaws.hpp"
@@ -69,6 +69,26 @@ const std::vector<WireFlaw> wire_flaws{{"protobuf", "nan-heading", "input.type"}
                                        {"colyseus_schema", "shelf-off-by-one", "input.range"},
                                        {"colyseus_schema", "fires-on-credit", "economy.affordable"},
                                        {"colyseus_schema", "shows-every-glaze", "view.hidden"}};
+
+TEST(Plots, ACommandBeforeTheGreetingIsNamedAsTheKiller) {
+  const auto ran = on_a_wire("plots", "assumes-a-greeting", {"review", "--only", "server.alive"});
+  EXPECT_EXIT_CODE(ran, 1);
+  EXPECT_THAT(ran->output, testing::HasSubstr(R"(0 of its greetings done, which sent {"t":"reap"})"));
+}
+
+TEST(Plots, PlayGoesOnAfterABadValueWasTaken) {
+  const auto ran = on_a_wire("plots", "keeps-any-crop", {"review", "--only", "input.range,server.alive"});
+  EXPECT_THAT(ran->rules_with("violated"), testing::ElementsAre("input.range", "server.alive")) << ran->output;
+  EXPECT_THAT(ran->output, testing::HasSubstr("and then legal play"));
+}
+
+TEST(Plots, AnErrorThatIsOnlyPrintedIsFound) {
+  const auto sound = on_a_wire("plots", "", {"review", "--only", "server.error"});
+  EXPECT_EXIT_CODE(sound, 0);
+  const auto ran = on_a_wire("plots", "reads-null", {"review", "--only", "server.error"});
+  ASSERT_EQ(ran->exit_code, 1) << ran->output;
+  EXPECT_EQ(ran->report().at_pointer("/findings/0/sent"), "null");
+}
 
 struct FlawedWire : testing::TestWithParam<WireFlaw> {};
 

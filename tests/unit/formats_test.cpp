@@ -13,6 +13,7 @@
 #include "harness/profile/load.hpp"
 #include "harness/profile/scenario_file.hpp"
 #include "harness/protobuf/schema.hpp"
+#include "harness/session/session.hpp"
 
 namespace {
 
@@ -240,6 +241,42 @@ TEST_F(ThroughAnAdapter, FunctionsChooseArgumentsAndPriceThem) {
   foul.unmet = 2;
   EXPECT_TRUE(seat.sends(foul).unmet);
   EXPECT_EQ(with({}, "arguments = 'next'").goes({}).args.at("x"), 21);
+}
+
+TEST(Keepalive, GoesOutOnceAPeriodWhileSeated) {
+  struct Owner : Session::Owner {
+    json::object& variables() override { return captured; }
+    void transmit(const Message& message, bool /*greeting*/) override { sent.push_back(message.payload); }
+    void on_untranslatable(const std::string& cause) override { ADD_FAILURE() << cause; }
+    void on_greeted(const std::optional<std::string>& /*fault*/) override {}
+    const Update& read(const Unwrapped& /*message*/) override { return update; }
+    void on_heard(Heard& /*heard*/) override {}
+    void on_farewell() override {}
+    void on_settled(Pending& /*pending*/) override {}
+    json::object captured{{"unique", "abc"}};
+    Update update;
+    std::vector<std::string> sent;
+  } owner;
+  const Sender seat(R"([wire]
+    keepalive = { send = '["beat",${unique}]', every = "2s" })" +
+                    positional_go);
+  Session session(seat.profile);
+  session.connect();
+  session.keep_alive(from_ms(100), owner);
+  session.greet(owner);
+  for (int second = 5; second <= 10; ++second) session.keep_alive(from_ms(1000) * second, owner);
+  EXPECT_THAT(owner.sent, ElementsAre(R"(["beat","abc"])", R"(["beat","abc"])"));
+}
+
+TEST(Definitions, MayComeFromTheEnvironment) {
+  const auto prefix_by = [](const std::string& definition) {
+    return Sender("[define]\np = " + definition + "\n[wire]\nprefix = '${p}'" + positional_go).profile.dialect.prefix;
+  };
+  setenv("FOULPLAY_TEST_PREFIX", "42", 1);
+  EXPECT_EQ(prefix_by("{ env = 'FOULPLAY_TEST_PREFIX', default = '1' }"), "42");
+  EXPECT_EQ(prefix_by("{ env = 'FOULPLAY_TEST_UNSET', default = '1' }"), "1");
+  EXPECT_THAT([&] { prefix_by("{ env = 'FOULPLAY_TEST_UNSET' }"); },
+              ThrowsMessage<UsageError>(HasSubstr("test.toml:5")));
 }
 
 TEST(ByteEdits, LeaveASecretWholeSoThatItIsRedacted) {

@@ -176,7 +176,7 @@ function answerer(hooks) {
 
     if (!offered.includes(op)) throw new Error(`the adapter has no hook named ${op}`);
     const given = /** @type {Required<Hooks>} */ (hooks);
-    /** @type {(frame: WireFrame) => Eventually<object>} */
+    /** @type {(frame: Parameters<typeof readFrame>[0]) => Eventually<object>} */
     const readBack = (frame) =>
       attempt(
         () => given.readback(readFrame(frame), connection),

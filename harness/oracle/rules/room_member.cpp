@@ -29,8 +29,11 @@ const RegisteredRule<RoomMember> room_member({
     .holds_when =
         "Nothing in a room changes by the command of one who never joined, is in another room, has left or was kicked.",
     .remedy = "Take the room from the connection and never from the message, and forget it when the player goes.",
-    .needs = "it needs a command with `by` or `during`, and [state] or its `announced`",
+    .needs = "it needs a command with `by` or `during`, and [state] or its `announced`; in a shared world, a way to be "
+             "outside it too",
     .applies = [](const Profile& profile, Mode) -> bool {
+      const RoomRules room = profile.room.value_or(RoomRules{});
+      if (profile.shared_world && !profile.has_strangers() && room.leave == none && room.kick == none) return false;
       return any_command(profile, [&](const Command& command) {
         return command.for_members() && (profile.state.declared() || command.announced);
       });
