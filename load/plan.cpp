@@ -87,9 +87,9 @@ std::vector<Lineup> SwarmPlan::lineups(const Profile& profile) const {
 
   // Without a state or a promise, a referee could judge no more than any bot does.
   const bool worth_a_referee = profile.state.when || !profile.limits.empty();
-  // A plain bot keeps no view for an adapter's functions to look at.
+  // A plain bot keeps no view for a condition or an adapter's functions to look at.
   const bool needs_functions = std::ranges::any_of(profile.commands, [](const Command& command) {
-    return command.weight > 0 && (!command.condition.empty() || !command.arguments.empty());
+    return command.weight > 0 && (command.is_conditional() || !command.arguments.empty());
   });
   std::vector<Lineup> ours;
   for (std::size_t index = shard; index < all.size(); index += shards) {

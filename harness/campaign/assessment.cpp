@@ -40,6 +40,7 @@ bool Assessment::begin() {
   if (is_out_of_time()) run.cut_short(why_cut_short());
   if (run.problem.empty()) {
     Calibration calibration = calibrate(profile_, twins);
+    profile_.shown_fields = pointers_.fields();
     run.notes = std::move(calibration.notes);
     shortfall_ = std::move(calibration.failure);
     unplayable_ = std::move(calibration.unplayable);
@@ -49,6 +50,7 @@ bool Assessment::begin() {
     if (const auto misses = pointers_.misses(); !misses.empty() && misses.front().pointer->essential())
       run.problem = misses.front().error;
   }
+  if (run.problem.empty()) play_workflows();
   if (!run.problem.empty()) run.findings.clear();
   return run.problem.empty();
 }
@@ -69,6 +71,25 @@ std::vector<PlayResult> Assessment::play_twins() {
   for (std::size_t nth = 0; PlayResult & result : play("trying again", again, never, Batch::Setting::afresh))
     results[failed[nth++]] = std::move(result);
   return results;
+}
+
+void Assessment::play_workflows() {
+  std::vector<Scenario> ways;
+  ways.reserve(profile_.workflows.size());
+  for (const Workflow& workflow : profile_.workflows) ways.push_back(legal_way_through(profile_, workflow));
+  if (ways.empty()) return;
+  const std::vector<PlayResult> results = play("playing each workflow legally", ways, never, Batch::Setting::alone);
+  for (std::size_t index = 0; const Workflow& workflow : profile_.workflows) {
+    std::string cause = why_workflow_failed(profile_, workflow, results[index]);
+    if (!cause.empty())
+      cause = why_workflow_failed(profile_, workflow,
+                                  play("trying again", {&ways[index], 1}, never, Batch::Setting::afresh).front());
+    ++index;
+    if (cause.empty() || is_out_of_time()) continue;
+    const std::string text =
+        fmt::format("a legal {} did not work, so the attacks on it prove nothing: {}", workflow.name, cause);
+    shortfall_.empty() ? static_cast<void>(shortfall_ = text) : run.notes.push_back(text);
+  }
 }
 
 std::vector<PlayResult> Assessment::play(std::string_view stage, std::span<const Scenario> scenarios, Time deadline,

@@ -36,6 +36,7 @@ class Assessment {
 
  private:
   std::vector<PlayResult> play_twins();
+  void play_workflows();
   void drop_echoes();
   bool matches_interfere();
   bool was_a_coincidence(const Finding& finding);

@@ -38,6 +38,18 @@ std::string why_twin_failed(const Profile& profile, const Command& command, cons
          "`announced`, or `evidence = \"none\"`";
 }
 
+std::string why_workflow_failed(const Profile& profile, const Workflow& workflow, const PlayResult& result) {
+  if (!result.broke_off.empty()) return result.broke_off;
+  for (const Workflow::Move& move : workflow.moves) {
+    const std::string& name = move.call.command;
+    const std::string place = fmt::format("{}:{}: its {} ", profile.file, workflow.line, name);
+    if (result.refused.contains(name)) return place + "was refused (" + result.refused.at(name) + ')';
+    if (!result.succeeded.contains(name) && !result.outlived.contains(name))
+      return place + "had nothing to name, or nothing showed that it was obeyed";
+  }
+  return "";
+}
+
 std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, RunResult& run) {
   std::vector<CheckedStep> steps;
   const auto add = [&](std::string name, std::string failure, const PlayResult& result, std::size_t first_step) {
@@ -56,16 +68,22 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
           .emplace_back(staged_for(profile, command, set_up(command) + Steps{check(), send({command.name}), check()}))
           .title = command.name;
   }
+  for (const Workflow& workflow : profile.workflows) {
+    if (joined.broke_off.empty()) scenarios.push_back(legal_way_through(profile, workflow));
+  }
   if (joined.broke_off.empty()) std::ranges::move(tour_of_phases(profile), std::back_inserter(scenarios));
   if (profile.reconnects && joined.broke_off.empty())
     scenarios.push_back({"reconnect", 2, 1, {check(), act(Action::reconnect), check()}});
   const std::vector<PlayResult> results = runner.play(profile, scenarios, pointers.overhearing());
   for (std::size_t index = 0; index < results.size(); ++index) {
     const PlayResult& result = results[index];
-    const bool is_command = index < profile.commands.size();
+    const std::size_t workflow = index - profile.commands.size();
+    const bool is_workflow = index >= profile.commands.size() && workflow < profile.workflows.size();
     add(scenarios[index].title,
-        is_command ? why_twin_failed(profile, profile.commands[index], result) : result.broke_off, result,
-        result.broke_off.empty() ? scenarios[index].steps.size() - 2 : 0);
+        index < profile.commands.size() ? why_twin_failed(profile, profile.commands[index], result)
+        : is_workflow                   ? why_workflow_failed(profile, profile.workflows[workflow], result)
+                                        : result.broke_off,
+        result, result.broke_off.empty() && !is_workflow ? scenarios[index].steps.size() - 2 : 0);
     RunResult found;
     gather(found, result, scenarios[index]);
     found.redact(result.secrets);

@@ -15,5 +15,6 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
 
 // Empty if the command worked in this play; otherwise why not, and what to try.
 std::string why_twin_failed(const Profile& profile, const Command& command, const PlayResult& result);
+std::string why_workflow_failed(const Profile& profile, const Workflow& workflow, const PlayResult& result);
 
 }  // namespace foulplay

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/generate/script.hpp"
 #include "harness/generate/shrink.hpp"
 
 namespace foulplay {
@@ -11,7 +12,8 @@ namespace {
 bool slow_to_play(const Scenario& scenario, Mode mode) {
   const bool live = mode == Mode::live;
   return std::ranges::any_of(scenario.steps, [&](const Step& step) {
-    return (step.action == Action::repeat && step.times > (live ? 3 : 200)) || (live && step.ms > 3000);
+    return (step.action == Action::repeat && step.times > (live ? 3 : 200)) || (live && step.ms > 3000) ||
+           takes_its_time(step);
   });
 }
 

@@ -31,7 +31,8 @@ std::vector<Scenario> LiveCorpus::next_batch(std::size_t size) {
 }
 
 bool LiveCorpus::learn(const Scenario& scenario, const PlayResult& result) {
-  if (corpus_.size() == max_corpus || !result.broke_off.empty()) return false;
+  if (corpus_.size() == max_corpus || !result.broke_off.empty() || std::ranges::any_of(scenario.steps, takes_its_time))
+    return false;
   const std::size_t known = features_.size();
   features_.insert(result.features.begin(), result.features.end());
   if (features_.size() == known) return false;

@@ -45,9 +45,11 @@ Batch PointerWatch::overhearing(Batch batch) {
 void PointerWatch::see(std::string_view text, std::string_view me) {
   // An event that never comes keeps the watch open, so in a long run it reads only a sample.
   constexpr std::size_t bytes_read_whole = std::size_t{32} << 20U;
+  constexpr std::size_t bytes_read_for_fields = std::size_t{1} << 20U;
   constexpr std::size_t sample = 31;
   bytes_ += text.size();
   ++messages_;
+  if (bytes_ < bytes_read_for_fields) note_fields(read_json(text).value_or(nullptr));
   if (scopes_.empty() || (bytes_ > bytes_read_whole && messages_ % sample != 0)) return;
   const json::value message = read_json(text).value_or(nullptr);
   if (profile_.state.when && profile_.state.when->matches(message)) see_state(message, me);
@@ -59,6 +61,19 @@ void PointerWatch::see(std::string_view text, std::string_view me) {
   const json::value* refusals = profile_.reply.refusals.empty() ? nullptr : find_at(message, profile_.reply.refusals);
   if (refusals != nullptr && refusals->is_array() && !refusals->get_array().empty())
     see_in({refusal, 0}, refusals->get_array().front(), me);
+}
+
+void PointerWatch::note_fields(const json::value& message) {
+  constexpr std::size_t most_fields = 128;
+  constexpr std::size_t longest_name = 24;
+  walk(message, "", [&](const std::string& pointer, const json::value& node) {
+    const std::string name = pointer.substr(pointer.rfind('/') + 1);
+    // A name with anything else in it is likelier to be an id.
+    const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0 || letter == '_'; };
+    if (node.is_primitive() && !node.is_null() && !name.empty() && name.size() <= longest_name && name.front() != '_' &&
+        std::ranges::all_of(name, is_letter) && fields_.size() < most_fields)
+      fields_.emplace(name, node.is_string() ? json::value("") : node);
+  });
 }
 
 void PointerWatch::see_state(const json::value& message, std::string_view me) {

@@ -19,6 +19,8 @@ class PointerWatch {
   Batch overhearing(Batch batch = {});
   // The pointers that never matched, though what they lead into came.
   std::vector<Miss> misses() const;
+  // The plain fields of the first messages, each with a value of its type.
+  json::object fields() const { return {fields_.begin(), fields_.end()}; }
 
  private:
   using Scope = std::pair<ProfilePointer::Scope, int>;
@@ -28,6 +30,7 @@ class PointerWatch {
     Fields pointers;
   };
 
+  void note_fields(const json::value& message);
   void see_state(const json::value& message, std::string_view me);
   void see_event(const json::value& message, int index, std::string_view me);
   void see_entities(const json::value* holder, int group, std::string_view me);
@@ -35,6 +38,7 @@ class PointerWatch {
 
   const Profile& profile_;
   std::map<Scope, Sightings> scopes_;  // Those with a pointer that has yet to match.
+  std::map<std::string, json::value> fields_;
   std::size_t bytes_ = 0;
   std::size_t messages_ = 0;
 };

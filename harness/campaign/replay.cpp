@@ -31,7 +31,10 @@ RunResult replay(const Profile& profile, Runner& runner, const Scenario& scenari
   }
   std::map<Rule, std::string> doubts;
   note_drifts(profile, controlled.drifts(), run, doubts);
-  pass_verdicts(run, profile, rules_touched(run), runner.mode(), doubts, Verdict::inconclusive);
+  RuleSet rules = rules_touched(run);
+  // One scenario is not meant to reach them all.
+  rules.erase("invariant.sometimes");
+  pass_verdicts(run, profile, rules, runner.mode(), doubts, Verdict::inconclusive);
   run.redact(watchful.secrets());
   return run;
 }

@@ -5,6 +5,19 @@
 #include <algorithm>
 
 namespace foulplay {
+namespace {
+
+std::string unreached(const RunResult& run, const Profile& profile) {
+  const auto reached = run.evidence.find({"invariant.sometimes", ""});
+  std::vector<std::string_view> names;
+  for (const Invariant& invariant : profile.sometimes) {
+    if (reached == run.evidence.end() || !reached->second.slots.contains(invariant.name))
+      names.push_back(invariant.name);
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+}  // namespace
 
 void gather(RunResult& run, const PlayResult& play, const Scenario& scenario) {
   for (const auto& [cell, evidence] : play.evidence) run.evidence[cell].add(evidence);
@@ -63,6 +76,9 @@ void pass_verdicts(RunResult& run, const Profile& profile, const RuleSet& rules,
       conclude(Verdict::violated, "");
     } else if (const auto doubt = doubts.find(each.id); doubt != doubts.end()) {
       conclude(Verdict::inconclusive, doubt->second);
+    } else if (const std::string names = each.id == "invariant.sometimes" ? unreached(run, profile) : "";
+               !names.empty()) {
+      conclude(Verdict::inconclusive, "the run never reached " + names);
     } else if (result.tests == 0 && each.hinges_on_wire && profile.dialect.lossy() && run.problem.empty()) {
       const Hooks& hooks = profile.dialect.hooks;
       conclude(Verdict::not_applicable, hooks.encode && !hooks.readback ? "it needs the adapter's `readback` hook"

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "harness/model/examples.hpp"
+#include "harness/model/view_document.hpp"
 
 namespace foulplay {
 namespace {
@@ -37,9 +38,26 @@ Call varied(Call call, const Command& command, const Profile& profile, int attem
   dice.discard(3);
   for (const Slot& slot : command.slots) {
     const int nth = static_cast<int>(dice() / 7 % 64);
+    // An example is the only value known to be legal, unless the requirement says otherwise.
+    if (slot.example && command.condition.empty() && attempt % 4 != 0) continue;
     call.args.emplace(slot.name, holding(profile, command, slot, legal_item(profile, command, slot, nth)));
   }
   return call;
+}
+
+// The usual arguments, with each number that the requirement compares put at its bound and on either side.
+std::vector<json::object> around_bounds(const Call& call, const Command& command, const Situation& situation,
+                                        const json::object& usual) {
+  std::vector<json::object> choices;
+  const CallInView seen(situation.profile, situation.views, situation.seat, command, usual);
+  for (const Slot& slot : command.slots) {
+    for (const double bound : call.args.contains(slot.name) ? std::vector<double>() : seen.bounds_of(slot)) {
+      for (const double number : {bound, bound + 1, bound - 1}) {
+        if (slot.range.contains(number)) choices.emplace_back(usual)[slot.name] = json_number(number);
+      }
+    }
+  }
+  return choices;
 }
 
 }  // namespace
@@ -48,11 +66,12 @@ std::optional<json::object> choose_args(const Call& call, const Command& command
                                         int unmet) {
   constexpr int most_attempts = 64;
   std::optional<json::object> usual = resolve_args(call, command, situation);
-  if (command.condition.empty() && unmet > 0) return std::nullopt;
+  if (!command.is_conditional() && unmet > 0) return std::nullopt;
   const std::string& source = call.arguments.empty() ? command.arguments : call.arguments;
-  if (situation.adapter == nullptr || (command.condition.empty() && source.empty())) return usual;
-  const json::object view = view_for_adapter(situation);
-  if (usual && unmet == 0 && !source.empty()) {
+  const bool asks = situation.adapter != nullptr && (!command.condition.empty() || !source.empty());
+  if (!asks && command.requirement.tests.empty()) return usual;
+  const json::object view = asks ? view_for_adapter(situation) : json::object();
+  if (asks && usual && unmet == 0 && !source.empty()) {
     // Here a failure is the adapter's to mend, so it is let through.
     const json::value offered = situation.adapter->ask(source, *usual, view);
     for (const Slot& slot : command.slots) {
@@ -60,25 +79,48 @@ std::optional<json::object> choose_args(const Call& call, const Command& command
       if (value != nullptr && !call.args.contains(slot.name)) (*usual)[slot.name] = *value;
     }
   }
-  if (command.condition.empty()) return usual;
+  if (!command.is_conditional()) return usual;
+  std::vector<json::object> found;
+  const auto is_wanted = [&](const std::optional<json::object>& args) {
+    if (!args || std::ranges::count(found, *args) > 0) return false;
+    if (command.condition.empty() ? CallInView(situation.profile, situation.views, situation.seat, command, *args)
+                                            .requirement()
+                                            .holds.value_or(true) == (unmet == 0)
+                                  : ask(command.condition, *args, view, situation) == (unmet == 0))
+      found.push_back(*args);
+    return std::ssize(found) >= std::max(unmet, 1);
+  };
+  if (is_wanted(usual)) return usual;
+  for (const json::object& args :
+       usual ? around_bounds(call, command, situation, *usual) : std::vector<json::object>()) {
+    if (is_wanted(args)) return args;
+  }
   const bool free =
       std::ranges::any_of(command.slots, [&](const Slot& slot) { return !call.args.contains(slot.name); });
-  for (int attempt = 0, found = 0; attempt < (free ? most_attempts : 1); ++attempt) {
-    auto args =
-        attempt == 0 ? usual : resolve_args(varied(call, command, situation.profile, attempt), command, situation);
-    if (args && ask(command.condition, *args, view, situation) == (unmet == 0) && ++found >= unmet) return args;
+  for (int attempt = 1; free && attempt < most_attempts; ++attempt) {
+    auto args = resolve_args(varied(call, command, situation.profile, attempt), command, situation);
+    if (is_wanted(args)) return args;
   }
   return unmet > 0 ? std::nullopt : usual;
 }
 
-void add_amounts(const Command& command, const Situation& situation, json::object& args) {
-  for (const auto* amounts : {&command.costs, &command.gains}) {
-    for (const Amount& amount : *amounts) {
-      if (amount.function.empty()) continue;
-      json::value answer = ask(amount.function, args, view_for_adapter(situation), situation);
-      args[amount.answer_key()] = std::move(answer);
-    }
+std::optional<bool> ask_of_view(const std::string& function, const Situation& situation) {
+  json::array views;
+  for (int seat = 0; seat < max_players; ++seat) {
+    const Situation theirs{situation.profile, situation.views, situation.variables, situation.roster, seat};
+    if (situation.views.at(seat).current && situation.views.at(seat).standing != Standing::neighbour)
+      views.push_back(view_for_adapter(theirs));
   }
+  const json::value answer = ask(function, {{"views", std::move(views)}}, view_for_adapter(situation), situation);
+  return answer.is_bool() ? std::optional(answer.get_bool()) : std::nullopt;
+}
+
+void add_amounts(const Command& command, const Situation& situation, json::object& args) {
+  command.for_each_amount([&](const Amount& amount) {
+    if (amount.function.empty()) return;
+    json::value answer = ask(amount.function, args, view_for_adapter(situation), situation);
+    args[amount.answer_key()] = std::move(answer);
+  });
 }
 
 void consult_adapter(Invocation& call, const Situation& situation) {

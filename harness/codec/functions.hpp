@@ -3,13 +3,15 @@
 #include "harness/codec/symbols.hpp"
 #include "harness/model/order.hpp"
 
-// The conditions, legal arguments and amounts that a profile leaves to its adapter.
+// The conditions, legal arguments and amounts that depend on the view: by pattern, or left to an adapter.
 namespace foulplay {
 
 // As `resolve_args`, but the slots that the call leaves out are chosen so that the command's condition holds, if they
 // can be. With `unmet`, they are the nth choice for which it fails, or there are none.
 std::optional<json::object> choose_args(const Call& call, const Command& command, const Situation& situation,
                                         int unmet = 0);
+// What a function in [always] or [sometimes] says of the seat, given every seat's view too.
+std::optional<bool> ask_of_view(const std::string& function, const Situation& situation);
 // Puts the answers of the command's amounts among the arguments.
 void add_amounts(const Command& command, const Situation& situation, json::object& args);
 // Adds those, and whether its condition holds, to a call that is about to be sent.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "harness/model/examples.hpp"
+#include "harness/model/view_document.hpp"
 
 namespace foulplay {
 namespace {
@@ -68,11 +69,22 @@ std::vector<const Entity*> candidates(std::string_view whose, int group, const S
   return found;
 }
 
+// What one of our seats has had, whether or not it still shows.
+std::vector<const Entity*> departed(int group, const Situation& at) {
+  std::vector<const Entity*> found;
+  for (const auto& [key, entity] : at.roster) {
+    if (key.group == group && std::ranges::any_of(at.views, [&](const View& view) { return view.owns(*entity); }))
+      found.insert(found.begin(), entity.get());
+  }
+  return found;
+}
+
 std::optional<json::value> entity_id(std::string_view whose, std::string_view rest, const Situation& at,
                                      const Slot* slot) {
   const int group = index_by_name(at.profile.state.groups, take(rest, '/'));
   const std::int64_t nth = integer_in(take(rest, '/'));
   std::vector<const Entity*> found = candidates(whose, group, at);
+  if (found.empty() && rest == "ever") found = departed(group, at);
   if (found.empty()) return std::nullopt;
   if (whose == "invented") return invented_id(*found.front(), std::abs(nth));
   const auto unfit = [&](const Entity* entity) { return slot != nullptr && !slot->where.matches(entity->body); };
@@ -109,6 +121,27 @@ std::optional<json::value> third_party(std::string_view name, const Situation& a
   return std::nullopt;
 }
 
+json::value marked_text(std::string_view command, const Situation& at) {
+  std::size_t bits = std::hash<std::string>()(at.views.at(at.seat).me.value_or("") + '/' + std::string(command));
+  json::string text(text_mark);
+  for (; text.size() < marked_text_size; bits /= 26) text.push_back(static_cast<char>('a' + bits % 26));
+  return text;
+}
+
+// A coordinate that is so far from the seat's own, in a direction where there is room.
+std::optional<json::value> ahead(std::string_view text, const Situation& at, const Slot* slot) {
+  const auto& movement = at.profile.movement;
+  if (!movement || slot == nullptr) return std::nullopt;
+  const Point here = position_of(at.profile, at.views.at(at.seat));
+  const auto axis = std::ranges::find(movement->to, slot->name) - movement->to.begin();
+  if (axis >= std::ssize(here)) return std::nullopt;
+  double distance = 0;
+  std::from_chars(text.data(), text.data() + text.size(), distance);
+  const double from = movement->relative ? 0 : here[axis];
+  const double to = std::max(slot->range.low, from + distance <= slot->range.high ? from + distance : from - distance);
+  return json_number(slot->type == Slot::Type::integer ? std::floor(to) : to);
+}
+
 std::optional<json::value> expand(std::string_view symbol, const Situation& at, const Slot* slot) {
   const std::string_view kind = take(symbol, '/');
   const auto length = std::clamp<std::int64_t>(integer_in(symbol), 0, longest_expansion);
@@ -116,6 +149,8 @@ std::optional<json::value> expand(std::string_view symbol, const Situation& at, 
   if (kind == "their") return variable(rival_of(at.seat), symbol, at);
   if (kind == "third") return third_party(symbol, at);
   if (kind == "item") return list_item(symbol, at, slot);
+  if (kind == "marked") return marked_text(symbol, at);
+  if (kind == "ahead") return ahead(symbol, at, slot);
   if (kind == "numbered") return json::string(std::string(symbol) + std::to_string(at.seat + 1));
   if (kind == "letters") return json::string(length, 'x');
   if (kind == "nested") return raw(std::string(length, '[') + std::string(length, ']'));
@@ -144,6 +179,33 @@ std::optional<json::value> affordable(const Command& command, const Slot& slot, 
   return slot.range.contains(most) ? std::optional<json::value>(static_cast<std::int64_t>(most)) : std::nullopt;
 }
 
+// All that the seat has in hand of what the slot gives up, plus the offset. A list gets one item.
+std::optional<json::value> all_held(const Command& command, const Slot& slot, const json::object& args,
+                                    std::int64_t offset, const Situation& at) {
+  const auto flow = std::ranges::find_if(command.flows, [&](const Flow& each) {
+    return !each.gain && each.stock != none && (each.list == slot.name || each.amount.times == slot.name);
+  });
+  if (flow == command.flows.end()) return std::nullopt;
+  const Stock& stock = at.profile.state.stocks[flow->stock];
+  Holding held = in_hand(stock, full_document(at.profile.state, at.views.at(at.seat)));
+  const auto amount_of = [&](const std::string& kind, const Slot& number) -> std::optional<json::value> {
+    const double amount = held[kind] + static_cast<double>(offset);
+    return number.range.contains(amount) ? std::optional(json_number(amount)) : std::nullopt;
+  };
+  if (flow->list.empty()) return amount_of(flow->kind.fill(args, Template::Syntax::verbatim), slot);
+  const Store& store = stock.stores.front();
+  const int field = index_by_name(slot.fields, top_field(store.amount.value_or("")));
+  auto list = resolve(legal_value(at.profile, command, slot), at, &slot);
+  if (field == none || !list || !list->is_array() || list->get_array().empty()) return std::nullopt;
+  json::value& item = list->get_array().front();
+  const json::value* kind = find_at(item, store.by.value_or(""));
+  const auto amount =
+      kind == nullptr || !item.is_object() ? std::nullopt : amount_of(text_of(*kind), slot.fields[field]);
+  if (!amount) return std::nullopt;
+  item.get_object()[slot.fields[field].name] = *amount;
+  return list;
+}
+
 }  // namespace
 
 std::optional<json::value> resolve(const json::value& symbolic, const Situation& situation, const Slot* slot) {
@@ -167,13 +229,14 @@ std::optional<json::value> resolve(const json::value& symbolic, const Situation&
 }
 
 std::optional<json::object> resolve_args(const Call& call, const Command& command, const Situation& situation) {
-  constexpr std::string_view afford = "@afford/";
   json::object args;
-  std::vector<std::pair<const Slot*, std::int64_t>> by_balance;
+  // These depend on the others.
+  std::vector<std::pair<const Slot*, std::string_view>> by_wealth;
   for (const Slot& slot : command.slots) {
     const json::value* given = call.args.if_contains(slot.name);
-    if (given != nullptr && given->is_string() && given->get_string().starts_with(afford)) {
-      by_balance.emplace_back(&slot, integer_in(given->get_string().subview(afford.size())));
+    const std::string_view symbol = given != nullptr && given->is_string() ? given->get_string().subview() : "";
+    if (symbol.starts_with("@afford/") || symbol.starts_with("@held/")) {
+      by_wealth.emplace_back(&slot, symbol);
       continue;
     }
     auto value = resolve(given != nullptr ? *given : legal_value(situation.profile, command, slot), situation, &slot);
@@ -181,8 +244,10 @@ std::optional<json::object> resolve_args(const Call& call, const Command& comman
     if (!value) return std::nullopt;
     args[slot.name] = std::move(*value);
   }
-  for (const auto& [slot, offset] : by_balance) {
-    const auto value = affordable(command, *slot, args, offset, situation.views.at(situation.seat));
+  for (auto [slot, symbol] : by_wealth) {
+    const bool held = take(symbol, '/') == "@held";
+    const auto value = held ? all_held(command, *slot, args, integer_in(symbol), situation)
+                            : affordable(command, *slot, args, integer_in(symbol), situation.views.at(situation.seat));
     if (!value) return std::nullopt;
     args[slot->name] = *value;
   }

@@ -34,6 +34,7 @@ const Command& ScenarioMutator::command_that(const std::function<bool(const Comm
 }
 
 Steps ScenarioMutator::fresh_steps(Dice& dice) const {
+  if (!cheats_.empty() && dice.one_in(4)) return dice.pick(cheats_);
   // By Kind. What takes hundreds of messages or seconds of play is rare.
   constexpr std::array<int, index_of(Kind::count)> weights{18, 8, 8, 4, 4, 6, 6, 6, 5, 2, 3, 2, 3, 10, 3, 1};
   std::size_t kind = 0;

@@ -32,8 +32,8 @@ json::value random_legal_value(const Profile& profile, const Command& command, c
 
 Call random_legal_call(const Profile& profile, const Command& command, Dice& dice) {
   Call call{command.name};
-  // Only the adapter knows which are legal.
-  if (!command.condition.empty() || !command.arguments.empty()) return call;
+  // Which are legal is known only in play.
+  if (command.is_conditional() || !command.arguments.empty()) return call;
   for (const Slot& slot : command.slots) call.args[slot.name] = random_legal_value(profile, command, slot, dice);
   return call;
 }

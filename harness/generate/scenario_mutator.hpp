@@ -23,7 +23,11 @@ class ScenarioMutator {
   using ByteMutator = std::function<void(std::string&)>;
 
   ScenarioMutator(const Profile& profile, WorkLimit limit, ByteMutator mutate_bytes = {})
-      : profile_(profile), script_(profile), limit_(limit), mutate_bytes_(std::move(mutate_bytes)) {}
+      : profile_(profile),
+        script_(profile),
+        cheats_(derive_cheats(profile)),
+        limit_(limit),
+        mutate_bytes_(std::move(mutate_bytes)) {}
 
   // Leaves out another random subset of the kinds of step and of the commands. The rest then come up often enough
   // together to reach what an even mix would not.
@@ -81,6 +85,7 @@ class ScenarioMutator {
 
   const Profile& profile_;
   Script script_;
+  std::vector<Steps> cheats_;
   WorkLimit limit_;
   ByteMutator mutate_bytes_;
   std::bitset<index_of(Kind::count)> left_out_;

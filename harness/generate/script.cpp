@@ -85,6 +85,7 @@ Steps set_up(const Command& command) {
     if (cue.party != Cue::Party::rival) steps.push_back(send(cue.call, 0));
     if (cue.party != Cue::Party::sender) steps.push_back(send(cue.call, 1));
     steps.push_back(check());
+    if (cue.wait_ms > 0) steps.insert(steps.end(), {wait(cue.wait_ms), check()});
   }
   return steps;
 }
@@ -111,6 +112,58 @@ Scenario staged_in(const Profile& profile, const Phase* phase, Steps steps) {
   return {.players = phase != nullptr && phase->alone ? 1 : profile.players,
           .steps = std::move(steps),
           .phase = phase == nullptr ? "" : phase->name};
+}
+
+Scenario staged_for_both(const Profile& profile, const Command& one, const Command& other, Steps steps) {
+  const auto demands = [](const Command& command) { return std::pair(command.during != 0, command.for_members()); };
+  return staged_for(profile, demands(other) > demands(one) ? other : one, std::move(steps));
+}
+
+bool takes_a_third(const Profile& profile, const Scenario& stage) {
+  if (stage.players != 2) return stage.players > 2;
+  const RoomRules room = profile.room.value_or(RoomRules{});
+  if (room.create != none && stage.before == profile.commands[room.create].name) return true;
+  return profile.has_rooms() && !profile.shared_world ? room.most > 2
+                                                      : profile.match_steps.empty() || profile.promises.seats > 2;
+}
+
+std::vector<const Command*> interlopers(const Profile& profile) {
+  std::vector<const Command*> found;
+  for (const Command& command : profile.commands) {
+    const bool is_query = std::ranges::count(profile.state.queries, command.name, &Call::command) > 0;
+    if (!is_query && !command.audience && command.twin != Command::Twin::failed) found.push_back(&command);
+  }
+  return found;
+}
+
+std::vector<Call> with_all_one_has(const Command& command, const Call& call, int offset) {
+  std::vector<Call> calls;
+  for (const Slot& slot : command.slots) {
+    const auto gives_it_up = [&](const Flow& flow) {
+      return !flow.gain && flow.amount.balance == none && (flow.list == slot.name || flow.amount.times == slot.name);
+    };
+    if (std::ranges::any_of(command.flows, gives_it_up))
+      calls.emplace_back(call).args[slot.name] = fmt::format("@held/{}", offset);
+    if (std::ranges::count(command.costs, slot.name, &Amount::times) > 0)
+      calls.emplace_back(call).args[slot.name] = fmt::format("@afford/{}", offset);
+  }
+  return calls;
+}
+
+Steps acquiring(const Profile& profile, const std::string& kind) {
+  for (const Command& command : profile.commands) {
+    for (const Flow& flow : command.flows) {
+      std::vector<Call> calls{{command.name}};
+      for (const Slot& slot : command.slots) {
+        for (const json::value& choice : slot.choices) calls.push_back(with(command, slot, choice));
+      }
+      for (const Call& call : calls) {
+        if (flow.gain && !flow.transfer && flow.kind.fill(call.args, Template::Syntax::verbatim) == kind)
+          return set_up(command) + Steps{send(call), check()};
+      }
+    }
+  }
+  return {};
 }
 
 void Script::add(Rule rule, std::string command, std::string_view title, Steps steps, bool optional) {
@@ -187,9 +240,12 @@ json::value Script::symbolic_message(const Call& call) const {
 std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, Mode mode) {
   Script script(profile);
   // The longest first, so that they run beside the rest.
-  for (const auto derive : {probe_pacing, probe_floods, probe_ledger, probe_affordability, probe_ownership, probe_seats,
-                            probe_rooms, probe_views, probe_sequences, probe_identity, probe_ranges, probe_conditions,
-                            probe_bad_messages, probe_bytes, probe_too_soon, probe_types}) {
+  for (const auto derive :
+       {probe_pacing,        probe_floods,    probe_repeats,   probe_movement,       probe_leftovers,
+        probe_workflows,     probe_goods,     probe_audiences, probe_planted_fields, probe_ledger,
+        probe_affordability, probe_ownership, probe_seats,     probe_rooms,          probe_views,
+        probe_sequences,     probe_identity,  probe_ranges,    probe_conditions,     probe_bad_messages,
+        probe_bytes,         probe_too_soon,  probe_types}) {
     script.deadly = derive == probe_bad_messages || derive == probe_bytes || derive == probe_too_soon;
     derive(script);
   }
@@ -199,7 +255,7 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
     };
     const auto comes_back = [&](const Step& step) {
       return step.action == Action::reconnect || step.action == Action::stop_reading ||
-             (step.action == Action::take_over && !profile.has_rooms());
+             step.action == Action::second_login || (step.action == Action::take_over && !profile.has_rooms());
     };
     if (!profile.reconnects && std::ranges::any_of(probe.scenario.steps, comes_back)) return true;
     // What is hostile may kill a server even where nothing shows whether it was obeyed.
@@ -213,8 +269,22 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
   return std::move(script.probes);
 }
 
+std::vector<Steps> derive_cheats(const Profile& profile) {
+  Script script(profile);
+  for (const auto derive :
+       {probe_repeats, probe_movement, probe_leftovers, probe_workflows, probe_goods, probe_audiences})
+    derive(script);
+  std::vector<Steps> cheats;
+  for (Probe& probe : script.probes) {
+    if (std::ranges::none_of(probe.scenario.steps, takes_its_time)) cheats.push_back(std::move(probe.scenario.steps));
+  }
+  return cheats;
+}
+
 std::vector<std::size_t> by_value(std::span<const Probe> probes, bool unhurried) {
-  const auto takes_long = [](const Step& step) { return step.times > 12 || step.ms * step.times >= 1000; };
+  const auto takes_long = [](const Step& step) {
+    return step.times > 12 || step.ms * step.times >= 1000 || takes_its_time(step);
+  };
   std::vector<std::tuple<bool, bool, int, std::size_t>> ranks;
   for (const Probe& probe : probes) {
     ranks.emplace_back(unhurried != std::ranges::any_of(probe.scenario.steps, takes_long), probe.optional,

@@ -36,6 +36,22 @@ inline Step edited(Step step, Edit edit) {
   step.edits.push_back(std::move(edit));
   return step;
 }
+inline Step pinned(Step step, int seat) {
+  step.seat = seat;
+  step.pinned = true;
+  return step;
+}
+inline Step played_as(Step step, std::string_view who) {
+  step.as = who;
+  return step;
+}
+inline Step sent_again(Step step) {
+  step.again = true;
+  return step;
+}
+inline Step together(std::vector<Call> calls, int seat = 0) {
+  return {.action = Action::send, .seat = seat, .calls = std::move(calls)};
+}
 inline Call with(const Command& command, const Slot& slot, const json::value& value) {
   return {command.name, {{slot.name, value}}};
 }
@@ -69,6 +85,22 @@ Steps set_up(const Command& command);
 Scenario staged_for(const Profile& profile, const Command& command, Steps steps);
 // With it played up to the phase; without one, to the end of the lobby.
 Scenario staged_in(const Profile& profile, const Phase* phase, Steps steps);
+
+// Where both can be played, as far as the profile shows.
+Scenario staged_for_both(const Profile& profile, const Command& one, const Command& other, Steps steps);
+// Whether a third seat can join a match that is staged so.
+bool takes_a_third(const Profile& profile, const Scenario& stage);
+// The commands that may change what another does, when they come in between.
+std::vector<const Command*> interlopers(const Profile& profile);
+// The call with all that its sender holds or can pay for, plus the offset, in each slot that says how much.
+std::vector<Call> with_all_one_has(const Command& command, const Call& call, int offset);
+// Legal play by which a seat comes to hold goods of this kind; none, if no command declares that.
+Steps acquiring(const Profile& profile, const std::string& kind);
+
+// The workflow's steps from `first` up to `end`, each in a round of its own.
+Steps steps_of(const Profile& profile, const Workflow& workflow, std::size_t first, std::size_t end);
+Scenario staged_for(const Profile& profile, const Workflow& workflow, Steps steps);
+Scenario legal_way_through(const Profile& profile, const Workflow& workflow);
 
 class Script {
  public:
@@ -116,6 +148,20 @@ void probe_types(Script& script);
 void probe_ledger(Script& script);
 void probe_sequences(Script& script);
 void probe_pacing(Script& script);
+void probe_workflows(Script& script);
+void probe_repeats(Script& script);
+void probe_movement(Script& script);
+void probe_goods(Script& script);
+void probe_audiences(Script& script);
+void probe_leftovers(Script& script);
+void probe_planted_fields(Script& script);
+
+// The steps of each probe that tries legal commands in a bad order, at once or across a reconnect.
+std::vector<Steps> derive_cheats(const Profile& profile);
+// It takes seconds however short it is, or wants the server to itself.
+inline bool takes_its_time(const Step& step) {
+  return step.action == Action::wear_down || step.action == Action::census;
+}
 
 // Every probe for these rules.
 std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, Mode mode);

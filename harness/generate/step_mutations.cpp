@@ -141,7 +141,7 @@ void ScenarioMutator::tweak(Step& step, Dice& dice) const {
   if (step.action == Action::wait) return nudge(step.ms);
   if (step.action == Action::repeat) return nudge(dice.one_in(2) ? step.ms : step.times);
   const int choice = step.calls.empty() ? dice.below(2) : dice.below(10);
-  if (choice == 9 && !script_.command_of(step.calls.front()).condition.empty()) {
+  if (choice == 9 && script_.command_of(step.calls.front()).is_conditional()) {
     step.unmet = dice.below(4);
   } else if (choice == 0) {
     step.seat = profile_.spectator_captures && dice.one_in(4) ? spectator_seat : rival_of(step.seat);

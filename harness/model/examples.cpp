@@ -62,6 +62,7 @@ json::value legal_item(const Profile& profile, const Command& command, const Slo
     case boolean:
       return nth % 2 == 1;
     case text:
+      if (command.audience && slot.range.contains(marked_text_size)) return json::string("@marked/" + command.name);
       return json::string(fmt::format("@letters/{}", std::min(slot.range.low + 3 + nth, slot.range.high)));
     case captured:
       return json::string("@my/" + slot.variable);

@@ -10,6 +10,13 @@ inline constexpr std::string_view canary = "foulplay-canary";
 // What follows a separator in a probe's text. It is short, to fit a name.
 inline constexpr std::string_view splinter = "fpq";
 
+// Text that tells who sent it and by which command, so that it can be known wherever it is heard.
+inline constexpr std::string_view text_mark = "fpz";
+inline constexpr std::size_t marked_text_size = 10;
+// What a probe puts in the fields that are the server's to fill.
+inline constexpr std::string_view planted_text = "fpplanted";
+inline constexpr std::int64_t planted_number = 73541;
+
 // `whose` is own, rival, hidden, neutral, seen, gone, ever or invented.
 std::string entity_symbol(const Profile& profile, const Slot& slot, std::string_view whose, int nth = 0);
 std::string raw_symbol(std::string_view bytes);

@@ -71,6 +71,7 @@ struct Visit {
   bool seated = false;
   std::optional<int> ending;  // The guest's own; after a take-over, the older connection's.
   Bar bar = Bar::full;        // For a newcomer who tries to enter.
+  int seat = 0;               // For a second login: whose account the guest had.
 };
 
 // A seat read again after a pause.
@@ -103,6 +104,26 @@ struct Checkpoint {
   Time at = 0;
 };
 
+// In place of a checkpoint, once the scenario is over: every seat has asked to be shown all that it has.
+struct Audit {
+  bool after_relog = false;
+};
+
+// A number that the server shows, before some players came and after they had all gone.
+struct Census {
+  std::string pointer;
+  Departure departure = Departure::drop;
+  double before = 0;
+  double after = 0;
+};
+
+// What a function of the adapter's, named in [always] or [sometimes], says of a seat's view at a checkpoint.
+struct Asserted {
+  int seat = 0;
+  std::string_view function;
+  bool holds = true;
+};
+
 // In-process, at the end: how a replay of the match differed from it. Empty if it did not.
 struct Replayed {
   std::string_view difference;
@@ -117,7 +138,7 @@ struct Crash {
 
 // An `Order` is recorded as it settles. What an event points to lasts only while it is being recorded.
 using Event = std::variant<Connecting, Identified, Placed, Said, Heard, Order, Closure, Visit, Backlog, Stall, Printed,
-                           StepBegun, Checkpoint, Replayed, Crash>;
+                           StepBegun, Checkpoint, Audit, Census, Asserted, Replayed, Crash>;
 
 // It streams, so that a match of any length takes bounded memory.
 class History {

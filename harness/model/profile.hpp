@@ -4,19 +4,16 @@
 #include <map>
 #include <set>
 
+#include "harness/model/economy.hpp"
 #include "harness/model/joining.hpp"
+#include "harness/model/limits.hpp"
 #include "harness/model/rooms.hpp"
 #include "harness/model/scenario.hpp"
 #include "harness/model/time.hpp"
+#include "harness/model/workflows.hpp"
 
 // A server as its profile describes it. docs/profiles.md explains each key.
 namespace foulplay {
-
-struct Range {
-  double low = 0;
-  double high = 0;
-  bool contains(double value) const { return value >= low && value <= high; }
-};
 
 // In a pointer into the state, the name of the seat that reads it.
 inline constexpr std::string_view me_hole = "${me}";
@@ -96,6 +93,9 @@ struct StateFormat {
   json::object initial;
   std::map<std::string, Disclosure, std::less<>> disclosed;  // By the name of a value or a group.
   std::vector<HiddenValue> hidden;
+  std::vector<Stock> stocks;
+  std::vector<Call> queries;  // They make the server show what it does not send by itself.
+  Fields told_to_all;         // The captures that every seat may use.
 
   bool evented() const { return !events.empty(); }
   bool declared() const { return when || evented(); }
@@ -108,6 +108,7 @@ inline constexpr auto count_names =
 // Why a command must not be obeyed. Where there are several reasons, the last in this list counts.
 enum class Foul : std::uint8_t {
   fair,
+  reach,
   condition,
   invented,
   friendly,
@@ -195,23 +196,6 @@ struct Slot {
   }
 };
 
-// So much of one balance: a fixed or looked-up price, times a slot, plus a fee.
-struct Amount {
-  int balance = none;
-  double unit = 1;
-  std::string by;
-  Template field;  // With `by` naming entities, where each one shows the key to `prices`.
-  std::map<std::string, double> prices;
-  std::string times;
-  double plus = 0;
-  std::string to;  // For a cost: the seat slot that receives it.
-  bool later = false;
-  std::string function;  // The adapter's, in place of a price.
-
-  // Where the function's answer is kept, among a call's arguments.
-  std::string answer_key() const { return '(' + function + ')'; }
-};
-
 struct Effect {
   std::string slot;  // The entities that it is about; or
   int value = none;  // one of the seat's values; or
@@ -245,11 +229,19 @@ struct Command {
   std::vector<Slot> slots;
   std::vector<Amount> costs;
   std::vector<Amount> gains;
+  std::vector<Flow> flows;
   std::vector<Effect> effects;
   std::vector<Cue> setup;
   Fields later;
   Fields spreads;
   std::optional<Stream> stream;
+  Condition requirement;
+  std::optional<Once> once;
+  std::optional<Cooldown> cooldown;
+  std::optional<Reach> reach;
+  std::optional<Undo> undo;
+  std::optional<Audience> audience;
+  Tenure rate_per = Tenure::connection;  // Where its replies have no numbers.
   // Functions of the adapter's.
   std::string condition;
   std::string arguments;
@@ -279,8 +271,19 @@ struct Command {
 
   // Among what may change: a message that matches its `accepted` or its `announced`.
   std::string sign() const { return "(sign of " + name + ')'; }
+  bool is_conditional() const { return !condition.empty() || !requirement.tests.empty(); }
+  bool has_rate_by_signs() const { return limit != none && (accepted || announced); }
   bool for_members() const { return by != 0 || during != 0; }
   const Slot* slot(std::string_view slot_name) const;
+
+  template <class Visit>
+  void for_each_amount(Visit visit) const {
+    for (const Amount& cost : costs) visit(cost);
+    for (const Amount& gain : gains) visit(gain);
+    for (const Flow& flow : flows) {
+      if (flow.amount.balance == none) visit(flow.amount);
+    }
+  }
 };
 
 // Close codes, and four outcomes that are not codes.
@@ -336,6 +339,8 @@ struct Promises {
   std::optional<Pattern> error_message;
   Endings error_close;
   std::string error_output;  // What a line that it prints holds.
+  Fields owned;              // The fields of its messages that no client may set.
+  std::optional<Gauges> gauges;
 };
 
 struct Turns {
@@ -416,6 +421,12 @@ struct Profile {
   std::size_t lobby_steps = 0;
   std::optional<RoomRules> room;
   Fields shared;  // The variables that one seat captures for all.
+
+  std::vector<Workflow> workflows;
+  std::optional<Movement> movement;
+  std::vector<Invariant> always;
+  std::vector<Invariant> sometimes;
+  json::object shown_fields;  // What a review has learnt: an example of each field that the server's messages have.
 
   bool has_rooms() const { return !roles.empty() || !phases.empty() || !script.empty() || room; }
   // What one match does may show in another.

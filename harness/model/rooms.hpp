@@ -32,7 +32,9 @@ struct Cue {
 
   Call call;
   Roles by = 0;
-  Party party = Party::both;  // In a command's setup.
+  // In a command's setup.
+  Party party = Party::both;
+  int wait_ms = 0;  // After it.
 };
 
 // A step of [[lobby]] or [[play]].
@@ -55,6 +57,12 @@ struct RoomRules {
   Phases open = 0;  // With none, a newcomer may come in any.
   std::optional<std::string> password;
   bool bans = false;
+
+  // Pointers into a member's view.
+  std::string roster;
+  std::string host;
+  std::optional<int> drop_ms;  // How soon one who has lost the connection is out of the room.
+  bool closes = false;         // When its last member goes.
 
   bool moves_seats(int command) const {
     return command != none && (command == create || command == join || command == leave || command == kick);

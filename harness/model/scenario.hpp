@@ -96,6 +96,11 @@ enum class Action : std::uint8_t {
   trial,
   enter,
   barge,
+  drop,
+  second_login,
+  new_room,
+  wear_down,
+  census,
 };
 
 enum class Outsider : std::uint8_t { stranger, neighbour, former };
@@ -105,6 +110,13 @@ inline constexpr auto outsider_names = std::to_array<std::string_view>({"strange
 enum class Bar : std::uint8_t { full, started, wrong_password, empty_password, no_password };
 inline constexpr auto bar_names =
     std::to_array<std::string_view>({"full", "started", "wrong-password", "empty-password", "no-password"});
+
+// For a step's `distance`: from where the seat stands.
+inline constexpr int on_the_spot = -1;
+
+// How the players of a census go.
+enum class Departure : std::uint8_t { drop, close, leave };
+inline constexpr auto departure_names = std::to_array<std::string_view>({"drop", "close", "leave"});
 
 struct Step {
   Action action = Action::check;
@@ -116,12 +128,17 @@ struct Step {
   bool rush = false;  // Ignore the profile's rates.
   bool out_of_turn = false;
   bool without_ack = false;
-  int unmet = 0;   // From 1: with the nth choice of arguments that fails the command's condition.
-  std::string as;  // A role, or one of `outsider_names`. Otherwise a seat that may send it does, `seat` if it can.
+  int unmet = 0;        // From 1: with the nth choice of arguments that fails the command's condition.
+  std::string as;       // A role, or one of `outsider_names`. Otherwise a seat that may send it does, `seat` if it can.
+  bool pinned = false;  // `seat` plays it, whoever else is fitter to.
+  bool again = false;   // Its calls have the values that their commands were last sent with.
+  std::optional<int> like;  // The seat in whose view its symbols are looked up.
+  // From where it is sent, as a percentage of its command's reach. With 0, from anywhere within it.
+  int distance = 0;
   int times = 1;
   int span = 1;      // How many of the steps before it a repeat plays again.
   int ms = 0;        // A wait, or the period of a repeat.
-  std::string name;  // The balance to spend, the credential to forge, the bar to entry, or the trial of a bare URL.
+  std::string name;  // The balance to spend, the credential to forge, the bar to entry, the departure or the trial.
   int spare = 0;     // What `spend` leaves beyond the price of its call.
   Forgery forgery = Forgery::missing;
   bool operator==(const Step&) const = default;
@@ -151,8 +168,9 @@ inline constexpr auto forgery_names =
     std::to_array<std::string_view>({"missing", "empty", "invented", "altered", "truncated", "extended", "other-match",
                                      "null", "boolean", "object", "inherited"});
 inline constexpr auto action_names = std::to_array<std::string_view>(
-    {"send", "resend", "ping", "ping-frame", "pong-frame", "settle", "check", "wait", "repeat", "reconnect",
-     "stop-reading", "resume-reading", "spend", "intrude", "take-over", "overfill", "trial", "enter", "barge"});
+    {"send",   "resend",    "ping",         "ping-frame",     "pong-frame",   "settle",   "check",     "wait",
+     "repeat", "reconnect", "stop-reading", "resume-reading", "spend",        "intrude",  "take-over", "overfill",
+     "trial",  "enter",     "barge",        "drop",           "second-login", "new-room", "wear-down", "census"});
 
 template <class Enum>
 constexpr std::size_t index_of(Enum value) {

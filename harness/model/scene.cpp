@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/model/folding.hpp"
+#include "harness/model/view_document.hpp"
 
 namespace foulplay {
 namespace {
@@ -21,21 +22,6 @@ void overlay(std::vector<json::value>& held, const std::vector<std::optional<jso
       held[index] = nullptr;
     }
   }
-}
-
-// What the patterns of roles and phases are matched against.
-json::value document_of(const StateFormat& format, const View& view) {
-  json::object document;
-  for (std::size_t index = 0; index < view.balances.size(); ++index)
-    document[format.balances[index].name] = view.balances[index];
-  for (std::size_t index = 0; index < view.values.size(); ++index)
-    document[format.values[index].name] = view.values[index];
-  json::object own;
-  for (const auto& [key, entity] : view.entities) {
-    if (view.owns(*entity)) own.emplace(format.groups[key.group].name, entity->body);
-  }
-  document["my"] = std::move(own);
-  return document;
 }
 
 }  // namespace
@@ -61,7 +47,10 @@ void Scene::follow(const Event& event) {
     view.standing = placed->standing;
     view.cast = placed->cast;
     take_stock(view);
+  } else if (const auto* visit = std::get_if<Visit>(&event)) {
+    doubled_ |= visit->action == Action::second_login;
   } else if (const auto* checkpoint = std::get_if<Checkpoint>(&event)) {
+    if (std::exchange(doubled_, false)) forget_the_guest();
     last_post = std::exchange(post, {});
     if ((!checkpoint->at_rest || profile_.shared_world) && roster_bytes_ > max_roster_bytes / 2) forget_the_departed();
   }
@@ -73,6 +62,8 @@ void Scene::hear(const Heard& heard) {
   for (const auto& [variable, value] : update.captures) {
     variables.at(heard.seat)[variable] = value;
     if (variable == "me") name(heard.seat, value);
+    for (int seat = 0; seat < seat_count && profile_.state.told_to_all.contains(variable); ++seat)
+      variables.at(seat)[variable] = value;
   }
   if (update.whole) {
     post.whole &= (post.bytes += heard.text.size() + sizeof(Received)) <= max_post_bytes;
@@ -95,8 +86,8 @@ void Scene::take_stock(View& view) const {
       turn != none)
     view.turn = view.values[turn].is_null() ? std::nullopt : std::optional(text_of(view.values[turn]));
   if (!profile_.has_rooms()) return;
-  const json::value document = document_of(profile_.state, view);
-  const json::object holes{{"me", view.me ? json::value(*view.me) : json::value()}};
+  const json::value document = brief_document(profile_.state, view);
+  const json::object holes = holes_of(view);
   view.roles = view.cast & member_role;
   for (int index = 0; const Role& role : profile_.roles) {
     if (role.when ? role.when->matches(document, &holes) : (view.cast & bit(index)) != 0) view.roles |= bit(index);
@@ -142,6 +133,12 @@ void Scene::show(const Update& update, View& view) {
   overlay(view.balances, update.balances, delta);
   overlay(view.values, update.values, delta);
   view.current = true;
+}
+
+void Scene::forget_the_guest() {
+  views.at(guest_seat) = {};
+  variables.at(guest_seat).clear();
+  if (profile_.shares_views()) start_view(profile_.state, views.at(guest_seat));
 }
 
 bool Scene::overwhelmed() const { return roster_bytes_ > max_roster_bytes || folded_bytes_ > max_folded_bytes; }

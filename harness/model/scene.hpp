@@ -40,8 +40,10 @@ class Scene {
   void take_stock(View& view) const;
   void show(const Update& update, View& view);
   void forget_the_departed();
+  void forget_the_guest();
 
   const Profile& profile_;
+  bool doubled_ = false;  // In this round, the guest is a seat's second login.
   std::size_t roster_bytes_ = 0;
   std::size_t folded_bytes_ = 0;  // Of the events that may have grown a view.
 };

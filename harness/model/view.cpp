@@ -7,6 +7,7 @@ namespace {
 
 std::optional<double> price_of(const Amount& amount, const json::value* key) {
   if (key == nullptr) return std::nullopt;
+  if (amount.prices.empty()) return number_of(*key);
   const auto price = amount.prices.find(text_of(*key));
   return price == amount.prices.end() ? 0 : price->second;
 }

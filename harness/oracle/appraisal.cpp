@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "harness/model/view_document.hpp"
+
 namespace foulplay {
 namespace {
 
@@ -78,11 +80,32 @@ class Appraiser {
     const bool certain = round_.lone() != nullptr && round_.before != nullptr && !call_.doubtful;
     if (call_.unmet && certain) call_.foul = std::max(call_.foul, Foul::condition);
     call_.doubtful |= call_.unmet && !certain;
-    for (const auto* amounts : {&command.costs, &command.gains}) {
-      for (const Amount& amount : *amounts) {
-        if (!certain && !amount.function.empty()) call_.args.erase(amount.answer_key());
-      }
+    command.for_each_amount([&](const Amount& amount) {
+      if (!certain && !amount.function.empty()) call_.args.erase(amount.answer_key());
+    });
+  }
+
+  // By the view at the last checkpoint, which only a lone order on the same connection is sure to have met.
+  void limits(const Command& command) {
+    if ((!command.reach && command.requirement.tests.empty()) || round_.lone() == nullptr || round_.before == nullptr ||
+        round_.new_connection.any() || call_.foul != Foul::fair || call_.doubtful)
+      return;
+    const CallInView before(profile_, *round_.before, order_.seat(), command, call_.args);
+    if (const Condition::Reading reading = before.requirement(); reading.holds == false) {
+      misplace(Foul::condition,
+               fmt::format("its `requires` does not hold, as {} is {}", reading.pointer, reading.found));
+      call_.slot = reading.pointer;
     }
+    const auto limit = command.reach ? command.reach->distance.at(call_.args) : std::nullopt;
+    if (!limit || before.position().empty() || before.target().empty()) return;
+    const CallInView after(profile_, views_, order_.seat(), command, call_.args);
+    const auto moved = [&](const Point& from, const Point& to) {
+      return to.empty() ? 0 : distance_between(*profile_.movement, from, to);
+    };
+    // Either may have been on the move, and a view may show rounded numbers.
+    const double distance = moved(before.position(), before.target());
+    if (distance > *limit * 1.02 + moved(before.position(), after.position()) + moved(before.target(), after.target()))
+      misplace(Foul::reach, fmt::format("it reaches {}, and the distance is {:.4g}", *limit, distance));
   }
 
   void place(const Command& command) {
@@ -195,6 +218,7 @@ void appraise(Order& order, const Profile& profile, const Scene& scene, const Gl
   appraiser.functions(profile.commands[order.call().command]);
   if (profile.has_rooms()) appraiser.place(profile.commands[order.call().command]);
   if (profile.turns && !profile.commands[order.call().command].any_turn) appraiser.turn();
+  appraiser.limits(profile.commands[order.call().command]);
 }
 
 }  // namespace foulplay

@@ -78,6 +78,17 @@ void Bookkeeper::allow_for_drift(const Round& round, std::vector<Account>& accou
   }
 }
 
+// What is conserved may pass between seats in ways that no one command declares, such as a wager that is paid out.
+bool Bookkeeper::is_left_to_conservation(const Order& order, const Account& account) const {
+  const Command& command = profile_.commands[order.call().command];
+  if (account.seat == order.seat())
+    return std::ranges::any_of(
+        command.flows, [&](const Flow& flow) { return flow.amount.balance == account.balance && flow.spread > 0; });
+  return index_by_name(profile_.state.stocks, profile_.state.balances[account.balance].name) != none &&
+         !order.call().claims_rival &&
+         std::ranges::none_of(command.costs, [](const Amount& cost) { return !cost.to.empty(); });
+}
+
 void Bookkeeper::post(const Order& order, const Round& round, std::vector<Account>& accounts) {
   for (Account& account : accounts) {
     const bool undeclared =
@@ -87,7 +98,8 @@ void Bookkeeper::post(const Order& order, const Round& round, std::vector<Accoun
     const bool touched =
         !undeclared && account.seat != order.seat() &&
         profile_.commands[order.call().command].touches.contains(profile_.state.balances[account.balance].name);
-    if (undeclared || touched) receive(account, order, {-unbounded, unbounded});
+    if (undeclared || touched || is_left_to_conservation(order, account))
+      receive(account, order, {-unbounded, unbounded});
     if (account.seat == order.seat() && account.last == nullptr) account.last = &order;
   }
   if (order.call().command == none) return;
@@ -140,7 +152,7 @@ Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& r
   Range sum;
   json::object args = order.call().args;
   if (by_entity) {
-    double dearest = amount.prices.empty() ? amount.unit : 0;
+    double dearest = !amount.prices.empty() ? 0 : amount.field.empty() ? amount.unit : unbounded;
     for (const auto& [key, price] : amount.prices) dearest = std::max(dearest, price);
     const std::string field = top_field(amount.field.fill(args, Template::Syntax::header));
     json::array settled;

@@ -14,6 +14,7 @@ class Bookkeeper {
 
  private:
   void allow_for_drift(const Round& round, std::vector<Account>& accounts) const;
+  bool is_left_to_conservation(const Order& order, const Account& account) const;
   void post(const Order& order, const Round& round, std::vector<Account>& accounts);
   void post_cost(const Order& order, const Amount& cost, const Round& round, std::vector<Account>& accounts) const;
   void post_gain(const Order& order, const Amount& gain, const Round& round, Account& account);

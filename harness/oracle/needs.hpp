@@ -26,6 +26,12 @@ bool any_effect(const Profile& profile, Test test) {
   });
 }
 
+template <class Test>
+bool any_move(const Profile& profile, Test test) {
+  return std::ranges::any_of(profile.workflows,
+                             [&](const Workflow& workflow) { return std::ranges::any_of(workflow.moves, test); });
+}
+
 inline bool has_costs(const Profile& profile) {
   return any_command(profile, [](const Command& command) { return !command.costs.empty(); });
 }

@@ -25,6 +25,9 @@ class Oracle {
   virtual void on_settled(const Order& /*order*/) {}
   virtual void on_closure(const Closure& /*closure*/) {}
   virtual void on_round(const Round& /*round*/) {}
+  virtual void on_audit(const Audit& /*audit*/) {}
+  virtual void on_census(const Census& /*census*/) {}
+  virtual void on_asserted(const Asserted& /*asserted*/) {}
   virtual void on_backlog(const Backlog& /*backlog*/) {}
   virtual void on_stall(const Stall& /*stall*/) {}
   virtual void on_printed(std::string_view /*text*/) {}

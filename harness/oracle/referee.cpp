@@ -50,7 +50,15 @@ void Referee::record(Event&& event) {
   if (ends_round) scene_.follow(event);
 }
 
+void Referee::take(const Connecting& connecting) {
+  attendance_.note_arrival(connecting.seat);
+  renewed_.new_connection.set(connecting.seat);
+}
+
 void Referee::take(const Heard& heard) {
+  if (const auto& turn = scene_.views.at(heard.seat).turn; turn && heard.seat != guest_seat)
+    renewed_.new_turn |= std::exchange(turns_.at(heard.seat), turn) != turn;
+  leads_.hear(heard);
   if (overhear) overhear(heard.text, scene_.views.at(heard.seat).me.value_or(""));
   for (const auto& entity : heard.update->entities) {
     if (!before_.at(heard.seat).entities.contains(entity->key)) glimpsed_.at(heard.seat).insert(entity->key);
@@ -98,6 +106,18 @@ void Referee::take(const Printed& printed) {
   for (const auto& oracle : oracles_) oracle->on_printed(printed.text);
 }
 
+void Referee::take(const Audit& audit) {
+  for (const auto& oracle : oracles_) oracle->on_audit(audit);
+}
+
+void Referee::take(const Census& census) {
+  for (const auto& oracle : oracles_) oracle->on_census(census);
+}
+
+void Referee::take(const Asserted& asserted) {
+  for (const auto& oracle : oracles_) oracle->on_asserted(asserted);
+}
+
 void Referee::take(const Replayed& replayed) {
   for (const auto& oracle : oracles_) oracle->on_replayed(replayed.difference);
 }
@@ -106,11 +126,15 @@ void Referee::take(const Crash& crash) {
   for (const auto& oracle : oracles_) oracle->on_crash(crash);
 }
 
-Round Referee::open_round(const Views* before) {
+Round Referee::open_round(const Views* before, Time now) {
   Round round{.orders = std::exchange(orders_, {}),
               .before = before,
               .visit = std::exchange(visit_, std::nullopt),
-              .disturbed = attendance_.disturbed()};
+              .disturbed = attendance_.disturbed(),
+              .ended_at = now,
+              .new_connection = std::exchange(renewed_.new_connection, {}),
+              .new_match = std::exchange(renewed_.new_match, {}),
+              .new_turn = std::exchange(renewed_.new_turn, false)};
   for (Order& order : round.orders) appraise(order, profile_, scene_, glimpsed_, round);
   return round;
 }
@@ -118,11 +142,39 @@ Round Referee::open_round(const Views* before) {
 void Referee::take(const Checkpoint& checkpoint) {
   // A newcomer's command may rightly have been obeyed, and the History does not say what that sets going.
   barged_ |= visit_ && visit_->action == Action::barge;
-  checkpoint.at_rest && !barged_ ? judge_at_rest(checkpoint.at) : close_round(open_round(nullptr));
+  if (!checkpoint.at_rest || barged_) {
+    Round round = open_round(nullptr, 0);
+    return close_round(round);
+  }
+  const bool unsettled = visit_ && (visit_->action == Action::drop || visit_->action == Action::second_login);
+  unsettled ? judge_unsettled(checkpoint.at) : judge_at_rest(checkpoint.at);
+}
+
+// A seat has been away, or in two places, so its view does not show what the round did. Answers still do.
+void Referee::judge_unsettled(Time now) {
+  Round round = open_round(nullptr, now);
+  read_signs(profile_, scene_, round.orders);
+  for (const Order& order : round.orders) mask_.widen(order);
+  std::vector<Change> unknown;
+  attendance_.account_for_moves(round, unknown);
+  close_round(round);
+  attendance_.update(round, true);
+  before_ = scene_.views;
+  round_began_ = now;
+}
+
+void Referee::note_renewals(Round& round) {
+  for (int seat = 0; seat < seat_count; ++seat) {
+    if (std::exchange(phases_.at(seat), scene_.views.at(seat).phase) != phases_.at(seat)) round.new_match.set(seat);
+  }
+  for (const Order& order : round.orders) {
+    if (profile_.room && profile_.room->moves_seats(order.call().command) && !order.turned_down())
+      round.new_match.set();
+  }
 }
 
 void Referee::judge_at_rest(Time now) {
-  Round round = open_round(&before_);
+  Round round = open_round(&before_, now);
   round.after = &scene_.views;
   const Announcements announcements = read_signs(profile_, scene_, round.orders);
   for (const Order& order : round.orders) {
@@ -194,20 +246,9 @@ void Referee::note_motion(const Round& round) {
   }
 }
 
-// Whatever was obeyed that is neither a finding nor plainly legal.
-void Referee::note_lead(const Round& round, const Order& order) {
-  const Invocation& call = order.call();
-  if (!order.is_case() || call.command == none || order.turned_down() || round.blames(order)) return;
-  if (obeyed(order) && (call.foul == Foul::type || call.foul == Foul::invented)) {
-    log_.lead(order, (call.foul == Foul::type ? "a mistyped `" : "an id that names nothing in `") + call.slot +
-                         "`, with no change that the profile watches");
-  } else if (call.foul == Foul::fair && !call.oddity.empty() &&
-             (obeyed(order) || (round.lone() != nullptr && !round.moved.empty()))) {
-    log_.lead(order, call.oddity);
-  }
-}
-
-void Referee::close_round(const Round& round) {
+void Referee::close_round(Round& round) {
+  note_renewals(round);
+  leads_.note(round);
   note_outcomes(round);
   for (const auto& oracle : oracles_) oracle->on_round(round);
   for (std::set<EntityKey>& keys : glimpsed_) keys.clear();
@@ -217,7 +258,6 @@ void Referee::note_outcomes(const Round& round) {
   PlayResult& result = log_.result();
   for (const Order& order : round.orders) {
     result.features.insert(feature_of(order, round));
-    note_lead(round, order);
     if (order.call().foul != Foul::fair) result.last_foul = order.message;
     if (!order.plain()) continue;
     const Command& command = profile_.commands[order.call().command];

@@ -3,6 +3,7 @@
 #include "harness/oracle/appraisal.hpp"
 #include "harness/oracle/attendance.hpp"
 #include "harness/oracle/bookkeeper.hpp"
+#include "harness/oracle/leads.hpp"
 #include "harness/oracle/oracle.hpp"
 
 namespace foulplay {
@@ -22,11 +23,11 @@ class Referee final : public History {
   std::function<void(std::string_view, std::string_view)> overhear;
 
  private:
-  // These only move the scene.
+  // It only moves the scene.
   void take(const Identified& /*identified*/) {}
-  void take(const Placed& /*placed*/) {}
 
-  void take(const Connecting& connecting) { attendance_.note_arrival(connecting.seat); }
+  void take(const Placed& placed) { renewed_.new_match.set(placed.seat); }
+  void take(const Connecting& connecting);
   void take(const Said& said) { log_.transcribe(said.seat, said.sent, said.text); }
   void take(const Heard& heard);
   void take(Order& order);
@@ -37,16 +38,20 @@ class Referee final : public History {
   void take(const Printed& printed);
   void take(const StepBegun& begun) { log_.at(begun); }
   void take(const Checkpoint& checkpoint);
+  void take(const Audit& audit);
+  void take(const Census& census);
+  void take(const Asserted& asserted);
   void take(const Replayed& replayed);
   void take(const Crash& crash);
 
-  Round open_round(const Views* before);
+  Round open_round(const Views* before, Time now);
+  void note_renewals(Round& round);
+  void judge_unsettled(Time now);
   void judge_at_rest(Time now);
   void annotate_findings(const Round& round, Time now);
   void note_motion(const Round& round);
-  void note_lead(const Round& round, const Order& order);
   void note_outcomes(const Round& round);
-  void close_round(const Round& round);
+  void close_round(Round& round);
 
   const Profile& profile_;
   Scene scene_;
@@ -57,6 +62,10 @@ class Referee final : public History {
   Glimpses glimpsed_;
   Mask mask_;
   Bookkeeper bookkeeper_;
+  Leads leads_{context_};
+  Round renewed_;  // Only what has begun anew since the last.
+  std::array<std::optional<std::string>, seat_count> turns_;
+  std::array<int, seat_count> phases_{};
   Views before_;
   std::vector<Order> orders_;
   std::optional<Visit> visit_;

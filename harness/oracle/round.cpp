@@ -29,6 +29,11 @@ Fields harm_in(const Order& order, const Profile& profile) {
   return by_pattern ? Fields{profile.commands[order.call().command].sign()} : Fields();
 }
 
+Fields harm_in_obeying(const Order& order, const Round& round, const Profile& profile) {
+  const Command& command = profile.commands[order.call().command];
+  return order.answered || command.accepted || command.announced ? harm_in(order, profile) : round.moved;
+}
+
 int seat_named(const json::object& args, std::string_view slot, const Views& views) {
   const json::value* name = args.if_contains(slot);
   for (int seat = 0; name != nullptr && seat < max_players; ++seat) {

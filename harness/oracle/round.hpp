@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bitset>
+
 #include "harness/model/history.hpp"
 
 namespace foulplay {
@@ -50,7 +52,27 @@ struct Round {
   const Order* suspect = nullptr;  // The likeliest cause of what is unexplained.
   std::optional<Visit> visit;
   bool disturbed = false;  // Somebody has come to the room or gone from it since the script, as far as is known yet.
+  Time ended_at = 0;       // Unknown under load.
 
+  // What has begun anew in it, so that what was counted over the old one no longer holds.
+  std::bitset<seat_count> new_connection;
+  std::bitset<seat_count> new_match;
+  bool new_turn = false;
+
+  bool renews(int seat, Tenure tenure) const {
+    return (tenure == Tenure::connection && new_connection[seat]) || (tenure == Tenure::turn && new_turn) ||
+           (tenure <= Tenure::match && new_match[seat]);
+  }
+  // The seat whose account sent it.
+  int account_of(const Order& order) const {
+    return order.seat() == guest_seat && visit && visit->action == Action::second_login ? visit->seat : order.seat();
+  }
+  // By when the server had dealt with it, if that is known.
+  std::optional<Time> done_by(const Order& order) const {
+    return order.answered ? order.settled_at
+           : ended_at > 0 ? std::optional(std::max(ended_at, order.settled_at))
+                          : std::nullopt;
+  }
   bool blames(const Order& order) const { return &order == suspect && !unexplained.empty(); }
   // The round's only order, if it has just one.
   const Order* lone() const { return orders.size() == 1 ? &orders.front() : nullptr; }
@@ -70,6 +92,8 @@ int seat_named(const json::object& args, std::string_view slot, const Views& vie
 Fields harm_in(const Round& round, const Profile& profile);
 Fields harm_in(const Account& account, const Profile& profile);
 Fields harm_in(const Order& order, const Profile& profile);
+// For an order that should not have been obeyed: its sign; or, if it has none, what changed.
+Fields harm_in_obeying(const Order& order, const Round& round, const Profile& profile);
 
 // Each seat's own balances, values and entities, a line each.
 std::string describe_holdings(const Views& views, const Profile& profile);

@@ -77,7 +77,12 @@ Announcements read_signs(const Profile& profile, const Scene& scene, std::vector
   for (Order& order : orders) {
     if (order.kind == Order::Kind::command || order.kind == Order::Kind::noise) by_seat[order.seat()].push_back(&order);
   }
-  for (const auto& [seat, sent] : by_seat) read_replies(profile, scene, sent, by_seat.size() == 1);
+  // In a race for what can be had once, the losers are told so.
+  const int first = orders.empty() ? none : orders.front().call().command;
+  const bool race =
+      first != none && profile.commands[first].once && profile.refusal_of(first) != nullptr &&
+      std::ranges::all_of(orders, [&](const Order& order) { return order.call().command == first && !order.lost; });
+  for (const auto& [seat, sent] : by_seat) read_replies(profile, scene, sent, by_seat.size() == 1 || race);
   if (const int command = orders.size() == 1 ? orders.front().call().command : none; command != none) {
     if (const auto& announced = profile.commands[command].announced;
         announced && !profile.state.drifts.contains(profile.commands[command].sign()))

@@ -47,12 +47,10 @@ void VerdictLog::moved(std::string_view field, double distance) {
   furthest = std::max(furthest, distance);
 }
 
-void VerdictLog::lead(const Order& order, const std::string& what) {
-  Lead lead{profile_.commands[order.call().command].name, "was obeyed with " + what};
+void VerdictLog::lead(Lead lead) {
   if (result_.leads.size() == max_findings ||
       std::ranges::any_of(result_.leads, [&](const Lead& other) { return other.is_like(lead); }))
     return;
-  lead.sent = describe(*order.message);
   result_.leads.push_back(std::move(lead));
 }
 

@@ -29,7 +29,7 @@ class VerdictLog {
   void transcribe(int seat, bool sent, std::string_view text);
   void at(const StepBegun& begun) { std::tie(step_, turn_) = std::pair(begun.step, begun.turn); }
   void moved(std::string_view field, double distance);
-  void lead(const Order& order, const std::string& what);
+  void lead(Lead lead);
 
   std::size_t step() const { return step_; }
   PlayResult& result() { return result_; }

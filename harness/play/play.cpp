@@ -44,7 +44,8 @@ Course Play::course() const {
 
 bool Play::is_deserted() const {
   return match_.profile.outlasts_seats() && !seats_.empty() &&
-         std::ranges::none_of(seats_ | std::views::values, &Player::seated);
+         std::ranges::none_of(seats_ | std::views::values,
+                              [](const Player& seat) { return seat.seated() || seat.away; });
 }
 
 Task Play::run() {
@@ -77,6 +78,7 @@ Task Play::play_steps() {
   try {
     for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
     if (unchecked_) co_await check();
+    co_await audit();
   } catch (const Unanswered&) {
     unanswered = std::current_exception();
   }
@@ -111,6 +113,8 @@ Task Play::perform(std::size_t index) {
     co_return static_cast<void>(co_await match_.sleep_until(match_.now() + from_ms(step.ms)));
   if (step.action == Action::repeat) co_return co_await repeat(step, index);
   if (step.action == Action::enter) co_return co_await enter(step, index);
+  if (step.action == Action::new_room) co_return co_await start_new_room();
+  if (step.action == Action::census) co_return co_await take_census(step, index);
   const std::shared_ptr<const Message> last_case = last_case_;
   int seat = none;
   if (step.action != Action::trial) co_await find_player(step, seat);
@@ -123,8 +127,8 @@ Task Play::perform(std::size_t index) {
     recast.seat = seat;
     co_await perform_seated(recast, index);
   }
-  if (match_.unsendable.empty()) co_return;
-  course_.unsendable = std::exchange(match_.unsendable, {});
+  if (match_.unsendable.empty() && (step.unmet == 0 || !step.as.empty())) co_return;
+  if (!match_.unsendable.empty()) course_.unsendable = std::exchange(match_.unsendable, {});
   sent_in_vain_ = was_checked && step.action == Action::send && last_case_ == last_case;
 }
 
@@ -139,7 +143,14 @@ Task Play::perform_seated(const Step& step, std::size_t index) {
     co_await resume_reading(seats_.at(step.seat));
   co_await take_seat(step.seat);
   Player& seat = seats_.at(step.seat);
+  if (step.seat < room_.size && step.as.empty()) lend_eyes(step.like.value_or(step.seat), seat);
   switch (step.action) {
+    case Action::drop:
+      co_return co_await depart(seat, step.name == "close" ? Departure::close : Departure::drop);
+    case Action::second_login:
+      co_return co_await log_in_twice(step, index);
+    case Action::wear_down:
+      co_return co_await wear_down(step, index);
     case Action::reconnect:
       for (int turn = 0; turn < step.times; ++turn) {
         co_await seat.leave();
@@ -169,6 +180,7 @@ Task Play::check() {
   const bool unwelcome = std::exchange(match_.unwelcome, false);
   std::vector<Player*> present;
   for (auto& [index, seat] : seats_) {
+    if (seat.away) continue;
     if (!seat.reading()) co_await resume_reading(seat);
     present.push_back(&seat);
   }
@@ -177,6 +189,8 @@ Task Play::check() {
   last_mover_ = none;
   if (intruder_) match_.record(intruder_->visit());
   intruder_.reset();
+  if (std::exchange(had_absence_, present.size() < seats_.size())) match_.record(Visit{Action::drop});
+  assert_invariants();
   if (new_output_) match_.record(Printed{new_output_()});
   match_.record(Checkpoint{.at = match_.now()});
   for (Player* seat : present) seat->clear_record();

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "harness/model/view_document.hpp"
 #include "harness/play/intruder.hpp"
 #include "harness/play/player.hpp"
 #include "harness/play/turnstile.hpp"
@@ -51,6 +52,7 @@ class Play final : public Actor {
   Task take_seat(int index);
   Task check();
   Task send(const Step& step, std::size_t index, Player::Purpose purpose = Player::Purpose::trial);
+  Step with_last_values(Step step) const;
   Task deliver(Player& seat, Parcel parcel, bool rush);
   Task keep_streaming(const Step& step, std::size_t index);
   Task take_turnstile();
@@ -79,6 +81,20 @@ class Play final : public Actor {
   Task enter(const Step& step, std::size_t index);
   void note_moves(const Parcel& parcel);
 
+  Task depart(Player& seat, Departure departure);
+  Task log_in_twice(const Step& step, std::size_t index);
+  Task start_new_room();
+  Task take_census(const Step& step, std::size_t index);
+  Task ask_again(Player& seat);
+  Task audit();
+  Task show_all(bool after_relog);
+  void assert_invariants();
+
+  Task take_up_position(const Step& step, std::size_t index);
+  Task walk(int seat, Point goal, std::size_t index);
+  Task wear_down(const Step& step, std::size_t index);
+  void lend_eyes(int from, Player& to);
+
   void release_turnstile();
 
   bool is_deserted() const;
@@ -94,6 +110,7 @@ class Play final : public Actor {
   std::map<int, Player> seats_;
   std::optional<Intruder> intruder_;  // Stays until the next check.
   std::array<std::shared_ptr<const Message>, seat_count> last_sent_;
+  std::map<int, json::object> last_args_;  // Of each command's last plain use.
   std::shared_ptr<const Message> exposed_;
   std::shared_ptr<const Message> last_case_;
   std::optional<std::string> refusal_;  // The reason in the latest numbered one.
@@ -101,7 +118,8 @@ class Play final : public Actor {
   std::size_t repeating_ = 0;           // The latest repeat step: what its turns find needs it too.
   int turn_ = 0;
   bool unchecked_ = true;
-  bool sent_in_vain_ = false;  // The one step since the last check came to nothing that the wire can carry.
+  bool had_absence_ = false;   // Since the last check, a seat has been away.
+  bool sent_in_vain_ = false;  // The one step since the last check came to nothing that could be sent.
 
   int last_mover_ = none;  // Since the last check.
 

@@ -15,7 +15,7 @@ int Play::cast(const Step& step, const Room& room) const {
     const bool entitled = command == nullptr || is_for(command->by, view.roles);
     const bool by_turn = command != nullptr && profile.turns && !profile.turns->pass && !command->any_turn && view.turn;
     // One who is asked for by role is meant as one who has no other right to send it.
-    return std::tuple(is_for(wanted, view.roles), seat != former_, entitled == (wanted == 0),
+    return std::tuple(is_for(wanted, view.roles), seat != former_ && !seats_.at(seat).away, entitled == (wanted == 0),
                       by_turn && (view.turn == view.me) != step.out_of_turn,
                       cue != nullptr && is_for(cue->by, view.cast | view.roles), seat == room.first + step.seat);
   };
@@ -30,7 +30,7 @@ Task Play::find_player(const Step& step, int& seat) {
   if (step.seat == spectator_seat ? !profile.spectator_captures : step.seat >= room_.size) co_return;
   const bool by_turn = profile.turns && !profile.turns->pass;
   seat = step.seat;
-  if (step.seat == spectator_seat || (!profile.has_rooms() && !by_turn)) co_return;
+  if (step.seat == spectator_seat || step.pinned || (!profile.has_rooms() && !by_turn)) co_return;
   // Whose turn it is shows only once the last move has been seen.
   if (by_turn && step.action == Action::send && !step.rush && last_mover_ != none) {
     co_await check();
@@ -38,6 +38,17 @@ Task Play::find_player(const Step& step, int& seat) {
   }
   seat = cast(step, room_);
   if (by_turn && step.action == Action::send) last_mover_ = seat;
+}
+
+// With the ids that the other has been given, but for its secrets.
+void Play::lend_eyes(int from, Player& to) {
+  if (from >= room_.size) return;
+  to.eyes = from;
+  if (from == to.index()) return;
+  for (const auto& [name, value] : json::object(match_.variables.at(from))) {
+    if (name != "me" && match_.profile.refreshed.contains(name) && !match_.profile.secrets.contains(name))
+      match_.variables.at(to.index())[name] = value;
+  }
 }
 
 void Play::note_moves(const Parcel& parcel) {

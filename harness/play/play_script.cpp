@@ -34,6 +34,7 @@ Task Play::fill(Room& room, Standing standing) {
     co_await room.ticket.enrol(match_, seat - room.first, false, match_.variables.at(seat));
     co_await player.join();
     share(room, seat);
+    co_await ask_again(player);
   }
   co_await check();
 }

@@ -7,8 +7,13 @@
 namespace foulplay {
 
 Task Play::send(const Step& step, std::size_t index, Player::Purpose purpose) {
+  if (step.again) {
+    const Step literal = with_last_values(step);
+    co_return co_await send(literal, index, purpose);
+  }
   if (step.action == Action::send && !step.rush && purpose == Player::Purpose::trial)
     co_await arrange_turn(step, index);
+  if (step.action == Action::send && purpose != Player::Purpose::chore) co_await take_up_position(step, index);
   Player& seat = seats_.at(step.seat);
   for (int copy = 0; copy < step.times && seat.seated(); ++copy) {
     std::vector<Parcel> parcels;
@@ -38,6 +43,20 @@ Task Play::send(const Step& step, std::size_t index, Player::Purpose purpose) {
   }
 }
 
+Step Play::with_last_values(Step step) const {
+  step.again = false;
+  for (Call& call : step.calls) {
+    const int command = match_.profile.command_index(call.command);
+    if (!last_args_.contains(command)) continue;
+    for (const auto& [name, sent] : last_args_.at(command)) {
+      json::value& value = call.args[name] = sent;
+      // The server's own text is no symbol.
+      if (value.is_string() && value.get_string().starts_with('@')) value.get_string().insert(0, "@");
+    }
+  }
+  return step;
+}
+
 // The copies are chores, so that the whole stream is one order.
 Task Play::keep_streaming(const Step& step, std::size_t index) {
   const Profile& profile = match_.profile;
@@ -61,6 +80,7 @@ Task Play::deliver(Player& seat, Parcel parcel, bool rush) {
   const std::shared_ptr<const Message> message = last_case_ = exposed_ = parcel.message;
   course_.exposure = {match_.now(), message->step, describe(*message)};
   note_moves(parcel);
+  if (const Order& order = parcel.orders.front(); order.plain()) last_args_[order.call().command] = order.call().args;
   seat.send(std::move(parcel));
   if (message->fault == Fault::sound) co_return;
   co_await await_ending(match_, seat, *message);

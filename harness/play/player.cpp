@@ -25,6 +25,7 @@ Task Player::join(bool small_receive_buffer) {
   link_.reset();
   if (has_sat_) co_await log_in_again(match_, cast_, variables());
   ending_.reset();
+  away = false;
   reading_ = true;
   clear_record();
   match_.record(Connecting{index_, &variables()});
@@ -42,6 +43,15 @@ Task Player::leave() {
   if (!co_await match_.until([this] { return session_.stage() == Session::Stage::absent; }, patience / 4))
     on_closed(dropped);
   link_.reset();
+}
+
+Task Player::drop() {
+  // So that what has been sent is on its way.
+  co_await match_.sleep_until(match_.now() + from_ms(1));
+  if (!seated()) co_return;
+  session_.leave();
+  link_.reset();
+  on_closed(dropped);
 }
 
 void Player::on_response(const Response& response) {

@@ -24,6 +24,8 @@ class Player final : public Client {
   // With the variables that the seat has now. Throws BrokeOff or SeatLost.
   Task join(bool small_receive_buffer = false);
   Task leave();
+  // With no close frame, as when a cable is pulled.
+  Task drop();
 
   enum class Purpose : std::uint8_t { trial, chore, script };
   std::vector<Parcel> pack(const Step& step, std::size_t step_index, Purpose purpose);
@@ -58,7 +60,8 @@ class Player final : public Client {
 
   // It may be out of the room, where a server need not answer a query, nor take it back.
   bool adrift = false;
-  int eyes;  // The seat whose view its symbols are looked up in.
+  bool away = false;  // It has gone on purpose, and comes back only when a step needs it.
+  int eyes;           // The seat whose view its symbols are looked up in.
 
   Roles cast() const override { return cast_; }
   int index() const { return index_; }

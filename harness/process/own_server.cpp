@@ -81,7 +81,7 @@ std::string OwnServer::last_output() const {
   for (int lines = 0; lines <= most_lines && start != std::string::npos && start > 0; ++lines)
     start = text.rfind('\n', start - 1);
   if (start == std::string::npos && text.size() == output_bytes) start = std::min(text.find('\n'), text.size() - 1);
-  return text.substr(start == std::string::npos ? 0 : start + 1);
+  return text.substr(start == std::string::npos || text.empty() ? 0 : start + 1);
 }
 
 std::string OwnServer::output_since(std::uintmax_t& read) const {

@@ -5,68 +5,12 @@
 namespace foulplay {
 namespace {
 
-using Type = Slot::Type;
-
-Fields slot_names(const Command& command) {
-  Fields names;
-  for (const Slot& slot : command.slots) names.insert(slot.name);
-  return names;
-}
-
-// The name of a slot that passes the test, or nothing if the key is absent.
-template <class Test>
-std::string slot_at(const Section& table, std::string_view key, const Command& command, Test fits,
-                    std::string_view need) {
-  const auto node = table.find(key);
-  if (!node) return "";
-  if (!fits(command.slots[node->reference(command.slots, "slot")])) node->fail("expected " + std::string(need));
-  return node->text();
-}
-
-bool is_quantity(const Slot& slot) { return slot.numeric() && !slot.list && slot.tuple == 0; }
-bool any_slot(const Slot& /*slot*/) { return true; }
-
-std::vector<Amount> read_amounts(const Section& parent, std::string_view key, const Command& command,
-                                 Profile& profile) {
-  std::vector<Amount> amounts;
-  for (const auto& [balance, node] : parent.members_at(key)) {
-    Amount& amount = amounts.emplace_back(Amount{.balance = index_by_name(profile.state.balances, balance)});
-    if (amount.balance == none) node.fail("there is no such balance in state.balances");
-    if (!node.is_table()) {
-      amount.unit = node.positive();
-      continue;
-    }
-    const Section table =
-        node.table({"price", "amount", "by", "field", "prices", "times", "plus", key == "cost" ? "to" : "later"});
-    if (const auto function = table.find("amount")) {
-      node.table({"amount", key == "cost" ? "to" : "later"});
-      amount.function = read_function(*function, profile.dialect);
-    }
-    table.read("price", amount.unit, &Node::positive);
-    table.read("plus", amount.plus, &Node::positive);
-    amount.by = slot_at(table, "by", command, any_slot, "");
-    amount.times = slot_at(table, "times", command, is_quantity, "a slot that holds one number");
-    amount.to = slot_at(table, "to", command, [](const Slot& slot) { return slot.type == Type::seat; }, "a seat slot");
-    table.read("later", amount.later, &Node::flag);
-    if (const auto field = table.find("field")) amount.field = read_template(*field, slot_names(command));
-    for (const auto& [choice, price] : table.members_at("prices")) amount.prices[choice] = price.number();
-    const Slot* by = command.slot(amount.by);
-    const bool looked_up = by != nullptr && (!by->names_entity() || !amount.field.empty());
-    if (looked_up == amount.prices.empty())
-      node.fail("`prices` goes with `by`, and with `field` too where `by` names entities");
-    for (const json::value& choice : by == nullptr ? json::array() : by->choices) {
-      if (!amount.prices.contains(text_of(choice))) node.fail("`prices` has none for " + text_of(choice));
-    }
-  }
-  return amounts;
-}
-
 Effect read_effect(const Node& node, const Command& command, const Profile& profile) {
   const Section table = node.table({"on", "value", "adds", "field", "is", "change", "gone", "count", "unless"});
   Effect effect;
   effect.slot = slot_at(table, "on", command, std::mem_fn(&Slot::names_entity), "a slot that names entities");
   effect.count = slot_at(table, "count", command, is_quantity, "a slot that holds one number");
-  effect.unless = slot_at(table, "unless", command, any_slot, "");
+  effect.unless = slot_at(table, "unless", command);
   if (const auto value = table.find("value"))
     effect.value = value->reference(profile.state.values, "value in state.values");
   if (const auto adds = table.find("adds"))
@@ -120,10 +64,10 @@ void read_evidence(const Section& table, Fields holes, Command& command) {
 }
 
 Command read_command(const std::string& name, const Node& node, const Fields& variables, Profile& profile) {
-  const Section table =
-      node.table({"send",    "slots",     "cost",      "gain",     "effect",   "setup",     "later",  "spreads",
-                  "takes",   "rate",      "coalesced", "any_turn", "weight",   "by",        "during", "accepted",
-                  "refused", "announced", "ack",       "evidence", "requires", "arguments", "stream"});
+  const Section table = node.table(
+      {"send",      "slots",     "cost",   "gain", "effect",   "setup",    "later",   "spreads",   "takes", "rate",
+       "coalesced", "any_turn",  "weight", "by",   "during",   "accepted", "refused", "announced", "ack",   "evidence",
+       "requires",  "arguments", "stream", "once", "cooldown", "within",   "undoes",  "heard_by"});
   Command command{.name = name, .line = node.line()};
   for (const auto& [slot_name, slot] : table.members_at("slots")) {
     if (slot_name == "seq" || slot_name == "me") slot.fail("this name is taken");
@@ -133,13 +77,12 @@ Command read_command(const std::string& name, const Node& node, const Fields& va
   read_send(table.at("send"), variables, profile, command);
   if (const auto by = table.find("by")) command.by = read_roles(*by, profile);
   if (const auto during = table.find("during")) command.during = read_phases(*during, profile);
-  command.costs = read_amounts(table, "cost", command, profile);
-  command.gains = read_amounts(table, "gain", command, profile);
+  read_prices(table, command, profile);
   for (const Node& effect : table.items_at("effect")) command.effects.push_back(read_effect(effect, command, profile));
   table.read("later", command.later, &Node::names);
   table.read("spreads", command.spreads, &Node::names);
   table.read("takes", command.takes_ms, &Node::duration_ms);
-  if (const auto function = table.find("requires")) command.condition = read_function(*function, profile.dialect);
+  read_limits(table, command, profile);
   if (const auto function = table.find("arguments")) command.arguments = read_function(*function, profile.dialect);
   if (const auto found = table.find("stream")) {
     const Section stream = found->table({"every", "times"});
@@ -148,8 +91,6 @@ Command read_command(const std::string& name, const Node& node, const Fields& va
   table.read("coalesced", command.coalesced, &Node::flag);
   table.read("any_turn", command.any_turn, &Node::flag);
   if (const auto weight = table.find("weight")) command.weight = weight->integer(0, 1'000'000);
-  if (const auto rate = table.find("rate"))
-    command.limit = add_limit(rate->table({"per_second", "burst"}), "per_second", profile);
   return command;
 }
 
@@ -171,6 +112,15 @@ void find_tag(Command& command, const std::vector<Command>& all) {
 
 }  // namespace
 
+json::object read_args(const Section& table, const Command& command) {
+  json::object args;
+  for (const auto& [name, value] : table.members_at("args")) {
+    if (command.slot(name) == nullptr) value.fail(command.name + " has no such slot");
+    args[name] = value.to_json();
+  }
+  return args;
+}
+
 Call read_call(const Node& node, const Profile& profile) {
   if (!node.is_text()) node.table({"command", "args", "arguments"});
   return read_cue(node, profile, false).call;
@@ -178,14 +128,15 @@ Call read_call(const Node& node, const Profile& profile) {
 
 Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
   const std::optional<Section> table =
-      node.is_text() ? std::nullopt : std::optional(node.table({"command", "args", "arguments", "by"}));
+      node.is_text() ? std::nullopt : std::optional(node.table({"command", "args", "arguments", "by", "wait"}));
   const Command& command =
       profile.commands[(table ? table->at("command") : node).reference(profile.commands, "command")];
   Cue cue{{command.name}};
   if (!table) return cue;
-  for (const auto& [name, value] : table->members_at("args")) {
-    if (command.slot(name) == nullptr) value.fail(command.name + " has no such slot");
-    cue.call.args[name] = value.to_json();
+  cue.call.args = read_args(*table, command);
+  if (const auto wait = table->find("wait")) {
+    if (!in_setup) wait->fail("this goes in a command's `setup`");
+    cue.wait_ms = wait->duration_ms();
   }
   if (const auto function = table->find("arguments")) {
     if (!profile.dialect.adapter_command)
@@ -200,16 +151,23 @@ Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
   return cue;
 }
 
-void read_commands(const Node& node, const Fields& variables, Profile& profile) {
+void read_commands(const Section& root, const Fields& variables, Profile& profile) {
+  const Node node = root.at("commands");
   const auto members = node.members();
   if (members.empty()) node.fail("expected at least one command");
   for (const auto& [name, command] : members)
     profile.commands.push_back(read_command(name, command, variables, profile));
+  read_workflows(root, profile);
   for (std::size_t index = 0; index < members.size(); ++index) {
     Command& command = profile.commands[index];
     find_tag(command, profile.commands);
-    for (const Node& call : Section(members[index].second).items_at("setup"))
-      command.setup.push_back(read_cue(call, profile, true));
+    const Section table(members[index].second);
+    for (const Node& call : table.items_at("setup")) {
+      const bool is_workflow = call.is_text() && profile.command_index(call.text()) == none &&
+                               index_by_name(profile.workflows, call.text()) != none;
+      is_workflow ? set_up_by_workflow(call, command, profile) : command.setup.push_back(read_cue(call, profile, true));
+    }
+    if (const auto undoes = table.find("undoes")) command.undo = read_undo(*undoes, profile);
   }
 }
 

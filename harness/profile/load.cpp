@@ -122,10 +122,11 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   toml::table document = parse_document(text, file, profile_version);
   apply_base_and_definitions(document);
   const Section root =
-      Node(document, "").table({"version", "name",  "extends", "define",   "parallel", "reconnects", "secrets",
-                                "wire",    "turns", "metrics", "match",    "join",     "spectator",  "message",
-                                "reply",   "state", "sync",    "commands", "promises", "players",    "roles",
-                                "phases",  "room",  "lobby",   "play",     "adapter",  "world"});
+      Node(document, "").table({"version",  "name",   "extends",  "define",   "parallel", "reconnects", "secrets",
+                                "wire",     "turns",  "metrics",  "match",    "join",     "spectator",  "message",
+                                "reply",    "state",  "sync",     "commands", "promises", "players",    "roles",
+                                "phases",   "room",   "lobby",    "play",     "adapter",  "world",      "workflows",
+                                "movement", "always", "sometimes"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
@@ -139,8 +140,13 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   Fields variables = read_joining(root, profile);
   read_server_messages(root, variables, profile);
   if (const auto message = root.find("message")) read_message(*message, variables, profile);
-  if (const auto promises = root.find("promises")) read_promises(*promises, profile);
-  read_commands(root.at("commands"), variables, profile);
+  if (const auto promises = root.find("promises")) read_promises(*promises, variables, profile);
+  read_movement_position(root, profile);
+  read_commands(root, variables, profile);
+  read_movement_command(root, profile);
+  read_invariants(root, profile);
+  for (const Node& query : root.find("state") ? Section(root.at("state")).items_at("queries") : std::vector<Node>())
+    profile.state.queries.push_back(read_call(query, profile));
   read_sync(root, variables, profile);
   if (const auto keepalive = root.find("wire") ? Section(root.at("wire")).find("keepalive") : std::nullopt)
     read_keepalive(*keepalive, variables, profile.dialect);

@@ -51,10 +51,11 @@ int add_limit(const Section& table, std::string_view rate_key, Profile& profile)
   return static_cast<int>(profile.limits.size()) - 1;
 }
 
-void read_promises(const Node& node, Profile& profile) {
+void read_promises(const Node& node, const Fields& variables, Profile& profile) {
   const Section table =
-      node.table({"framing", "binary", "malformed", "utf8", "size", "rate", "budget", "ping", "abuse", "acks",
-                  "slow_reader", "replay", "fog", "order", "credentials", "takeover", "seats", "idle", "errors"});
+      node.table({"framing",     "binary",   "malformed", "utf8",        "size",   "rate",  "budget",
+                  "ping",        "abuse",    "acks",      "slow_reader", "replay", "fog",   "order",
+                  "credentials", "takeover", "seats",     "idle",        "errors", "owned", "counts"});
   Promises& promises = profile.promises;
   table.read("framing", promises.framing, close_only);
   table.read("binary", promises.binary, close_only);
@@ -88,6 +89,13 @@ void read_promises(const Node& node, Profile& profile) {
     errors.read("when", promises.error_message, &Node::pattern);
     errors.read("output", promises.error_output, &Node::text);
     errors.read("close", promises.error_close, &Node::endings);
+  }
+  table.read("owned", promises.owned, &Node::names);
+  if (const auto found = table.find("counts")) {
+    const Section counts = found->table({"get", "headers", "at", "within"});
+    Gauges& gauges = promises.gauges.emplace(Gauges{read_fetch(counts, variables), {}, 2000});
+    for (const Node& pointer : counts.at("at").items()) gauges.pointers.push_back(pointer.pointer());
+    counts.read("within", gauges.within_ms, &Node::duration_ms);
   }
   table.read("fog", promises.fog, &Node::flag);
   if (const auto replay = table.find("replay")) promises.replay_refused = replay->choice({"refused"}) == 0;

@@ -71,7 +71,8 @@ ScriptStep read_script_step(const Node& node, Fields variables, const Profile& p
 }
 
 void read_room(const Node& node, Profile& profile) {
-  const Section table = node.table({"create", "join", "leave", "kick", "most", "open", "password", "bans"});
+  const Section table = node.table(
+      {"create", "join", "leave", "kick", "most", "open", "password", "bans", "roster", "host", "drop", "closes"});
   RoomRules& room = *profile.room;
   for (const auto& [key, command] :
        {std::pair("create", &room.create), {"join", &room.join}, {"leave", &room.leave}, {"kick", &room.kick}}) {
@@ -84,6 +85,12 @@ void read_room(const Node& node, Profile& profile) {
   }
   if (const auto most = table.find("most")) room.most = most->integer(1, max_players);
   if (const auto open = table.find("open")) room.open = read_phases(*open, profile);
+  if (const auto roster = table.find("roster")) room.roster = read_view_pointer(*roster, profile);
+  if (const auto host = table.find("host")) room.host = read_view_pointer(*host, profile);
+  table.read("drop", room.drop_ms, &Node::duration_ms);
+  table.read("closes", room.closes, &Node::flag);
+  if (room.closes && room.join == none) table.at("closes").fail("this needs `join`");
+  if (!room.host.empty() && room.roster.empty()) table.at("host").fail("this needs `roster`");
   table.read("bans", room.bans, &Node::flag);
   if (room.bans && (room.kick == none || room.join == none)) table.at("bans").fail("this needs `kick` and `join`");
 }

@@ -58,6 +58,10 @@ json::object fields_of(const Step& step) {
   unless_usual("without_ack", &Step::without_ack);
   unless_usual("unmet", &Step::unmet);
   unless_usual("as", &Step::as);
+  unless_usual("pinned", &Step::pinned);
+  unless_usual("again", &Step::again);
+  if (step.like) fields["like"] = *step.like + 1;
+  unless_usual("distance", &Step::distance);
   unless_usual("times", &Step::times);
   unless_usual("span", &Step::span);
   unless_usual("ms", &Step::ms);
@@ -85,8 +89,9 @@ Edit read_edit(const Node& node) {
 }
 
 Step read_step(const Node& node, const Profile* profile) {
-  const Section table = node.table({"do", "seat", "calls", "edits", "framing", "forgery", "name", "spare", "pad_to",
-                                    "rush", "out_of_turn", "times", "span", "ms", "without_ack", "as", "unmet"});
+  const Section table = node.table({"do",          "seat",   "calls", "edits",       "framing", "forgery", "name",
+                                    "spare",       "pad_to", "rush",  "out_of_turn", "times",   "span",    "ms",
+                                    "without_ack", "as",     "unmet", "pinned",      "again",   "like",    "distance"});
   Step step{.action = static_cast<Action>(table.at("do").choice(action_names))};
   const auto integer = [&](std::string_view key, int& into, int least, int most) {
     if (const auto found = table.find(key)) into = found->integer(least, most);
@@ -107,6 +112,11 @@ Step read_step(const Node& node, const Profile* profile) {
   if (profile != nullptr && !step.as.empty() && !enum_named<Outsider>(outsider_names, step.as))
     table.at("as").reference(profile->roles, "role");
   if (step.action == Action::enter) table.at("name").choice(bar_names);
+  if (step.action == Action::census) table.at("name").choice(departure_names);
+  table.read("pinned", step.pinned, &Node::flag);
+  table.read("again", step.again, &Node::flag);
+  if (const auto like = table.find("like")) step.like = like->integer(1, max_players) - 1;
+  integer("distance", step.distance, on_the_spot, 1000);
   integer("spare", step.spare, -1'000'000, 1'000'000);
   integer("pad_to", step.pad_to, 0, 1 << 26);
   integer("unmet", step.unmet, 0, 64);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "harness/profile/node.hpp"
 
 // The readers of a profile's sections, in the order in which they run.
@@ -16,8 +18,13 @@ void read_reply(const Node& node, Profile& profile);
 void read_state(const Node& node, Profile& profile);
 // The names that the steps of the script capture.
 void declare_script_captures(const Section& root, Fields& variables, Profile& profile);
-void read_promises(const Node& node, Profile& profile);
-void read_commands(const Node& node, const Fields& variables, Profile& profile);
+void read_promises(const Node& node, const Fields& variables, Profile& profile);
+void read_stocks(const Section& state, Profile& profile);
+void read_movement_position(const Section& root, Profile& profile);
+// With [workflows], which they and their setups refer to.
+void read_commands(const Section& root, const Fields& variables, Profile& profile);
+void read_movement_command(const Section& root, Profile& profile);
+void read_invariants(const Section& root, Profile& profile);
 
 // [room], [[lobby]] and [[play]], and what roles and phases say of the state.
 void read_rooms(const Section& root, const Fields& variables, Profile& profile);
@@ -25,6 +32,24 @@ void read_rooms(const Section& root, const Fields& variables, Profile& profile);
 // Once all else has been read.
 void list_pointers(const Section& root, Profile& profile);
 
+void read_prices(const Section& table, Command& command, Profile& profile);
+void read_limits(const Section& table, Command& command, Profile& profile);
+Undo read_undo(const Node& node, const Profile& profile);
+void read_workflows(const Section& root, Profile& profile);
+// Adds the steps that come before the command in the workflow that the node names.
+void set_up_by_workflow(const Node& node, Command& command, const Profile& profile);
+
+// These are over a view and, with a command, over its slots too.
+Condition read_condition(const Node& node, const Profile& profile, const Command* command = nullptr);
+std::string read_view_pointer(const Node& node, const Profile& profile, const Command* command = nullptr);
+json::value read_operand(const Node& node, const Profile& profile, const Command* command = nullptr);
+
+Fields slot_names(const Command& command);
+bool is_quantity(const Slot& slot);
+// The name of a slot that passes the test, or nothing if the key is absent.
+std::string slot_at(const Section& table, std::string_view key, const Command& command,
+                    const std::function<bool(const Slot&)>& fits = {}, std::string_view need = "");
+json::object read_args(const Section& table, const Command& command);
 Slot read_slot(const std::string& name, const Node& node, const Fields& variables, const Profile& profile);
 EventRule read_event_rule(const Node& node, StateFormat& state);
 std::vector<Named> read_named(const Section& table, std::string_view key);

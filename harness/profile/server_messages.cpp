@@ -142,9 +142,9 @@ void read_reply(const Node& node, Profile& profile) {
 }
 
 void read_state(const Node& node, Profile& profile) {
-  const Section table =
-      node.table({"when", "gone", "balances", "values", "entities", "private", "drifts", "refresh", "exact", "root",
-                  "capture", "secret", "on", "initial", "disclosed", "hidden", "optional"});
+  const Section table = node.table({"when",      "gone",   "balances", "values",    "entities", "private", "drifts",
+                                    "refresh",   "exact",  "root",     "capture",   "secret",   "on",      "initial",
+                                    "disclosed", "hidden", "optional", "conserved", "queries",  "shared"});
   StateFormat& state = profile.state;
   const bool evented = table.find("on").has_value();
   state.balances = read_parts(table, "balances", evented);
@@ -173,7 +173,12 @@ void read_state(const Node& node, Profile& profile) {
     captures.insert(captures.end(), rule.captures.begin(), rule.captures.end());
   for (const Named& capture : captures) profile.refreshed.insert(capture.name);
   read_late_secrets(table, captures, profile);
+  for (const Node& name : table.items_at("shared")) {
+    if (name.text() == "me" || profile.secrets.contains(name.text())) name.fail("this is each seat's own");
+    state.told_to_all.insert(captures[name.reference(captures, "capture")].name);
+  }
   read_secrecy(table, profile);
+  read_stocks(table, profile);
   for (const Node& name : table.items_at("optional")) name.reference(state.values, "value in state.values");
   table.read("drifts", state.drifts, &Node::names);
   table.read("exact", state.exact, &Node::flag);

@@ -37,6 +37,23 @@ void read_type(const Node& type, const Fields& variables, const Profile& profile
 
 }  // namespace
 
+Fields slot_names(const Command& command) {
+  Fields names;
+  for (const Slot& slot : command.slots) names.insert(slot.name);
+  return names;
+}
+
+bool is_quantity(const Slot& slot) { return slot.numeric() && !slot.list && slot.tuple == 0; }
+
+std::string slot_at(const Section& table, std::string_view key, const Command& command,
+                    const std::function<bool(const Slot&)>& fits, std::string_view need) {
+  const auto node = table.find(key);
+  if (!node) return "";
+  const Slot& slot = command.slots[node->reference(command.slots, "slot")];
+  if (fits && !fits(slot)) node->fail("expected " + std::string(need));
+  return slot.name;
+}
+
 Slot read_slot(const std::string& name, const Node& node, const Fields& variables, const Profile& profile) {
   constexpr double longest_list = 10'000;
   const Section table = node.table({"own",     "rival", "entity",   "seat",     "integer", "number", "one_of",

@@ -3,23 +3,12 @@
 
 #include "harness/campaign/bare/breach.hpp"
 #include "tests/support/flaws.hpp"
+#include "tests/support/histories.hpp"
 #include "tests/support/lobby_profile.hpp"
-#include "tests/support/skirmish.hpp"
 
 namespace {
 
 using namespace foulplay;
-using Write = std::function<void(Skirmish&)>;
-
-struct Histories {
-  Rule rule;
-  Write fires;
-  Write holds;
-  Write cannot_tell;
-  std::string profile = skirmish_profile;
-};
-
-std::ostream& operator<<(std::ostream& out, const Histories& histories) { return out << histories.rule; }
 
 constexpr auto yes = Skirmish::yes;
 constexpr auto no = Skirmish::no;
@@ -266,7 +255,7 @@ std::vector<Histories> of_rooms() {
 
 std::vector<Histories> of_every_rule() {
   std::vector<Histories> all{of_a_condition()};
-  for (const auto& some : {of_messages(), of_commands(), of_money(), of_rooms()})
+  for (const auto& some : {of_messages(), of_commands(), of_money(), of_rooms(), histories_of_cheats()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }
@@ -292,7 +281,10 @@ struct EachOracle : testing::TestWithParam<Histories> {
   }
 };
 
-TEST_P(EachOracle, Fires) { EXPECT_EQ(verdict_on(GetParam().fires), Verdict::violated); }
+TEST_P(EachOracle, Fires) {
+  if (GetParam().rule == "invariant.sometimes") GTEST_SKIP() << "It only asks to be reached.";
+  EXPECT_EQ(verdict_on(GetParam().fires), Verdict::violated);
+}
 TEST_P(EachOracle, Holds) { EXPECT_EQ(verdict_on(GetParam().holds), Verdict::held); }
 TEST_P(EachOracle, CannotTell) { EXPECT_EQ(verdict_on(GetParam().cannot_tell), Verdict::inconclusive); }
 

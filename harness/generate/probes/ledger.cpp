@@ -3,10 +3,6 @@
 namespace foulplay {
 namespace {
 
-Step together(std::vector<Call> calls, int seat = 0) {
-  return {.action = Action::send, .seat = seat, .calls = std::move(calls)};
-}
-
 void probe_books(Script& script, const Command& command) {
   const Profile& profile = script.profile;
   int takes_ms = command.takes_ms;

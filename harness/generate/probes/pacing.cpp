@@ -28,6 +28,7 @@ void probe_limit(Script& script, const std::string& command, const std::string& 
 
 void probe_rates(Script& script) {
   const Profile& profile = script.profile;
+  if (!profile.reply.numbers_refusals()) return;
   for (const Command& command : profile.commands) {
     if (const auto limit = script.limit_of(command))
       probe_limit(script, command.name, "rate", send({command.name}), *limit, set_up(command));

@@ -1,3 +1,4 @@
+#include <bit>
 #include <ranges>
 
 #include "harness/generate/script.hpp"
@@ -9,16 +10,28 @@ namespace foulplay {
 
 namespace {
 
-Step played_as(Step step, std::string_view who) {
-  step.as = who;
-  return step;
-}
-
 Steps each_as(const Profile& profile, const Command& command, std::string_view who) {
   Steps steps;
   for (const Call& call : variants_of(profile, command))
     steps = std::move(steps) + Steps{played_as(send(call), who), check()};
   return steps;
+}
+
+Step claiming_the_role(const Script& script, const Command& command) {
+  const auto role = static_cast<std::size_t>(std::countr_zero(command.by));
+  const std::string name = role < script.profile.roles.size() ? script.profile.roles[role].name : "host";
+  std::string flag = "is" + name;
+  if (flag.size() > 2) flag[2] = static_cast<char>(std::toupper(static_cast<unsigned char>(flag[2])));
+  Step step = send({command.name});
+  walk(script.message_shape(command), "", [&](const std::string& pointer, const json::value& node) {
+    for (const std::string& field :
+         {std::string("role"), name, flag, std::string("admin"), std::string("isAdmin"), std::string("force")}) {
+      if (node.is_object() && !node.get_object().contains(field))
+        step.edits.push_back(
+            {.at = child_pointer(pointer, field), .value = field == "role" ? json::value(name) : json::value(true)});
+    }
+  });
+  return step;
 }
 
 // Where its twin is played, and in each other phase that it is for.
@@ -62,6 +75,9 @@ void probe_command(Script& script, const Command& command) {
   for (const Scenario& stage : legal_stages(profile, command)) {
     for (const Role* role : profile.roles_barred_from(command)) {
       add_at(script, "seat.role", command, "sent by " + role->name, stage, each_as(profile, command, role->name));
+      if (!profile.promises.strict_schema && !profile.dialect.lossy())
+        add_at(script, "seat.role", command, "sent by " + role->name + ", who claims the role", stage,
+               {played_as(claiming_the_role(script, command), role->name), check()});
       const bool names_a_seat = std::ranges::count(command.slots, Slot::Type::seat, &Slot::type) > 0;
       if (names_a_seat && stage.players == 2 && profile.room && profile.room->most > 2) {
         add_at(script, "seat.role", command, "sent by " + role->name + ", among three", stage,

@@ -10,7 +10,10 @@ struct CommandRequires : Oracle {
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
       if (order.call().foul == Foul::condition && !order.call().claims_rival)
-        judge_foul(round, order, true, "a refusal and no change: `" + command_of(order).condition + "` does not hold");
+        judge_foul(round, order, true,
+                   "a refusal and no change: " + (command_of(order).condition.empty()
+                                                      ? order.call().circumstance
+                                                      : '`' + command_of(order).condition + "` does not hold"));
     }
   }
 };
@@ -23,7 +26,7 @@ const RegisteredRule<CommandRequires> command_requires({
     .remedy = "Make on the server every check that the client makes before it sends the command.",
     .needs = "it needs a command with `requires`",
     .applies = [](const Profile& profile, Mode) -> bool {
-      return any_command(profile, [](const Command& command) { return !command.condition.empty(); });
+      return any_command(profile, std::mem_fn(&Command::is_conditional));
     },
 });
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/oracle/oracle.hpp"
+#include "harness/oracle/pace.hpp"
 
 namespace foulplay {
 namespace {
@@ -30,6 +31,31 @@ class RateLimit : public Oracle {
 
     for (const int limit : order.charge.limits) pass(order, limit, 1, "commands");
     pass(order, promises().byte_limit, static_cast<double>(order.charge.bytes), "bytes");
+  }
+
+  // Where replies have no numbers, what got through is known once the round is over, and only by the command's rate.
+  void on_round(const Round& round) override {
+    if (profile().reply.numbers_refusals()) return;
+    const auto is_renewed = [&](int seat, int command) {
+      return round.renews(seat, profile().commands[command].rate_per);
+    };
+    std::erase_if(paces_, [&](const auto& entry) { return is_renewed(entry.first.first, entry.first.second); });
+    for (const Order& order : round.orders) {
+      const auto done_by = round.done_by(order);
+      if (!order.plain() || command_of(order).limit == none || !done_by ||
+          is_renewed(order.seat(), order.call().command))
+        continue;
+      const Limit limit = profile().limits[command_of(order).limit];
+      Pace& pace = paces_[{order.seat(), order.call().command}];
+      if (!obeyed(order)) {
+        if (!order.lost && !order.charge.within_rate) withstood(order);
+      } else if (const auto excess = pace.add(1, order.sent_at, *done_by, limit)) {
+        violated({order.message.get(), order.call().command, "commands",
+                  fmt::format("at most {} commands at once, and {} more a second", limit.burst, limit.per_second),
+                  fmt::format("{} got through within {:.3f} s", excess->amount, excess->seconds),
+                  harm_in(order, profile())});
+      }
+    }
   }
 
   // Each of a spectator's connections has limits of its own.
@@ -64,6 +90,7 @@ class RateLimit : public Oracle {
   }
 
   std::map<std::pair<int, int>, Run> runs_;
+  std::map<std::pair<int, int>, Pace> paces_;  // By seat and command.
 };
 
 const RegisteredRule<RateLimit> rate_limit({
@@ -73,9 +100,11 @@ const RegisteredRule<RateLimit> rate_limit({
     .holds_when = "No more gets through than the rates and the byte budget allow, also across reconnects; what is "
                   "within them is never refused for rate.",
     .remedy = "Keep the buckets with the seat, and charge every command before handling it.",
-    .needs = "it needs a `rate`, reply.seq, reply.accepted, and reply.throttled or a command that is free",
+    .needs = "it needs a `rate`, reply.seq, reply.accepted, and reply.throttled or a command that is free; or a "
+             "command with its own `rate`, and `accepted` or `announced`",
     .applies = [](const Profile& profile, Mode) -> bool {
-      return (limits_commands(profile) || profile.promises.byte_limit != none) && profile.reply.numbers_refusals() &&
+      if (!profile.reply.numbers_refusals()) return any_command(profile, std::mem_fn(&Command::has_rate_by_signs));
+      return (limits_commands(profile) || profile.promises.byte_limit != none) &&
              (!profile.reply.throttled.empty() ||
               any_command(profile, [](const Command& command) { return command.costs.empty(); }));
     },

@@ -17,6 +17,7 @@ class ViewHidden : public Oracle {
   void on_heard(const Heard& heard) override {
     look_for_private_fields(heard);
     look_for_secrets(heard);
+    look_for_the_password(heard);
     std::vector<std::string>& texts = texts_.at(heard.seat);
     if (heard.text.size() > longest_text) return;
     if (!profile().state.private_names.empty() && texts.size() < max_texts) texts.emplace_back(heard.text);
@@ -26,6 +27,16 @@ class ViewHidden : public Oracle {
   }
 
   void on_round(const Round& round) override {
+    for (const Order& order : round.orders) {
+      if (const auto& room = profile().room; room && room->password)
+        knows_password_[order.seat()] =
+            knows_password_[order.seat()] || describe(*order.message).find(*room->password) != std::string::npos;
+    }
+    for (auto& [seat, text] : std::exchange(shown_password_, {})) {
+      if (!knows_password_[seat])
+        violated({nullptr, none, "password", "a room's password is not shown to those outside it",
+                  fmt::format("{} was sent {}", seat_name(seat), text)});
+    }
     judge_fouls(round, Foul::hidden, true, "a refusal and no change: the sender cannot see that entity");
     if (round.after != nullptr && std::exchange(fresh_, false) && promises().fog) look_for_fog(*round.after);
     for (const Account& account : round.accounts) {
@@ -58,7 +69,8 @@ class ViewHidden : public Oracle {
     const json::value message = json::parse(text, not_json, {}, {.max_depth = 256});
     for (int seat = 0; seat < max_players; ++seat) {
       const Views& views = context().views;
-      if (seat == onlooker || !views.at(seat).current || views.at(seat).standing == Standing::neighbour ||
+      if (seat == onlooker || (views.at(seat).me && views.at(seat).me == views.at(onlooker).me) ||
+          !views.at(seat).current || views.at(seat).standing == Standing::neighbour ||
           views.at(onlooker).standing == Standing::neighbour)
         continue;
       for (const PrivateCopy& copy : private_copies(profile(), context().views.at(seat), message)) {
@@ -105,6 +117,16 @@ class ViewHidden : public Oracle {
         }
       }
     }
+  }
+
+  // Only where it is given in a command, since a greeting's would not be among the orders.
+  void look_for_the_password(const Heard& heard) {
+    constexpr std::size_t shortest = 6;
+    const auto& room = profile().room;
+    if (room && room->join != none && room->password && room->password->size() >= shortest &&
+        context().views.at(heard.seat).standing == Standing::stranger &&
+        heard.text.find(*room->password) != std::string_view::npos)
+      shown_password_.try_emplace(heard.seat, heard.text);
   }
 
   void look_for_fog(const Views& views) {
@@ -159,6 +181,8 @@ class ViewHidden : public Oracle {
   bool copies_looked_for_ = false;
 
   std::map<std::tuple<int, int, int>, Trail> trails_;
+  std::map<int, std::string> shown_password_;
+  std::bitset<seat_count> knows_password_;
   bool fresh_ = true;
   bool secrets_looked_for_ = false;
 };
@@ -179,7 +203,7 @@ const RegisteredRule<ViewHidden> view_hidden({
              std::ranges::any_of(profile.state.groups,
                                  [](const Group& group) { return !group.private_fields.empty(); });
     },
-    .borrows = {"room.member"},
+    .borrows = {"room.member", "view.audience"},
 });
 
 }  // namespace

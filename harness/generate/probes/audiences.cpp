@@ -1,0 +1,54 @@
+#include "harness/generate/script.hpp"
+
+namespace foulplay {
+namespace {
+
+Step brings(std::string_view outsider) { return played_as(act(Action::settle), outsider); }
+
+void probe_audience(Script& script, const Command& command) {
+  const Profile& profile = script.profile;
+  const auto add = [&](const std::string& title, Scenario stage, const Steps& first) {
+    stage.steps =
+        set_up(command) + first + Steps{check(), send({command.name}), check(), send({command.name}, 1), check()};
+    if (takes_a_third(profile, stage)) stage.players = std::max(stage.players, 3);
+    script.add_staged("view.audience", command.name, title, std::move(stage), true);
+  };
+  std::vector<Scenario> stages{staged_for(profile, command, {})};
+  for (int index = 0; const Phase& phase : profile.phases) {
+    if (is_for(command.during, bit(index++)) && phase.name != stages.front().phase && !phase.alone)
+      stages.push_back(staged_in(profile, &phase, {}));
+  }
+  const RoomRules room = profile.room.value_or(RoomRules{});
+  for (const Scenario& stage : stages) {
+    add("while others listen", stage, profile.has_rooms() ? Steps{brings("stranger"), brings("neighbour")} : Steps());
+    if (command.audience->roles == 0) continue;
+    if (room.kick != none) add("after a kick", stage, {send({profile.commands[room.kick].name})});
+    for (const int seat : {0, 1}) {
+      if (room.leave != none) add("after one has left", stage, {send({profile.commands[room.leave].name}, seat)});
+      if (room.drop_ms && profile.reconnects)
+        add("after one has dropped and come back", stage,
+            {pinned(act(Action::drop), seat), wait(*room.drop_ms), check(), pinned(act(Action::reconnect), seat)});
+    }
+  }
+}
+
+}  // namespace
+
+void probe_audiences(Script& script) {
+  const Profile& profile = script.profile;
+  for (const Command& command : profile.commands) {
+    if (command.audience && !command.audience->anyone) probe_audience(script, command);
+  }
+  if (!profile.room || profile.room->join == none) return;
+  // What one who is outside can ask for may show what is the members' alone.
+  for (const Command& command : profile.commands) {
+    if (!command.for_members() && command.setup.empty() && command.flows.empty() &&
+        !profile.room->moves_seats(profile.command_index(command.name)))
+      script.add_staged("view.hidden", command.name, "sent by a stranger",
+                        staged_in(profile, profile.phases.empty() ? nullptr : &profile.phases.front(),
+                                  {played_as(send({command.name}), "stranger"), check()}),
+                        true);
+  }
+}
+
+}  // namespace foulplay

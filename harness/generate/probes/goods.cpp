@@ -1,0 +1,134 @@
+#include <fmt/core.h>
+
+#include "harness/generate/script.hpp"
+
+// Goods: more than one has, kinds that a route must not take, two routes at once, and what is put on and taken off.
+namespace foulplay {
+namespace {
+
+// Every kind that some command declares that it gives.
+Fields kinds_on_offer(const Profile& profile) {
+  Fields kinds;
+  for (const Command& command : profile.commands) {
+    for (const Flow& flow : command.flows) {
+      const std::vector<std::string> holes = flow.kind.names();
+      if (!flow.gain || flow.kind.empty() || holes.size() > 1) continue;
+      for (const json::value& choice : holes.empty() ? json::array(1) : command.slot(holes.front())->choices)
+        kinds.insert(flow.kind.fill({{holes.empty() ? "" : holes.front(), choice}}, Template::Syntax::verbatim));
+    }
+  }
+  kinds.erase(std::string(any_kind));
+  return kinds;
+}
+
+// The kinds that the slot is declared to take.
+json::array kinds_for(const Slot& slot) {
+  json::array kinds = slot.choices;
+  for (const Pattern::Clause& clause : slot.where.clauses)
+    kinds.insert(kinds.end(), clause.any_of.begin(), clause.any_of.end());
+  return kinds;
+}
+
+// What one route is declared not to take, such as what is bound to its owner, is first got and then sent by it.
+void probe_forbidden_kinds(Script& script, const Command& command, const Slot& slot, const Fields& kinds) {
+  const Profile& profile = script.profile;
+  const auto field = std::ranges::find_if(slot.fields, [](const Slot& each) { return !each.choices.empty(); });
+  const json::array taken = kinds_for(field == slot.fields.end() ? slot : *field);
+  if (std::ranges::none_of(taken, [&](const json::value& kind) { return kinds.contains(text_of(kind)); })) return;
+  for (const std::string& kind : kinds) {
+    if (std::ranges::count(taken, json::value(kind)) > 0) continue;
+    json::value item(kind);
+    if (field != slot.fields.end()) {
+      item = legal_item(profile, command, slot, 0);
+      item.get_object()[field->name] = kind;
+    }
+    Step step = send(with(command, slot, holding(profile, command, slot, item)));
+    Steps steps = acquiring(profile, kind) + set_up(command) + Steps{step, check()};
+    // An optional value, such as a price, may be what gets it refused.
+    for (const Slot& other : command.slots) {
+      if (other.optional && &other != &slot)
+        step.edits.push_back({.op = Edit::Op::remove, .at = profile.first_command_pointer() + other.pointer});
+    }
+    if (!step.edits.empty()) steps = steps + Steps{step, check()};
+    script.add("input.range", command.name, fmt::format("`{}` with a {} in hand", slot.name, kind), steps, true);
+  }
+}
+
+void probe_spending(Script& script, const Command& command) {
+  const Profile& profile = script.profile;
+  const auto add = [&](const std::string& title, const Steps& steps) {
+    script.add("economy.conserved", command.name, title, set_up(command) + steps + Steps{check()}, true);
+  };
+  for (const Call& call : with_all_one_has(command, {command.name}, 1)) add("one more than there is", {send(call)});
+  add("until there is no more", {send({command.name}), check(), repeat(2, 12)});
+  for (const Slot& slot : command.slots) {
+    if (slot.list && slot.list->high > 1 && slot.unique.empty())
+      add("with one thing twice", {send(with(command, slot, json::array(2, legal_item(profile, command, slot, 0))))});
+    for (int nth = 1; nth < 6 && (!slot.fields.empty() || !slot.choices.empty()); ++nth) {
+      const Call call = with(command, slot, holding(profile, command, slot, legal_item(profile, command, slot, nth)));
+      if (slot.choices.empty() || nth < std::ssize(slot.choices)) add("another `" + slot.name + '`', {send(call)});
+    }
+  }
+  for (const Command& other : profile.commands) {
+    const auto competes = [&](const Flow& flow) {
+      return !flow.gain && std::ranges::any_of(other.flows, [&](const Flow& theirs) {
+        return !theirs.gain && theirs.stock == flow.stock;
+      });
+    };
+    if (&other == &command || std::ranges::none_of(command.flows, competes)) continue;
+    const auto greediest = [](const Command& each) {
+      std::vector<Call> calls = with_all_one_has(each, {each.name}, 0);
+      return calls.empty() ? std::vector<Call>{{each.name}} : calls;
+    };
+    for (const Call& first : greediest(command)) {
+      for (const Call& second : greediest(other))
+        script.add_staged("economy.conserved", command.name, "all at once, and by " + other.name + " too",
+                          staged_for_both(profile, command, other,
+                                          set_up(command) + set_up(other) + Steps{together({first, second}), check()}),
+                          true);
+    }
+  }
+}
+
+void probe_undo(Script& script, const Command& undoer) {
+  const Profile& profile = script.profile;
+  const Command& doer = profile.commands[undoer.undo->command];
+  const auto nth_way = [&](int nth) {
+    Call call{doer.name};
+    for (const Slot& slot : doer.slots) {
+      if (!slot.numeric()) call.args[slot.name] = holding(profile, doer, slot, legal_item(profile, doer, slot, nth));
+    }
+    return Steps{send(call), check()};
+  };
+  const Steps undo{send({undoer.name}), check()};
+  const Steps relog = profile.reconnects ? Steps{act(Action::reconnect), check()} : Steps();
+  std::vector<std::pair<Steps, Steps>> stocked{{{}, nth_way(0)}};
+  for (const Slot& slot : doer.slots) {
+    for (const json::value& kind : kinds_for(slot)) {
+      if (const Steps steps = acquiring(profile, text_of(kind)); !steps.empty())
+        stocked.emplace_back(steps, slot.names_entity() ? nth_way(1) : Steps{send(with(doer, slot, kind)), check()});
+    }
+  }
+  for (const auto& [prelude, other] : stocked) {
+    for (const Steps& order :
+         {other + undo + other + undo, nth_way(0) + other + undo + undo, other + nth_way(0) + nth_way(0) + undo + undo,
+          other + nth_way(1) + undo + undo + undo, other + relog + undo + relog})
+      script.add_staged("command.undo", undoer.name, "in turn with " + doer.name,
+                        staged_for_both(profile, doer, undoer, prelude + set_up(doer) + order), true);
+  }
+}
+
+}  // namespace
+
+void probe_goods(Script& script) {
+  const Fields kinds = kinds_on_offer(script.profile);
+  for (const Command& command : script.profile.commands) {
+    for (const Slot& slot : command.slots) {
+      if (!slot.names_entity()) probe_forbidden_kinds(script, command, slot, kinds);
+    }
+    if (!command.flows.empty() && !script.profile.state.stocks.empty()) probe_spending(script, command);
+    if (command.undo) probe_undo(script, command);
+  }
+}
+
+}  // namespace foulplay

@@ -1,0 +1,146 @@
+#include "harness/model/view_document.hpp"
+
+#include <cmath>
+
+namespace foulplay {
+namespace {
+
+json::value what_it_names(const Profile& profile, const Views& views, const View& view, const Slot& slot,
+                          const json::value& item) {
+  if (slot.names_entity()) {
+    const auto found = view.entities.find({slot.group, text_of(item)});
+    // With no members, so that nothing can be said of it.
+    return found == view.entities.end() ? json::value(json::object()) : found->second->body;
+  }
+  if (slot.type == Slot::Type::seat) {
+    const auto* named = std::ranges::find(views, text_of(item), &View::me);
+    return named == views.end() ? json::value(json::object()) : brief_document(profile.state, *named);
+  }
+  if (slot.type != Slot::Type::from || slot.value >= std::ssize(view.values)) return item;
+  for (const Selection::Item& listed : select(view.values[slot.value], "/*").items) {
+    const json::value* name = slot.field ? find_at(*listed.value, *slot.field) : nullptr;
+    if ((name != nullptr ? text_of(*name) : listed.key) == text_of(item)) return *listed.value;
+  }
+  return json::object();
+}
+
+template <class Coordinates>
+Point point_at(const json::value& document, const Coordinates& coordinates) {
+  Point point;
+  for (const auto& coordinate : coordinates) {
+    const auto number = Condition::Bound{.operand = json::value(coordinate)}.number(document, {});
+    if (!number) return {};
+    point.push_back(*number);
+  }
+  return point;
+}
+
+}  // namespace
+
+json::value brief_document(const StateFormat& format, const View& view) {
+  json::object document;
+  for (std::size_t index = 0; index < view.balances.size(); ++index)
+    document[format.balances[index].name] = view.balances[index];
+  for (std::size_t index = 0; index < view.values.size(); ++index)
+    document[format.values[index].name] = view.values[index];
+  json::object own;
+  for (const auto& [key, entity] : view.entities) {
+    if (view.owns(*entity)) own.emplace(format.groups[key.group].name, entity->body);
+  }
+  for (const Group& group : format.groups) own.emplace(group.name, nullptr);
+  document["my"] = std::move(own);
+  return document;
+}
+
+json::value full_document(const StateFormat& format, const View& view) {
+  json::value document = brief_document(format, view);
+  json::object own;
+  for (int index = 0; const Group& group : format.groups) {
+    json::object all;
+    json::array& mine = own[group.name].emplace_array();
+    for (const auto& [key, entity] : view.entities) {
+      if (key.group != index) continue;
+      all[key.id] = entity->body;
+      if (view.owns(*entity)) mine.push_back(entity->body);
+    }
+    document.get_object().emplace(group.name, std::move(all));
+    ++index;
+  }
+  document.get_object().emplace("own", std::move(own));
+  return document;
+}
+
+json::object holes_of(const View& view) { return {{"me", view.me ? json::value(*view.me) : json::value()}}; }
+
+CallInView::CallInView(const Profile& profile, const Views& views, int seat, const Command& command,
+                       const json::object& args)
+    : profile_(profile),
+      command_(command),
+      document_(full_document(profile.state, views.at(seat))),
+      holes_(holes_of(views.at(seat))) {
+  json::object slots;
+  for (const Slot& slot : command.slots) {
+    if (!args.contains(slot.name)) continue;
+    holes_[slot.name] = args.at(slot.name);
+    json::array named;
+    for (const json::value* item : items_of(args, slot))
+      named.push_back(what_it_names(profile, views, views.at(seat), slot, *item));
+    slots[slot.name] = slot.list ? json::value(named) : named.front();
+  }
+  document_.get_object()["slots"] = std::move(slots);
+}
+
+std::vector<double> CallInView::bounds_of(const Slot& slot) const {
+  std::vector<double> numbers;
+  for (const Condition::Test& test : command_.requirement.tests) {
+    for (const Condition::Bound& bound : test.bounds) {
+      const bool is_subject = test.clause.pointer == "/slots/" + slot.name;
+      if (!is_subject && pattern_hole(bound.operand) != slot.name) continue;
+      const Condition::Bound other =
+          is_subject ? bound : Condition::Bound{.operand = json::string(test.clause.pointer)};
+      if (const auto number = other.number(document_, holes_)) numbers.push_back(*number);
+    }
+  }
+  return numbers;
+}
+
+Point CallInView::position() const { return point_at(document_, profile_.movement->position); }
+Point CallInView::target() const { return point_at(document_, command_.reach->place); }
+
+Point position_of(const Profile& profile, const View& view) {
+  return point_at(brief_document(profile.state, view), profile.movement->position);
+}
+
+double distance_between(const Movement& movement, const Point& from, const Point& to) {
+  double distance = 0;
+  for (std::size_t axis = 0; axis < from.size(); ++axis) {
+    const double part = std::abs(to.at(axis) - from[axis]);
+    distance = movement.metric == Movement::Metric::straight ? std::hypot(distance, part)
+               : movement.metric == Movement::Metric::grid   ? std::max(distance, part)
+                                                             : distance + part;
+  }
+  return distance;
+}
+
+void add_item(const Store& store, const Selection::Item& item, Holding& holding) {
+  const json::value& node = *item.value;
+  // An empty place holds nothing, but JSON writes an amount that is NaN as null too.
+  if ((node.is_null() && !store.by_key) || !store.where.matches(node)) return;
+  const json::value* kind = store.by ? find_at(node, *store.by) : node.is_string() ? &node : nullptr;
+  const json::value* amount = store.amount ? find_at(node, *store.amount) : &node;
+  if (amount == nullptr || (store.by && (kind == nullptr || kind->is_null()))) return;
+  const double otherwise = store.amount || (store.by_key && !node.is_structured()) ? NAN : 1;
+  holding[store.by_key          ? item.key
+          : !store.kind.empty() ? store.kind
+          : kind != nullptr     ? text_of(*kind)
+                                : ""] += number_of(*amount).value_or(otherwise);
+}
+
+Holding in_hand(const Stock& stock, const json::value& document) {
+  Holding holding;
+  for (const Selection::Item& item : select(document, stock.stores.front().in).items)
+    add_item(stock.stores.front(), item, holding);
+  return holding;
+}
+
+}  // namespace foulplay

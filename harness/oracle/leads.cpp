@@ -1,0 +1,106 @@
+#include "harness/oracle/leads.hpp"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "harness/model/examples.hpp"
+
+namespace foulplay {
+
+Fields planted_fields(std::string_view message) {
+  static const std::string digits = std::to_string(planted_number);
+  Fields fields;
+  if (message.find(planted_text) == std::string_view::npos && message.find(digits) == std::string_view::npos)
+    return fields;
+  walk(read_json(message).value_or(nullptr), "", [&](const std::string& pointer, const json::value& node) {
+    if ((node == planted_number || node == json::value(planted_text)) && fields.size() < 64)
+      fields.insert(pointer.substr(pointer.rfind('/') + 1));
+  });
+  return fields;
+}
+
+Leads::Leads(const OracleContext& context) : context_(context) {
+  const Profile& profile = context.profile;
+  for (const JoinStep& step : profile.join_steps) {
+    for (const auto& [name, pointers] : step.captures) {
+      if (name != "me" && !profile.secrets.contains(name) && !profile.shared.contains(name)) login_data_.insert(name);
+    }
+  }
+}
+
+void Leads::hear(const Heard& heard) {
+  // A shorter one could turn up by chance, or be a name.
+  constexpr std::size_t shortest = 16;
+  echoed_.at(heard.seat).merge(planted_fields(heard.text));
+  for (const std::string& name : login_data_) {
+    const json::value* own = context_.variables.at(heard.seat).if_contains(name);
+    for (const json::object& variables : context_.variables) {
+      const json::value* theirs = variables.if_contains(name);
+      if (own != nullptr && theirs != nullptr && *own != *theirs && theirs->is_string() &&
+          theirs->get_string().size() >= shortest && heard.text.find(theirs->get_string()) != std::string_view::npos)
+        context_.log.lead(
+            {"a login",
+             fmt::format("gave a `{}` that another seat was sent too; if it is one, list it in `secret`", name)});
+    }
+  }
+}
+
+void Leads::note(const Round& round) {
+  for (const Order& order : round.orders) {
+    if (order.is_case() && order.call().command != none && !order.turned_down() && !round.blames(order))
+      note_oddity(round, order);
+  }
+  if (const Order* order = round.lone(); order != nullptr && order->plain() && !order->message->scripted) {
+    note_windfalls(round, *order);
+    const Fields planted = planted_fields(describe(*order->message));
+    Fields passed_on;
+    for (int seat = 0; seat < seat_count; ++seat) {
+      for (const std::string& field : echoed_.at(seat)) {
+        if (seat != order->seat() && planted.contains(field) && !context_.profile.promises.owned.contains(field))
+          passed_on.insert(field);
+      }
+    }
+    if (!passed_on.empty())
+      add(*order, fmt::format("passed on to another seat what its sender put in the undeclared `{}`; if that is the "
+                              "server's to fill, list it in promises.owned",
+                              *passed_on.begin()));
+  }
+  echoed_ = {};
+}
+
+void Leads::note_oddity(const Round& round, const Order& order) {
+  const Invocation& call = order.call();
+  if (obeyed(order) && (call.foul == Foul::type || call.foul == Foul::invented)) {
+    add(order, fmt::format("was obeyed with {} `{}`, with no change that the profile watches",
+                           call.foul == Foul::type ? "a mistyped" : "an id that names nothing in", call.slot));
+  } else if (call.foul == Foul::fair && !call.oddity.empty() &&
+             (obeyed(order) || (round.lone() != nullptr && !round.moved.empty()))) {
+    add(order, "was obeyed with " + call.oddity);
+  }
+}
+
+void Leads::note_windfalls(const Round& round, const Order& order) {
+  const Profile& profile = context_.profile;
+  for (int balance = 0; balance < std::ssize(profile.state.balances); ++balance) {
+    const std::string& name = profile.state.balances[balance].name;
+    const auto declares = [&](const Flow& flow) { return flow.amount.balance == balance; };
+    double rise = 0;
+    bool undeclared = false;
+    for (const Account& account : round.accounts) {
+      rise += account.balance == balance ? account.after - account.before : 0;
+      undeclared |= account.balance == balance && std::isinf(account.allowed.high) && !account.drifts;
+    }
+    const Command& command = profile.commands[order.call().command];
+    if (rise > 0 && undeclared && index_by_name(profile.state.stocks, name) == none &&
+        std::ranges::count(command.gains, balance, &Amount::balance) == 0 &&
+        std::ranges::none_of(command.flows, declares))
+      add(order, fmt::format("raised {} with no `gain` to account for it", name));
+  }
+}
+
+void Leads::add(const Order& order, std::string what) {
+  context_.log.lead({context_.profile.commands[order.call().command].name, std::move(what), describe(*order.message)});
+}
+
+}  // namespace foulplay

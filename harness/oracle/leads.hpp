@@ -1,0 +1,28 @@
+#pragma once
+
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+
+// Notes what the server did that the profile neither allows nor forbids.
+class Leads {
+ public:
+  explicit Leads(const OracleContext& context);
+
+  void hear(const Heard& heard);
+  void note(const Round& round);
+
+ private:
+  void note_oddity(const Round& round, const Order& order);
+  void note_windfalls(const Round& round, const Order& order);
+  void add(const Order& order, std::string what);
+
+  const OracleContext& context_;
+  Fields login_data_;  // The variables that a login hands out, and that the profile does not call secret.
+  std::array<Fields, seat_count> echoed_;
+};
+
+// The fields of a message that hold what a probe planted.
+Fields planted_fields(std::string_view message);
+
+}  // namespace foulplay

@@ -1,0 +1,177 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "harness/oracle/oracle.hpp"
+#include "harness/oracle/stocktaking.hpp"
+
+namespace foulplay {
+namespace {
+
+class EconomyConserved : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_round(const Round& round) override {
+    // One whom we cannot see may have given or taken anything.
+    blind_ |= round.ended_at == 0 || (round.visit && round.visit->seated && round.visit->action == Action::intrude);
+    if (blind_) return;
+    for (int seat = 0; seat < seat_count; ++seat) {
+      const View& view = context().views.at(seat);
+      const bool is_double = seat == guest_seat && round.visit && round.visit->action == Action::second_login;
+      if (view.me && view.current && !is_double && !counted_[seat]) open_account(seat);
+    }
+    const Totals before = std::exchange(changes_, changes_so_far());
+    const bool scripted = !round.orders.empty() && round.orders.front().message->scripted;
+    for (const Order& order : scripted ? std::span<const Order>() : round.orders)
+      post(round, order, before != changes_);
+    // The script is not on trial, and may deal out anything.
+    for (const auto& [what, change] : scripted ? Totals(changes_) : Totals())
+      opening_[what] += change - (before.contains(what) ? before.at(what) : 0);
+    if (scripted) changes_ = before;
+    disturbed_ |= round.disturbed;
+    if (blind_ || round.orders.empty() || scripted) return;
+    const Order& last = round.suspect != nullptr ? *round.suspect : round.orders.back();
+    // The likeliest cause is the first order since which the books have never been right.
+    if (!std::exchange(astray_, ledger_.reconcile(changes_, leaky(), false).has_value()) &&
+        (astray_ || !last.turned_down()))
+      suspect_ = last;
+    if (round.after != nullptr) check_amounts(last);
+  }
+
+  void on_audit(const Audit& audit) override {
+    disturbed_ |= audit.after_relog;
+    if (blind_ || !suspect_ || reported_) return;
+    const auto found = ledger_.reconcile(changes_so_far(), leaky(), true);
+    if (!found) return static_cast<void>(tested(suspect_->call().command));
+    const Stock& stock = profile().state.stocks[found->what.stock];
+    if (drifts(stock)) return;
+    const auto [low, high] = found->allowed;
+    report(*suspect_, stock, found->change > high ? " made" : " lost",
+           fmt::format("over all seats, {} changes by {}", name_of(found->what),
+                       low == high ? fmt::format("{}", low + 0.0) : fmt::format("{} to {}", low + 0.0, high + 0.0)),
+           fmt::format("it changed by {}{}", found->change, audit.after_relog ? ", once all had logged in again" : ""));
+  }
+
+ private:
+  std::string name_of(const StockKind& what) const {
+    return profile().state.stocks[what.stock].name + (what.kind.empty() ? "" : " (" + what.kind + ')');
+  }
+
+  bool drifts(const Stock& stock) const {
+    return std::ranges::any_of(
+        stock.stores, [&](const Store& store) { return profile().state.drifts.contains(top_field(store.in)); });
+  }
+
+  // What is the room's goes out of sight with the room.
+  std::set<int> leaky() const {
+    std::set<int> stocks;
+    for (int index = 0; const Stock& stock : profile().state.stocks) {
+      const auto is_the_rooms = [&](const Store& store) {
+        const int group = index_by_name(profile().state.groups, top_field(store.in));
+        return store.shared || (group != none && profile().state.groups[group].ownerless);
+      };
+      if (stock.may_vanish || drifts(stock) || (disturbed_ && std::ranges::any_of(stock.stores, is_the_rooms)))
+        stocks.insert(index);
+      ++index;
+    }
+    return stocks;
+  }
+
+  void open_account(int seat) {
+    const bool is_first = counted_.none();
+    counted_.set(seat);
+    for (const auto& [what, amount] : take_stock(profile(), context().views.at(seat), false)) opening_[what] += amount;
+    for (const auto& [what, amount] : is_first ? take_stock(profile(), context().views.at(seat), true) : Totals())
+      opening_[what] += amount;
+  }
+
+  Totals changes_so_far() const {
+    Totals changes;
+    for (const auto& [what, amount] : opening_) changes[what] = -amount;
+    std::optional<Totals> the_rooms;
+    for (int seat = 0; seat < seat_count; ++seat) {
+      const View& view = context().views.at(seat);
+      if (!counted_[seat]) continue;
+      for (const auto& [what, amount] : take_stock(profile(), view, false)) changes[what] += amount;
+      if (!the_rooms && view.standing == Standing::member) the_rooms = take_stock(profile(), view, true);
+    }
+    for (const auto& [what, amount] : the_rooms.value_or(Totals())) changes[what] += amount;
+    return changes;
+  }
+
+  void post(const Round& round, const Order& order, bool totals_moved) {
+    const Invocation& call = order.call();
+    if ((order.kind != Order::Kind::command && !call.doubtful) || order.turned_down()) return;
+    // What a foul does is that foul's finding.
+    if (call.command == none || call.ambiguous || call.foul != Foul::fair ||
+        (call.doubtful && std::ranges::any_of(command_of(order).slots, &Slot::lenient))) {
+      blind_ |= totals_moved || obeyed(order);
+      return;
+    }
+    const View* view = round.before != nullptr ? &round.before->at(order.seat()) : nullptr;
+    ledger_.post(flows_of(order, profile(), view), obeyed(order) && !call.doubtful);
+  }
+
+  void check_amounts(const Order& order) {
+    for (int seat = 0; seat < max_players; ++seat) {
+      const View& view = context().views.at(seat);
+      if (!counted_[seat]) continue;
+      for (const auto& [what, amount] : take_stock(profile(), view, false)) {
+        const Stock& stock = profile().state.stocks[what.stock];
+        if (!(amount >= 0) || (stock.whole && amount != std::floor(amount)))
+          report(order, stock, " amount",
+                 name_of(what) + (stock.whole ? " is a whole number" : " is a number") + ", and never below 0",
+                 fmt::format("{} has {}", seat_name(seat), amount));
+      }
+      for (const Stock& stock : profile().state.stocks) {
+        if (stock.most) check_capacity(order, stock, seat);
+      }
+    }
+  }
+
+  void check_capacity(const Order& order, const Stock& stock, int seat) {
+    const json::value document = full_document(profile().state, context().views.at(seat));
+    double sum = 0;
+    for (const auto& [kind, amount] : in_hand(stock, document)) sum += amount;
+    if (const auto most = stock.most->number(document, {}); most && sum > *most)
+      report(order, stock, " capacity", fmt::format("a seat has at most {} of {}", *most, stock.name),
+             fmt::format("{} has {}", seat_name(seat), sum));
+  }
+
+  void report(const Order& order, const Stock& stock, std::string_view how, std::string expected, std::string seen) {
+    if (std::exchange(reported_, true)) return;
+    violated({order.message.get(),
+              order.call().command,
+              stock.name + std::string(how),
+              std::move(expected),
+              std::move(seen),
+              {top_field(stock.stores.front().in)}});
+  }
+
+  std::bitset<seat_count> counted_;
+  Totals opening_;
+  Totals changes_;
+  StockLedger ledger_;
+  std::optional<Order> suspect_;
+  bool astray_ = false;
+  bool disturbed_ = false;
+  bool blind_ = false;
+  bool reported_ = false;
+};
+
+const RegisteredRule<EconomyConserved> economy_conserved({
+    .id = "economy.conserved",
+    .severity = "critical",
+    .cwe = 840,
+    .holds_when =
+        "Over all seats and what is in transit, each currency and item changes only by declared costs and gains.",
+    .remedy = "Check and move both sides in one step, at the moment that the deal closes, and save them together.",
+    .needs = "it needs [state.conserved]",
+    .applies = [](const Profile& profile, Mode) -> bool { return !profile.state.stocks.empty(); },
+    .borrows = {"economy.ledger", "economy.race", "command.once", "workflow.terms"},
+    .kinship = Kinship::symptom,
+});
+
+}  // namespace
+}  // namespace foulplay

@@ -1,0 +1,53 @@
+#include <fmt/core.h>
+
+#include "harness/oracle/leads.hpp"
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+class InputOwned : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_heard(const Heard& heard) override {
+    for (const std::string& field : planted_fields(heard.text)) {
+      if (promises().owned.contains(field))
+        echoes_.try_emplace(field, fmt::format("{} was sent {}", seat_name(heard.seat), heard.text));
+    }
+  }
+
+  void on_round(const Round& round) override {
+    const auto echoes = std::exchange(echoes_, {});
+    for (const Order& order : round.orders) {
+      if (order.call().command == none || order.turned_down()) continue;
+      for (const std::string& field : planted_fields(describe(*order.message))) {
+        const auto is_its_slot = [&](const Slot& slot) { return slot.pointer.ends_with('/' + field); };
+        if (!promises().owned.contains(field) || std::ranges::any_of(command_of(order).slots, is_its_slot)) continue;
+        if (const auto echo = echoes.find(field); echo != echoes.end()) {
+          violated({order.message.get(), order.call().command, field, '`' + field + "` is the server's to fill",
+                    echo->second});
+        } else {
+          withstood(order).slots.insert(field);
+        }
+      }
+    }
+  }
+
+ private:
+  std::map<std::string, std::string> echoes_;  // Of this round, by field.
+};
+
+const RegisteredRule<InputOwned> input_owned({
+    .id = "input.owned",
+    .severity = "high",
+    .cwe = 915,
+    .holds_when = "A field that the server owns never holds what a client put in it.",
+    .remedy = "Build each message and record from named fields, and never spread the client's message into it.",
+    .needs = "it needs promises.owned",
+    .applies = [](const Profile& profile, Mode) -> bool { return !profile.promises.owned.empty(); },
+    .hinges_on_wire = true,
+});
+
+}  // namespace
+}  // namespace foulplay

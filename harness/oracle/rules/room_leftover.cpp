@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+
+#include "harness/model/view_document.hpp"
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+class RoomLeftover : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_closure(const Closure& closure) override {
+    if (closure.ending == ignored || closure.seat >= max_players) return;
+    offline_.set(closure.seat);
+    if (rules().drop_ms)
+      gone_.try_emplace(closure.seat,
+                        Going{closure.at + from_ms(*rules().drop_ms) + grace, "lost its connection", true});
+  }
+
+  void on_round(const Round& round) override {
+    for (int seat = 0; seat < max_players; ++seat) {
+      // A seat that comes back in time may be given its place again.
+      if (!round.new_connection[seat] || (round.visit && round.visit->action == Action::drop && offline_[seat]))
+        continue;
+      offline_.reset(seat);
+      if (gone_.contains(seat) && gone_.at(seat).dropped) gone_.erase(seat);
+    }
+    if (const Order* order = round.lone(); order != nullptr && order->plain() && !order->message->scripted &&
+                                           order->call().command == rules().join && rules().closes)
+      judge_join(round, *order);
+    for (const Order& order : round.orders) follow(round, order);
+    for (int witness = 0; witness < max_players && round.ended_at > 0 && !rules().roster.empty(); ++witness) {
+      if (context().views.at(witness).standing == Standing::member && !offline_[witness] && !gone_.contains(witness))
+        judge_roster(round, witness);
+    }
+  }
+
+  void on_census(const Census& census) override {
+    const std::string how(departure_names.at(index_of(census.departure)));
+    if (census.after <= census.before) return static_cast<void>(tested().slots.insert(census.pointer));
+    violated(
+        {nullptr, none, census.pointer,
+         fmt::format("{} is back at {} once a room's players have gone (by {})", census.pointer, census.before, how),
+         fmt::format("it stayed at {}", census.after)});
+  }
+
+ private:
+  // For the server to notice, and to tell the others.
+  static constexpr Time grace = from_ms(400);
+
+  struct Going {
+    Time due = 0;
+    std::string how;
+    bool dropped = false;
+  };
+
+  const RoomRules& rules() const {
+    static const RoomRules no_rules;
+    return profile().room ? *profile().room : no_rules;
+  }
+
+  void follow(const Round& round, const Order& order) {
+    const int command = order.call().command;
+    if (order.turned_down() || order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame) return;
+    if (command == none || command == rules().join || command == rules().create) {
+      gone_.erase(order.seat());
+      newcomer_ |= order.seat() == guest_seat;
+    }
+    if (!rules().moves_seats(command) || round.lone() == nullptr || !obeyed(order) || !order.plain() ||
+        order.call().claims_rival || order.message->irregular || order.message->scripted)
+      return;
+    if (command == rules().leave) gone_[order.seat()] = {round.ended_at + grace, "left"};
+    if (command != rules().kick) return;
+    const Slot& whom = *std::ranges::find(command_of(order).slots, Slot::Type::seat, &Slot::type);
+    if (const int seat = seat_named(order.call().args, whom.name, context().views); seat != none)
+      gone_[seat] = {round.ended_at + grace, "was kicked"};
+  }
+
+  void judge_join(const Round& round, const Order& order) {
+    for (int seat = 0; seat < max_players; ++seat) {
+      const View& view = context().views.at(seat);
+      if (view.cast != 0 && view.standing != Standing::neighbour &&
+          (!gone_.contains(seat) || gone_.at(seat).due > order.sent_at))
+        return;
+    }
+    if (newcomer_ || order.seat() != guest_seat) return;
+    if (!obeyed(order)) return static_cast<void>(withstood(order).slots.insert("room"));
+    violated({order.message.get(), none, "room", "a room is gone once its last member is", "a newcomer was let into it",
+              harm_in_obeying(order, round, profile())});
+  }
+
+  void judge_roster(const Round& round, int witness) {
+    const View& view = context().views.at(witness);
+    const json::value document = full_document(profile().state, view);
+    const auto names_at = [&](const std::string& pointer) {
+      Fields names;
+      for (const Selection::Item& item : select(document, pointer).items) names.insert(text_of(*item.value));
+      return names;
+    };
+    const Fields roster = names_at(rules().roster);
+    if (!view.me || !roster.contains(*view.me)) return;
+    for (const auto& [seat, going] : gone_) {
+      const auto& name = context().views.at(seat).me;
+      if (round.ended_at < going.due || !name || context().views.at(seat).standing == Standing::neighbour) continue;
+      const Fields hosts = rules().host.empty() ? Fields() : names_at(rules().host);
+      const std::string shown = fmt::format("{} {}, and {} is shown ", seat_name(seat), going.how, seat_name(witness));
+      if (roster.contains(*name)) {
+        violated({nullptr, none, "the seat of one who " + going.how, "one who has gone is no member",
+                  shown + "that it is one"});
+      } else if (!hosts.empty() && !roster.contains(*hosts.begin())) {
+        violated({nullptr, none, "the role of a host who " + going.how, "a member is the host",
+                  shown + *hosts.begin() + " as the host"});
+      } else {
+        tested().slots.insert(going.how);
+      }
+    }
+  }
+
+  std::map<int, Going> gone_;
+  std::bitset<seat_count> offline_;
+  bool newcomer_ = false;  // It may be in the room.
+};
+
+const RegisteredRule<RoomLeftover> room_leftover({
+    .id = "room.leftover",
+    .severity = "medium",
+    .cwe = 459,
+    .holds_when =
+        "After a leave, a kick or a drop, the seat, the host's role and the room are freed, and counts go back.",
+    .remedy = "Let every way out of a room, a lost connection too, go through one function that frees it all.",
+    .needs = "it needs room.roster, room.closes or promises.counts",
+    .applies = [](const Profile& profile, Mode) -> bool {
+      const RoomRules room = profile.room.value_or(RoomRules{});
+      return profile.promises.gauges ||
+             ((room.closes || !room.roster.empty()) && (room.leave != none || room.kick != none || room.drop_ms));
+    },
+    .kinship = Kinship::central,
+});
+
+}  // namespace
+}  // namespace foulplay

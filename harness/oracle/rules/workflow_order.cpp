@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include "harness/oracle/oracle.hpp"
+
+namespace foulplay {
+namespace {
+
+class WorkflowOrder : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+  void on_round(const Round& round) override {
+    for (const Order& order : round.orders) {
+      if (order.call().command == none && may_act(order)) lost_track_ = true;
+      if (order.call().command != none && !order.turned_down())
+        first_sent_.try_emplace(order.call().command, order.sent_at);
+    }
+    const Order* order = round.lone();
+    if (order == nullptr || !order->is_case() || order->call().command == none || order->call().foul != Foul::fair ||
+        order->message->scripted || order->lost || lost_track_)
+      return;
+    for (const Workflow& workflow : profile().workflows) {
+      // Only a command's first place says what it needs.
+      const auto move = std::ranges::find(workflow.moves, order->call().command, &Workflow::Move::command);
+      if (move == workflow.moves.end()) continue;
+      for (auto earlier = workflow.moves.begin(); earlier != move; ++earlier) {
+        if (earlier->needed && !first_sent_.contains(earlier->command))
+          judge(round, *order, earlier->call.command, "a refusal: no " + earlier->call.command + " has come before it");
+      }
+      const auto previous = move->must_wait ? first_sent_.find((move - 1)->command) : first_sent_.end();
+      const auto done_by = round.done_by(*order);
+      if (previous != first_sent_.end() && done_by && *done_by - previous->second < from_ms(move->wait_ms) / 10 * 9)
+        judge(round, *order, "too soon",
+              fmt::format("a refusal until {} ms after {}", move->wait_ms, (move - 1)->call.command));
+    }
+  }
+
+ private:
+  void judge(const Round& round, const Order& order, std::string detail, std::string expected) const {
+    if (!obeyed(order)) return static_cast<void>(withstood(order));
+    violated({order.message.get(), order.call().command, std::move(detail), std::move(expected), "it was obeyed",
+              harm_in_obeying(order, round, profile())});
+  }
+
+  std::map<int, Time> first_sent_;  // Of each command that may have been obeyed.
+  bool lost_track_ = false;
+};
+
+const RegisteredRule<WorkflowOrder> workflow_order({
+    .id = "workflow.order",
+    .severity = "high",
+    .cwe = 841,
+    .holds_when =
+        "A step of a workflow is refused until the steps that it needs have been taken, and their time has passed.",
+    .remedy = "Keep the workflow's stage on the server, and check it at each step.",
+    .needs = "it needs a step of a workflow with `needed` or `after`",
+    .applies = [](const Profile& profile, Mode) -> bool {
+      return any_move(profile, [](const Workflow::Move& move) { return move.needed || move.must_wait; });
+    },
+    .borrows = {"economy.conserved", "workflow.terms"},
+});
+
+}  // namespace
+}  // namespace foulplay

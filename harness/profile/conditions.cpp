@@ -1,0 +1,88 @@
+#include <fmt/ranges.h>
+
+#include "harness/profile/sections.hpp"
+
+// Conditions over a view: `requires`, [always] and [sometimes].
+namespace foulplay {
+namespace {
+
+// In the order of Bound::Kind.
+constexpr auto bound_keys = std::to_array<std::string_view>({"at_least", "at_most", "above", "below"});
+
+void check_view_pointer(const std::string& pointer, const Node& node, const Profile& profile, const Command* command) {
+  std::vector<std::string> parts;
+  for (const auto* names : {&profile.state.balances, &profile.state.values}) {
+    for (const Named& named : *names) parts.push_back('/' + named.name);
+  }
+  for (const Group& group : profile.state.groups)
+    parts.insert(parts.end(), {'/' + group.name, "/my/" + group.name, "/own/" + group.name});
+  for (const std::string& slot : command != nullptr ? slot_names(*command) : Fields())
+    parts.push_back("/slots/" + slot);
+  if (std::ranges::none_of(parts, [&](const std::string& part) { return (pointer + '/').starts_with(part + '/'); }))
+    node.fail(parts.empty() ? "this is read from the view, so it needs [state]"
+                            : fmt::format("a pointer into the view begins with one of {}", fmt::join(parts, ", ")));
+}
+
+void check_hole(const json::value& listed, const Node& node, const Command* command) {
+  const auto name = pattern_hole(listed);
+  if (name && *name != "me" && (command == nullptr || command->slot(*name) == nullptr))
+    node.fail(fmt::format("${{{}}} is neither ${{me}} nor a slot", *name));
+}
+
+Condition::Test read_test(const std::string& pointer, const Node& node, const Profile& profile,
+                          const Command* command) {
+  check_view_pointer(pointer, node, profile, command);
+  if (!node.is_table() || Section(node).find("not") || Section(node).find("exists")) {
+    if (node.is_table() && node.members().size() > 1) node.fail("`not` and `exists` stand alone");
+    Condition::Test test{node.clause(pointer)};
+    for (const json::value& listed : test.clause.any_of) check_hole(listed, node, command);
+    return test;
+  }
+  const Section table = node.table({"at_least", "at_most", "above", "below", "count", "not", "exists"});
+  Condition::Test test{{pointer}};
+  table.read("count", test.count, &Node::range);
+  for (std::size_t kind = 0; kind < bound_keys.size(); ++kind) {
+    if (const auto operand = table.find(bound_keys.at(kind)))
+      test.bounds.push_back({static_cast<Condition::Bound::Kind>(kind), read_operand(*operand, profile, command)});
+  }
+  if (test.bounds.empty() != test.count.has_value()) node.fail("expected either comparisons or a `count`");
+  return test;
+}
+
+Invariant read_invariant(const std::string& name, const Node& node, Profile& profile) {
+  if (node.is_text()) return {.name = name, .function = read_function(node, profile.dialect)};
+  if (node.members().empty() || !Section(node).find("then")) return {name, {}, read_condition(node, profile)};
+  const Section table = node.table({"when", "then"});
+  return {name, read_condition(table.at("when"), profile), read_condition(table.at("then"), profile)};
+}
+
+}  // namespace
+
+std::string read_view_pointer(const Node& node, const Profile& profile, const Command* command) {
+  const std::string pointer = node.text().starts_with('/') ? node.text() : '/' + node.text();
+  check_view_pointer(pointer, node, profile, command);
+  return pointer;
+}
+
+json::value read_operand(const Node& node, const Profile& profile, const Command* command) {
+  if (!node.is_text()) return node.number();
+  check_hole(node.to_json(), node, command);
+  return pattern_hole(node.to_json()) ? node.to_json() : json::value(read_view_pointer(node, profile, command));
+}
+
+Condition read_condition(const Node& node, const Profile& profile, const Command* command) {
+  Condition condition;
+  for (const auto& [pointer, test] : node.members())
+    condition.tests.push_back(read_test(pointer, test, profile, command));
+  if (condition.tests.empty()) node.fail("expected at least one pointer");
+  return condition;
+}
+
+void read_invariants(const Section& root, Profile& profile) {
+  for (const auto& [name, node] : root.members_at("always"))
+    profile.always.push_back(read_invariant(name, node, profile));
+  for (const auto& [name, node] : root.members_at("sometimes"))
+    profile.sometimes.push_back(read_invariant(name, node, profile));
+}
+
+}  // namespace foulplay

@@ -1,0 +1,277 @@
+// The rules for legal commands in a bad order, at once or across a reconnect, and the keys that declare them.
+#include <gmock/gmock.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+#include "harness/generate/script.hpp"
+#include "harness/model/files.hpp"
+#include "harness/profile/scenario_file.hpp"
+#include "tests/support/bazaar_profile.hpp"
+#include "tests/support/histories.hpp"
+
+namespace {
+
+using namespace foulplay;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+// Messages are written without their braces.
+class Bazaar {
+ public:
+  explicit Bazaar(LiteralHistory& history) : history_(history) {}
+
+  Bazaar& obeyed(int seat, const std::string& members) { return answered(seat, members, "ok"); }
+  Bazaar& refused(int seat, const std::string& members) { return answered(seat, members, "no"); }
+  Bazaar& unanswered(int seat, const std::string& members) {
+    history_.send(seat, "{\"t\":" + members + '}');
+    return *this;
+  }
+  Bazaar& shown(std::initializer_list<int> seats, const std::string& members) {
+    history_.hear(seats, R"({"t":"show",)" + members + '}');
+    return *this;
+  }
+  Bazaar& placed(int seat, int x, bool alive = true) {
+    return shown({0, 1},
+                 R"("heroes":[)" +
+                     serialize(json::object{{"id", "p" + std::to_string(seat)}, {"x", x}, {"y", 0}, {"alive", alive}}) +
+                     ']');
+  }
+  Bazaar& then(Event event) {
+    history_.record(std::move(event));
+    return *this;
+  }
+  Bazaar& round(int ms = 100) {
+    history_.now += from_ms(ms);
+    history_.check();
+    return *this;
+  }
+
+ private:
+  Bazaar& answered(int seat, const std::string& members, const std::string& answer) {
+    unanswered(seat, members);
+    history_.hear({seat}, R"({"t":")" + answer + "\"}");
+    return *this;
+  }
+
+  LiteralHistory& history_;
+};
+
+using Story = std::function<void(Bazaar&)>;
+
+Histories in_the_bazaar(Rule rule, const Story& opening, const Story& fires, const Story& holds,
+                        const Story& cannot_tell) {
+  const auto after_the_opening = [&](const Story& story) {
+    return [=](Skirmish& history) {
+      Bazaar bazaar(history);
+      opening(bazaar);
+      story(bazaar);
+    };
+  };
+  return {rule, after_the_opening(fires), after_the_opening(holds), after_the_opening(cannot_tell), bazaar_profile};
+}
+
+const Story at_once = [](Bazaar&) {};
+const std::string buy_a_hat = R"("buy","what":"hat","n":1)";
+const std::string zap = R"("zap","at":"p1")";
+const std::string invite = R"("invite","whom":"p1")";
+const std::string offer = R"("offer")";
+const std::string accept_it = R"("accept")";
+const std::string gift = R"("gift")";
+
+std::vector<Histories> of_limits() {
+  const Story side_by_side = [](Bazaar& b) { b.placed(0, 0).placed(1, 3).round(); };
+  const auto walks = [](int to, int ms) {
+    return [=](Bazaar& b) { b.obeyed(0, R"("walk","y":0,"x":)" + std::to_string(to)).placed(0, to).round(ms); };
+  };
+  const auto dresses = [](const std::string& doffing, int power) {
+    return [=](Bazaar& b) {
+      b.shown({0}, R"("bag":{"hat":1},"worn":null,"power":1)").round();
+      b.obeyed(0, R"("wear")").shown({0}, R"("bag":{},"worn":"hat","power":3)").round();
+      b.obeyed(0, doffing).shown({0}, R"("bag":{"hat":1},"worn":null,"power":)" + std::to_string(power)).round();
+    };
+  };
+  return {
+      in_the_bazaar(
+          "command.once", [](Bazaar& b) { b.obeyed(0, gift).shown({0}, R"("gold":105)").round(); },
+          [](Bazaar& b) { b.obeyed(0, gift).shown({0}, R"("gold":110)").round(); },
+          [](Bazaar& b) { b.refused(0, gift).round(); },
+          [](Bazaar& b) { b.obeyed(1, gift).shown({1}, R"("gold":105)").round(); }),
+      in_the_bazaar(
+          "command.cooldown", [=](Bazaar& b) { side_by_side(b), b.obeyed(0, zap).round(); },
+          [](Bazaar& b) { b.obeyed(0, zap).round(); }, [](Bazaar& b) { b.refused(0, zap).round(); },
+          [](Bazaar& b) { b.round(5000).obeyed(0, zap).round(); }),
+      in_the_bazaar(
+          "command.reach", [](Bazaar& b) { b.placed(0, 0).placed(1, 9).round(); },
+          [](Bazaar& b) { b.obeyed(0, zap).round(); },
+          [](Bazaar& b) { b.refused(0, zap).round().placed(1, 3).round().obeyed(0, zap).round(); },
+          [](Bazaar& b) { b.obeyed(0, zap).placed(1, 4).round(); }),
+      in_the_bazaar("move.speed", side_by_side, walks(30, 100), walks(1, 100),
+                    [](Bazaar& b) { b.obeyed(0, R"("walk","y":0,"x":1)").placed(0, 50).round(); }),
+      in_the_bazaar("command.undo", at_once, dresses(R"("doff")", 3), dresses(R"("doff")", 1), dresses(offer, 3)),
+  };
+}
+
+std::vector<Histories> of_deals() {
+  const auto buys = [](const std::string& bag) {
+    return [=](Bazaar& b) { b.obeyed(0, buy_a_hat).shown({0}, R"("gold":90,"bag":)" + bag).round(); };
+  };
+  const auto audited = [](const Story& story) { return [=](Bazaar& b) { story(b), b.then(Audit{true}); }; };
+  const Story invites = [](Bazaar& b) { b.obeyed(0, invite).round(); };
+  const Story agrees_to_five = [=](Bazaar& b) {
+    invites(b), b.obeyed(1, offer).shown({0, 1}, R"("deal":5)").round().obeyed(0, accept_it).round();
+  };
+  const Story lowers_it = [](Bazaar& b) { b.obeyed(1, offer).shown({0, 1}, R"("deal":1)").round(); };
+  const auto closes_at = [](int gold) {
+    return [=](Bazaar& b) {
+      b.obeyed(1, accept_it).shown({0}, R"("gold":)" + std::to_string(100 + gold));
+      b.shown({1}, R"("gold":)" + std::to_string(100 - gold)).round();
+    };
+  };
+  return {
+      in_the_bazaar("economy.conserved", at_once, audited(buys(R"({"hat":2})")), audited(buys(R"({"hat":1})")),
+                    buys(R"({"hat":2})")),
+      in_the_bazaar(
+          "workflow.terms", agrees_to_five, [=](Bazaar& b) { lowers_it(b), closes_at(1)(b); },
+          [=](Bazaar& b) { lowers_it(b), closes_at(0)(b); }, closes_at(5)),
+      in_the_bazaar(
+          "workflow.order", invites, [](Bazaar& b) { b.obeyed(0, accept_it).round(); },
+          [](Bazaar& b) { b.refused(0, accept_it).round().obeyed(1, offer).round().obeyed(0, accept_it).round(); },
+          [](Bazaar& b) { b.unanswered(1, offer).round().obeyed(0, accept_it).round(); }),
+      in_the_bazaar(
+          "workflow.party", invites, [](Bazaar& b) { b.obeyed(0, offer).round(); },
+          [](Bazaar& b) { b.refused(0, offer).round().obeyed(1, offer).round(); },
+          [](Bazaar& b) { b.obeyed(1, R"("invite","whom":"p0")").round().obeyed(0, offer).round(); }),
+  };
+}
+
+std::vector<Histories> of_what_is_shown() {
+  const std::string text = std::string(text_mark) + std::string(marked_text_size - text_mark.size(), 'q');
+  const auto whispers = [=](const std::vector<int>& hearers) {
+    return [=](Skirmish& h) {
+      h.join(2, Standing::member).check();
+      Bazaar(h).obeyed(0, R"("whisper","to":"p1","text":")" + text + '"');
+      for (const int seat : hearers) h.hear({seat}, R"({"t":"said","text":")" + text + "\"}");
+      h.check();
+    };
+  };
+  const std::string planted = R"("from":")" + std::string(planted_text) + '"';
+  const Story drops = [](Bazaar& b) {
+    b.shown({0, 1}, R"("people":["p0","p1"])").round().then(Closure{.seat = 1, .at = from_ms(1100), .excused = true});
+  };
+  const auto has_power = [](const std::string& power) {
+    return [=](Bazaar& b) { b.shown({0}, R"("power":)" + power).round(); };
+  };
+  return {
+      {"view.audience", whispers({1, 2}), whispers({1}), whispers({}), bazaar_profile},
+      in_the_bazaar(
+          "input.owned", at_once, [=](Bazaar& b) { b.obeyed(0, offer + ',' + planted).shown({1}, planted).round(); },
+          [=](Bazaar& b) { b.obeyed(0, offer + ',' + planted).shown({1}, R"("from":"p0")").round(); },
+          [=](Bazaar& b) { b.refused(0, offer + ',' + planted).round(); }),
+      in_the_bazaar(
+          "room.leftover", drops, [](Bazaar& b) { b.round(3000); },
+          [](Bazaar& b) { b.shown({0}, R"("people":["p0"])").round(3000); },
+          [](Bazaar& b) { b.shown({0}, R"("people":null)").round(3000); }),
+      in_the_bazaar("invariant.always", at_once, has_power("21"), has_power("20"), [](Bazaar& b) { b.round(); }),
+      // No History can break it.
+      {"invariant.sometimes", nullptr, [](Skirmish& h) { Bazaar(h).shown({0}, R"("power":10)").round(); },
+       [](Skirmish& h) { Bazaar(h).shown({0}, R"("power":9)").round(); }, bazaar_profile},
+  };
+}
+
+struct Cheats : testing::Test {
+  Cheats() { history.round(); }
+  std::vector<std::string> seen_by(Rule rule) {
+    std::vector<std::string> seen;
+    for (const Finding& finding : history.result().findings) {
+      if (finding.rule == rule) seen.push_back(finding.seen);
+    }
+    return seen;
+  }
+
+  Skirmish history{bazaar_profile};
+  Bazaar b{history};
+};
+
+TEST_F(Cheats, ATransferThatPaysMoreThanItTakesIsNotConserved) {
+  b.obeyed(1, accept_it).shown({0}, R"("gold":130)").shown({1}, R"("gold":80)").round().then(Audit{});
+  EXPECT_THAT(seen_by("economy.conserved"), ElementsAre("it changed by 10"));
+}
+
+TEST_F(Cheats, ACommandWithNoAnswerMayHaveBeenObeyedOrNotButNotByHalf) {
+  b.unanswered(0, buy_a_hat).unanswered(1, buy_a_hat).shown({0}, R"("gold":90,"bag":{"hat":1})").round().then(Audit{});
+  b.shown({1}, R"("bag":{"hat":1})").then(Audit{true});
+  EXPECT_THAT(seen_by("economy.conserved"), ElementsAre(testing::EndsWith("once all had logged in again")));
+}
+
+TEST_F(Cheats, AnAmountIsWhole) {
+  b.obeyed(1, accept_it).shown({0}, R"("gold":100.5)").shown({1}, R"("gold":99.5)").round();
+  EXPECT_THAT(seen_by("economy.conserved"), ElementsAre("seat 1 has 100.5"));
+}
+
+TEST_F(Cheats, AConditionOnTheTargetIsJudgedByTheView) {
+  b.placed(0, 0).placed(1, 3, false).round().obeyed(0, zap).round();
+  EXPECT_THAT(history.violated(), testing::Contains("command.requires"));
+}
+
+TEST_F(Cheats, ManySmallStepsAddUp) {
+  b.placed(0, 0).round();
+  for (int x = 2; x <= 6; x += 2) b.obeyed(0, R"("walk","y":0,"x":)" + std::to_string(x)).placed(0, x).round();
+  EXPECT_THAT(seen_by("move.speed"), testing::Contains(testing::StartsWith("seat 1 went 4 within")));
+}
+
+TEST_F(Cheats, ACountThatStaysUpIsALeftover) {
+  b.then(Census{"/rooms", Departure::drop, 3, 3}).then(Census{"/online", Departure::drop, 3, 4});
+  EXPECT_THAT(seen_by("room.leftover"), ElementsAre("it stayed at 4"));
+}
+
+TEST_F(Cheats, AnUndeclaredFieldThatIsPassedOnIsALeadAndNoFinding) {
+  const std::string planted = R"("badge":")" + std::string(planted_text) + '"';
+  b.obeyed(0, invite + ',' + planted).shown({1}, planted).round();
+  const PlayResult result = history.result();
+  EXPECT_THAT(result.findings, IsEmpty());
+  EXPECT_THAT(result.leads, ElementsAre(testing::Field(&Lead::what, testing::HasSubstr("`badge`"))));
+}
+
+TEST(CheatProfile, AMistakeInAKeyGetsItsLineAndCause) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {"\"/people/*\"", "\"/folk/*\"", ":9: room.roster: a pointer into the view begins with one of"},
+      {"gold = \"/gold\"", "gold = []", ":19: state.conserved.gold: expected at least one place"},
+      {"to = [\"x\", \"y\"]", "to = \"x\"", ":28: movement.to: expected a slot for each coordinate"},
+      {"terms = \"/deal\"", "", ":31: workflows.trade: `terms` goes with a step that `agrees`"},
+      {"only = true", "only = \"a\"", ":35: workflows.trade.steps.only: this leaves out the party in `by`"},
+      {"at_most = 20", "atmost = 20", ":40: always.modest./power.atmost: unknown key"},
+      {"gain.goods", "gain.wares", ":52: commands.buy.gain.wares: there is no such balance"},
+      {"once = \"account\"", "once = \"day\"", ":57: commands.gift.once: expected one of"},
+      {"/slots/at/alive", "/slots/to/alive", ":66: commands.zap.requires./slots/to/alive: a pointer into the view"},
+      {"of = \"at\"", "of = [1]", ":67: commands.zap.within.of: expected as many coordinates"},
+      {"command = \"wear\"", "command = \"don\"", ":75: commands.doff.undoes.command: there is no command"},
+      {"heard_by = \"named\"", "heard_by = \"guild\"", ":90: commands.whisper.heard_by: there is no role"}};
+  for (const auto& [from, to, error] : cases) {
+    const std::string text = boost::replace_first_copy(bazaar_profile, from, to);
+    EXPECT_THAT([&] { parse_profile(text, "p.toml"); },
+                testing::ThrowsMessage<UsageError>(testing::HasSubstr("p.toml" + error)));
+  }
+}
+
+TEST(CheatProfile, EachAttackIsDerivedAndSurvivesBeingSaved) {
+  const Profile profile = parse_profile(bazaar_profile, "p.toml");
+  std::set<std::string> titles;
+  for (const Probe& probe : derive_probes(
+           profile, {"workflow.terms", "command.once", "command.reach", "move.speed", "room.leftover"}, Mode::live)) {
+    titles.insert(probe.scenario.title);
+    const std::string text = write_scenario({probe.scenario});
+    ASSERT_TRUE(parse_scenario(text, "s.toml", &profile).scenario == probe.scenario) << text;
+  }
+  EXPECT_THAT(titles, testing::IsSupersetOf(
+                          {"trade, step 2: skipped", "trade, step 2: taken by a", "trade, step 3: then offer by b",
+                           "trade, step 4: from two logins", "gift: once more, after a reconnect",
+                           "zap: from 115% of its reach", "walk: in many small steps", "seat 2 drops"}));
+}
+
+}  // namespace
+
+std::vector<Histories> histories_of_cheats() {
+  std::vector<Histories> all;
+  for (const auto& some : {of_limits(), of_deals(), of_what_is_shown()}) all.insert(all.end(), some.begin(), some.end());
+  return all;
+}
