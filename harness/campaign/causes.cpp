@@ -36,9 +36,20 @@ bool fails_everywhere(Rule rule, const RunResult& run) {
   });
 }
 
+// Goods that do not add up show only at the end, so any flaw on the way may have caused that.
+bool lies_on_its_way(const Finding& cause, const Finding& imbalance) {
+  return std::ranges::any_of(imbalance.scenario.steps, [&](const Step& step) {
+    return cause.rule == "seat.takeover" ? step.action == Action::second_login
+                                         : std::ranges::count(step.calls, cause.command, &Call::command) > 0;
+  });
+}
+
 bool have_one_cause(const Finding& first, const Finding& second, const RunResult& run) {
   if (first.rule == "server.alive" || second.rule == "server.alive")
     return !first.site.empty() && first.site == second.site;
+  if (second.rule == "economy.conserved" && lies_on_its_way(first, second) &&
+      (first.rule == second.rule || first.command == second.command || first.command.empty()))
+    return true;
   const Step* first_foul = foul_of(first);
   const Step* second_foul = foul_of(second);
   const bool both_fouls = first_foul != nullptr && second_foul != nullptr;

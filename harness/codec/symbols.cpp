@@ -1,6 +1,7 @@
 #include "harness/codec/symbols.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/json/serialize.hpp>
 #include <charconv>
 #include <cmath>
@@ -160,6 +161,7 @@ std::optional<json::value> expand(std::string_view symbol, const Situation& at, 
 
 std::optional<json::value> resolve_symbol(std::string_view symbol, const Situation& at, const Slot* slot) {
   auto value = expand(take(symbol, '|'), at, slot);
+  if (value && symbol == "upper") return json::string(boost::algorithm::to_upper_copy(text_of(*value)));
   if (!value || symbol != "retyped") return value;
   if (!value->is_string()) return json::string(text_of(*value));
   const std::string text = text_of(*value);
@@ -206,6 +208,22 @@ std::optional<json::value> all_held(const Command& command, const Slot& slot, co
   return list;
 }
 
+// As much as the seat has room for of what the slot brings, plus the offset; or the most that the slot allows.
+std::optional<json::value> all_that_fits(const Command& command, const Slot& slot, std::int64_t offset,
+                                         const Situation& at) {
+  for (const Flow& flow : command.flows) {
+    if (!flow.gain || flow.stock == none || flow.amount.times != slot.name) continue;
+    const Stock& stock = at.profile.state.stocks[flow.stock];
+    const json::value document = full_document(at.profile.state, at.views.at(at.seat));
+    std::optional<double> room = stock.most ? stock.most->number(document, {}) : std::nullopt;
+    if (!room) continue;
+    for (const auto& [kind, amount] : in_hand(stock, document)) *room -= amount;
+    const double amount = std::floor(*room / std::max(flow.amount.unit, 1.0)) + static_cast<double>(offset);
+    if (amount >= slot.range.low) return json_number(std::min(amount, slot.range.high));
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<json::value> resolve(const json::value& symbolic, const Situation& situation, const Slot* slot) {
@@ -235,7 +253,7 @@ std::optional<json::object> resolve_args(const Call& call, const Command& comman
   for (const Slot& slot : command.slots) {
     const json::value* given = call.args.if_contains(slot.name);
     const std::string_view symbol = given != nullptr && given->is_string() ? given->get_string().subview() : "";
-    if (symbol.starts_with("@afford/") || symbol.starts_with("@held/")) {
+    if (symbol.starts_with("@afford/") || symbol.starts_with("@held/") || symbol.starts_with("@fits/")) {
       by_wealth.emplace_back(&slot, symbol);
       continue;
     }
@@ -245,9 +263,11 @@ std::optional<json::object> resolve_args(const Call& call, const Command& comman
     args[slot.name] = std::move(*value);
   }
   for (auto [slot, symbol] : by_wealth) {
-    const bool held = take(symbol, '/') == "@held";
-    const auto value = held ? all_held(command, *slot, args, integer_in(symbol), situation)
-                            : affordable(command, *slot, args, integer_in(symbol), situation.views.at(situation.seat));
+    const std::string_view kind = take(symbol, '/');
+    const std::int64_t offset = integer_in(symbol);
+    const auto value = kind == "@held"   ? all_held(command, *slot, args, offset, situation)
+                       : kind == "@fits" ? all_that_fits(command, *slot, offset, situation)
+                                         : affordable(command, *slot, args, offset, situation.views.at(situation.seat));
     if (!value) return std::nullopt;
     args[slot->name] = *value;
   }

@@ -85,9 +85,11 @@ Condition::Reading Condition::read(const json::value& document, const json::obje
                                    Quantifier quantifier) const {
   Reading whole;
   for (const Test& test : tests) {
+    const std::optional<bool> binds = test.when.empty() ? true : Condition{test.when}.read(document, holes).holds;
+    if (binds == false) continue;
     Reading reading = read_test(test, document, holes, quantifier);
-    if (reading.holds == false) return reading;
-    if (!reading.holds) whole.holds.reset();
+    if (reading.holds == false && binds) return reading;
+    if (reading.holds != true) whole.holds.reset();
   }
   return whole;
 }

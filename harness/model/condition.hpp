@@ -35,6 +35,7 @@ struct Condition {
     Pattern::Clause clause;
     std::vector<Bound> bounds;
     std::optional<Range> count;
+    std::vector<Test> when;  // It binds only where these hold.
   };
   // Of the items that a `*` leads to.
   enum class Quantifier : std::uint8_t { some, every };

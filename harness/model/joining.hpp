@@ -42,12 +42,16 @@ struct Expectation {
 
 // One turn of the talk on a socket that has just opened.
 struct Greeting {
+  enum class Occasion : std::uint8_t { always, signup, again };
   std::string name;  // For errors.
   std::optional<Utterance> send;
   std::optional<Expectation> await;
   Captures captures;
   Roles by = 0;
+  Occasion occasion = Occasion::always;
 };
+// The variable that a seat has once it has been through a `signup` greeting.
+inline constexpr std::string_view signed_up = "(signed up)";
 
 struct JoinStep {
   enum class Seats : std::uint8_t { all, first, rest };

@@ -35,11 +35,14 @@ struct Once {
   Tenure per = Tenure::account;
   std::string by;  // A slot, each of whose values has a count of its own.
   int times = 1;
+  std::string of;      // A slot whose values are summed, in place of counting uses.
+  std::string period;  // A pointer into the view: the count begins anew when what is there changes.
 };
 
 struct Cooldown {
   Lookup ms;
   Tenure per = Tenure::match;
+  std::string clock;  // Commands that name the same one share it.
 };
 
 struct Reach {
@@ -71,6 +74,9 @@ struct Audience {
   bool anyone = false;
   bool named = false;
   Roles roles = 0;
+  Condition deaf;  // Over a listener's view, with the hole ${sender}.
+
+  bool is_limited() const { return !anyone || !deaf.tests.empty(); }
 };
 
 // One of [always] or [sometimes].

@@ -94,8 +94,9 @@ struct StateFormat {
   std::map<std::string, Disclosure, std::less<>> disclosed;  // By the name of a value or a group.
   std::vector<HiddenValue> hidden;
   std::vector<Stock> stocks;
-  std::vector<Call> queries;  // They make the server show what it does not send by itself.
-  Fields told_to_all;         // The captures that every seat may use.
+  std::map<int, bool> distinct;  // The values that no two seats share, and whether that is whatever their case.
+  std::vector<Call> queries;     // They make the server show what it does not send by itself.
+  Fields told_to_all;            // The captures that every seat may use.
 
   bool evented() const { return !events.empty(); }
   bool declared() const { return when || evented(); }

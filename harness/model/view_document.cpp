@@ -8,9 +8,13 @@ namespace {
 json::value what_it_names(const Profile& profile, const Views& views, const View& view, const Slot& slot,
                           const json::value& item) {
   if (slot.names_entity()) {
-    const auto found = view.entities.find({slot.group, text_of(item)});
+    const EntityKey key{slot.group, text_of(item)};
+    if (view.entities.contains(key)) return view.entities.at(key)->body;
+    for (const View& other : views) {
+      if (other.entities.contains(key) && other.owns(*other.entities.at(key))) return other.entities.at(key)->body;
+    }
     // With no members, so that nothing can be said of it.
-    return found == view.entities.end() ? json::value(json::object()) : found->second->body;
+    return json::object();
   }
   if (slot.type == Slot::Type::seat) {
     const auto* named = std::ranges::find(views, text_of(item), &View::me);

@@ -91,14 +91,16 @@ class Appraiser {
         round_.new_connection.any() || call_.foul != Foul::fair || call_.doubtful)
       return;
     const CallInView before(profile_, *round_.before, order_.seat(), command, call_.args);
-    if (const Condition::Reading reading = before.requirement(); reading.holds == false) {
+    const CallInView after(profile_, views_, order_.seat(), command, call_.args);
+    // Given time, the server's clock may have made it hold.
+    const bool overtaken = order_.sent_at - round_.began_at > from_ms(20) && after.requirement().holds != false;
+    if (const Condition::Reading reading = before.requirement(); reading.holds == false && !overtaken) {
       misplace(Foul::condition,
                fmt::format("its `requires` does not hold, as {} is {}", reading.pointer, reading.found));
       call_.slot = reading.pointer;
     }
     const auto limit = command.reach ? command.reach->distance.at(call_.args) : std::nullopt;
     if (!limit || before.position().empty() || before.target().empty()) return;
-    const CallInView after(profile_, views_, order_.seat(), command, call_.args);
     const auto moved = [&](const Point& from, const Point& to) {
       return to.empty() ? 0 : distance_between(*profile_.movement, from, to);
     };

@@ -84,8 +84,9 @@ bool Bookkeeper::is_left_to_conservation(const Order& order, const Account& acco
   if (account.seat == order.seat())
     return std::ranges::any_of(
         command.flows, [&](const Flow& flow) { return flow.amount.balance == account.balance && flow.spread > 0; });
+  const bool is_priced = declares(command.costs, account.balance) || declares(command.gains, account.balance);
   return index_by_name(profile_.state.stocks, profile_.state.balances[account.balance].name) != none &&
-         !order.call().claims_rival &&
+         !(order.call().claims_rival && is_priced) &&
          std::ranges::none_of(command.costs, [](const Amount& cost) { return !cost.to.empty(); });
 }
 

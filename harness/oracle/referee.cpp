@@ -131,6 +131,7 @@ Round Referee::open_round(const Views* before, Time now) {
               .before = before,
               .visit = std::exchange(visit_, std::nullopt),
               .disturbed = attendance_.disturbed(),
+              .began_at = round_began_,
               .ended_at = now,
               .new_connection = std::exchange(renewed_.new_connection, {}),
               .new_match = std::exchange(renewed_.new_match, {}),

@@ -52,7 +52,8 @@ struct Round {
   const Order* suspect = nullptr;  // The likeliest cause of what is unexplained.
   std::optional<Visit> visit;
   bool disturbed = false;  // Somebody has come to the room or gone from it since the script, as far as is known yet.
-  Time ended_at = 0;       // Unknown under load.
+  Time began_at = 0;
+  Time ended_at = 0;  // Unknown under load.
 
   // What has begun anew in it, so that what was counted over the old one no longer holds.
   std::bitset<seat_count> new_connection;

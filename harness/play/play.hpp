@@ -85,7 +85,6 @@ class Play final : public Actor {
   Task log_in_twice(const Step& step, std::size_t index);
   Task start_new_room();
   Task take_census(const Step& step, std::size_t index);
-  Task ask_again(Player& seat);
   Task audit();
   Task show_all(bool after_relog);
   void assert_invariants();

@@ -5,21 +5,12 @@
 // What a play asks on the oracles' behalf: to be shown all that each seat has, and the adapter's invariants.
 namespace foulplay {
 
-Task Play::ask_again(Player& seat) {
-  for (const Call& query : match_.profile.state.queries) {
-    for (Parcel& parcel : seat.pack({.action = Action::send, .calls = {query}}, step_, Player::Purpose::chore)) {
-      co_await pace(match_, seat, parcel);
-      if (seat.seated()) seat.send(std::move(parcel));
-    }
-  }
-}
-
 Task Play::show_all(bool after_relog) {
   std::vector<Player*> present;
   for (auto& [index, seat] : seats_) {
     if (seat.seated()) present.push_back(&seat);
   }
-  for (Player* seat : present) co_await ask_again(*seat);
+  for (Player* seat : present) co_await ask_again(match_, *seat);
   if (after_relog || !match_.profile.state.queries.empty()) co_await synchronise(match_, present);
   match_.break_off_if_troubled();
   // The view of one who is not there may be out of date.

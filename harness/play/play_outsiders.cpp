@@ -18,7 +18,7 @@ Task Play::bring_outsider(Outsider kind, const Step& step, int& seat) {
       match_.record(Placed{guest_seat, Standing::stranger});
       co_await room_.ticket.enrol_stranger(match_, room_.size, match_.variables.at(guest_seat));
       co_await stranger.join();
-      co_await ask_again(stranger);
+      co_await ask_again(match_, stranger);
     } else if (arrives) {
       neighbours_.emplace(Room{.first = room_.size, .size = std::min(room_.size, max_players - room_.size)});
       co_await fill(*neighbours_, Standing::neighbour);
@@ -70,7 +70,7 @@ Task Play::enter(const Step& step, std::size_t index) {
   try {
     co_await room_.ticket.enrol(match_, room_.size, false, match_.variables.at(guest_seat), newcomer);
     co_await guest.join();
-    co_await ask_again(guest);
+    co_await ask_again(match_, guest);
     // Only a greeting for members that awaits something of the game's own is a welcome.
     visit.seated = profile.room->join == none && std::ranges::any_of(profile.greetings, [&](const Greeting& greeting) {
                      return (greeting.by & newcomer.cast) != 0 && greeting.await &&

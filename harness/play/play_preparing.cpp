@@ -134,7 +134,9 @@ Task Play::wear_down(const Step& step, std::size_t index) {
     co_await send(again, index);
     co_await check();
     if (able_seats() < at_first || all_views() == before || match_.now() + pause > deadline) break;
+    if (pause == 0) continue;
     co_await match_.sleep_until(match_.now() + pause);
+    co_await check();
   }
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "harness/play/play.hpp"
+#include "harness/play/sync.hpp"
 
 namespace foulplay {
 
@@ -34,7 +35,7 @@ Task Play::fill(Room& room, Standing standing) {
     co_await room.ticket.enrol(match_, seat - room.first, false, match_.variables.at(seat));
     co_await player.join();
     share(room, seat);
-    co_await ask_again(player);
+    co_await ask_again(match_, player);
   }
   co_await check();
 }

@@ -123,6 +123,15 @@ Task pace(Match& match, Player& seat, const Parcel& parcel) {
   }
 }
 
+Task ask_again(Match& match, Player& seat) {
+  for (const Call& query : match.profile.state.queries) {
+    for (Parcel& parcel : seat.pack({.action = Action::send, .calls = {query}}, 0, Player::Purpose::chore)) {
+      co_await pace(match, seat, parcel);
+      if (seat.seated()) seat.send(std::move(parcel));
+    }
+  }
+}
+
 Task settle(Match& match, Player& seat) {
   seat.set_reading(true);
   if (seat.outstanding().all_expect_answers() &&
@@ -151,6 +160,10 @@ Task synchronise(Match& match, std::span<Player* const> seats) {
     for (Player* seat : seats) co_await settle_gently(match, *seat);
     co_await refresh(match, seats);
     co_await let_it_come(match, seats);
+    // Without numbers, their answers could be taken for a command's.
+    for (Player* seat : seats) {
+      if (match.profile.reply.numbered() && seat->seated()) co_await ask_again(match, *seat);
+    }
     std::vector<std::shared_ptr<const Message>> barriers(seats.size());
     for (std::size_t index = 0; index < seats.size(); ++index)
       co_await send_barrier(match, *seats[index], barriers[index]);

@@ -25,4 +25,7 @@ Task synchronise(Match& match, std::span<Player* const> seats);
 // After a barrier that went unanswered: records which of these are not served either.
 Task note_stalls(Match& match, std::span<Player* const> bystanders, std::shared_ptr<const Message> last_case);
 
+// Sends the profile's `queries`.
+Task ask_again(Match& match, Player& seat);
+
 }  // namespace foulplay

@@ -78,6 +78,20 @@ Condition read_condition(const Node& node, const Profile& profile, const Command
   return condition;
 }
 
+Condition read_requirement(const Node& node, const Profile& profile, const Command& command) {
+  Condition whole;
+  for (const Node& part : node.items()) {
+    const bool is_case = !part.members().empty() && Section(part).find("then");
+    const Condition when =
+        is_case ? read_condition(part.table({"when", "then"}).at("when"), profile, &command) : Condition();
+    for (Condition::Test& test : read_condition(is_case ? Section(part).at("then") : part, profile, &command).tests) {
+      test.when = when.tests;
+      whole.tests.push_back(std::move(test));
+    }
+  }
+  return whole;
+}
+
 void read_invariants(const Section& root, Profile& profile) {
   for (const auto& [name, node] : root.members_at("always"))
     profile.always.push_back(read_invariant(name, node, profile));

@@ -43,10 +43,29 @@ Roles read_by(const Section& table, const Captures& captures, Profile& profile) 
   return roles;
 }
 
+Greeting::Occasion read_occasion(const Section& table, const Profile& profile) {
+  using enum Greeting::Occasion;
+  const auto is_set = [&](std::string_view key) { return table.find(key) && table.at(key).flag(); };
+  if (is_set("signup") && (is_set("again") || !table.find("await")))
+    table.at("signup").fail("this goes with `await`, and not with `again`");
+  if (is_set("signup")) return signup;
+  // On the step that connects, it says only what is so anyway.
+  if (!is_set("again") || table.find("connect")) return always;
+  if (std::ranges::count(profile.greetings, signup, &Greeting::occasion) == 0)
+    table.at("again").fail("on the socket, this needs an earlier step with `signup`");
+  return again;
+}
+
 void read_greeting(const Section& table, Fields& variables, JoinStep& step, Profile& profile) {
   Greeting greeting{.name = "the join step at " + table.place()};
+  greeting.occasion = read_occasion(table, profile);
   if (const auto send = table.find("send")) {
     if (send->is_text()) read_sent(*send, variables, profile, true);
+    if (send->is_text() && greeting.occasion == Greeting::Occasion::again) {
+      for (const std::string& name : read_template(*send, variables).names()) {
+        if (profile.secrets.contains(name)) profile.credentials.insert(name);
+      }
+    }
     greeting.send = read_utterance(*send, variables);
   }
   table.read("await", greeting.await, read_expectation);
@@ -78,7 +97,7 @@ void read_request(const Section& table, const Node& target, JoinStep& step,
 
 JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, bool joins) {
   const Section table = node.table({"get", "post", "put", "patch", "connect", "body", "headers", "send", "await",
-                                    "capture", "secret", "again", "by", "seats"});
+                                    "capture", "secret", "again", "by", "seats", "signup"});
   const auto given = [&](std::string_view verb) { return table.find(verb).has_value(); };
   if (std::ranges::count_if(verbs, given) != 1)
     node.fail("a step needs exactly one of get, post, put, patch and connect");
@@ -92,7 +111,7 @@ JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, b
     if (step.method == "GET") body->fail("only a post, put or patch step has a body");
     step.body = read_sent(*body, variables, profile, joins);
   }
-  for (const std::string_view key : {"send", "await"}) {
+  for (const std::string_view key : {"send", "await", "signup"}) {
     if (!step.connects && given(key)) table.at(key).fail("only a connect step, or one after it, has this key");
   }
   if (given("by") && (!joins || (step.connects && !given("send") && !given("await"))))
@@ -165,7 +184,8 @@ Fields read_joining(const Section& root, Profile& profile) {
   std::vector<JoinStep>& steps = profile.join_steps;
   for (const Node& node : root.at("join").items()) {
     if (!steps.empty() && steps.back().connects) {
-      read_greeting(node.table({"send", "await", "capture", "secret", "by"}), variables, steps.back(), profile);
+      read_greeting(node.table({"send", "await", "capture", "secret", "by", "signup", "again"}), variables,
+                    steps.back(), profile);
     } else {
       steps.push_back(read_join_step(node, variables, profile, true));
     }

@@ -10,14 +10,14 @@ Tenure read_tenure(const Node& node, std::initializer_list<std::string_view> all
   return *enum_named<Tenure>(tenure_names, std::data(allowed)[node.choice(allowed)]);
 }
 
-// One number; or `by` a slot, with one for each of its choices, or with `each` for all. `spare` is another's key.
+// One number; or `by` a slot, with one for each of its choices, or with `each` for all. `spare` keys are another's.
 template <class Read>
-Lookup read_lookup(const Node& node, const Command& command, Read read, std::string_view spare = "") {
+Lookup read_lookup(const Node& node, const Command& command, Read read, const Fields& spare = {}) {
   if (!node.is_table()) return {.otherwise = std::invoke(read, node)};
   Lookup lookup{slot_at(Section(node), "by", command)};
   const Slot* by = command.slot(lookup.by);
   for (const auto& [key, number] : node.members()) {
-    if (key == "by" || key == spare) continue;
+    if (key == "by" || spare.contains(key)) continue;
     if (key == "each") {
       lookup.otherwise = std::invoke(read, number);
     } else if (by == nullptr || (!by->choices.empty() && std::ranges::count(by->choices, key, text_of) == 0)) {
@@ -32,13 +32,21 @@ Lookup read_lookup(const Node& node, const Command& command, Read read, std::str
 
 Once read_once(const Node& node, const Command& command, const Profile& profile) {
   const std::optional<Section> table =
-      node.is_text() ? std::nullopt : std::optional(node.table({"per", "by", "times"}));
+      node.is_text() ? std::nullopt : std::optional(node.table({"per", "by", "times", "of", "most"}));
   const Node per = table ? table->at("per") : node;
-  Once once{read_tenure(per, {"turn", "match", "account", "anyone"})};
+  Once once;
+  if (per.text().starts_with('/')) {
+    once.period = read_view_pointer(per, profile);
+  } else {
+    once.per = read_tenure(per, {"turn", "match", "account", "anyone"});
+  }
   if (once.per == Tenure::turn && !profile.state.declared()) per.fail("this needs [turns]");
   if (!table) return once;
   once.by = slot_at(*table, "by", command);
+  once.of = slot_at(*table, "of", command, is_quantity, "a slot that holds one number");
+  if (table->find(once.of.empty() ? "most" : "times")) node.fail("expected either `times`, or `of` and `most`");
   if (const auto times = table->find("times")) once.times = times->integer(1, 30);
+  if (!once.of.empty()) once.times = table->at("most").integer(1, 1'000'000'000);
   return once;
 }
 
@@ -83,11 +91,13 @@ void read_limits(const Section& table, Command& command, Profile& profile) {
   if (const auto needs = table.find("requires"); needs && needs->is_text()) {
     command.condition = read_function(*needs, profile.dialect);
   } else if (needs) {
-    command.requirement = read_condition(*needs, profile, &command);
+    command.requirement = read_requirement(*needs, profile, command);
   }
   if (const auto once = table.find("once")) command.once = read_once(*once, command, profile);
   if (const auto cooldown = table.find("cooldown")) {
-    command.cooldown = {read_lookup(*cooldown, command, &Node::duration_ms, "per")};
+    command.cooldown = {read_lookup(*cooldown, command, &Node::duration_ms, {"per", "shared"})};
+    command.cooldown->clock = '(' + command.name + ')';
+    if (cooldown->is_table()) Section(*cooldown).read("shared", command.cooldown->clock, &Node::text);
     if (const auto per = cooldown->is_table() ? Section(*cooldown).find("per") : std::nullopt)
       command.cooldown->per = read_tenure(*per, {"connection", "match", "account"});
   }
@@ -98,6 +108,11 @@ void read_limits(const Section& table, Command& command, Profile& profile) {
   }
   if (const auto within = table.find("within")) command.reach = read_reach(*within, command, profile);
   if (const auto heard_by = table.find("heard_by")) command.audience = read_audience(*heard_by, command, profile);
+  if (const auto deaf = table.find("unheard_when")) {
+    if (!command.audience) deaf->fail("this needs `heard_by`");
+    const Command holes{.slots = {{.name = "sender"}}};
+    command.audience->deaf = read_condition(*deaf, profile, &holes);
+  }
 }
 
 Undo read_undo(const Node& node, const Profile& profile) {

@@ -42,6 +42,7 @@ void set_up_by_workflow(const Node& node, Command& command, const Profile& profi
 // These are over a view and, with a command, over its slots too.
 Condition read_condition(const Node& node, const Profile& profile, const Command* command = nullptr);
 std::string read_view_pointer(const Node& node, const Profile& profile, const Command* command = nullptr);
+Condition read_requirement(const Node& node, const Profile& profile, const Command& command);
 json::value read_operand(const Node& node, const Profile& profile, const Command* command = nullptr);
 
 Fields slot_names(const Command& command);

@@ -144,7 +144,7 @@ void read_reply(const Node& node, Profile& profile) {
 void read_state(const Node& node, Profile& profile) {
   const Section table = node.table({"when",      "gone",   "balances", "values",    "entities", "private", "drifts",
                                     "refresh",   "exact",  "root",     "capture",   "secret",   "on",      "initial",
-                                    "disclosed", "hidden", "optional", "conserved", "queries",  "shared"});
+                                    "disclosed", "hidden", "optional", "conserved", "queries",  "shared",  "distinct"});
   StateFormat& state = profile.state;
   const bool evented = table.find("on").has_value();
   state.balances = read_parts(table, "balances", evented);
@@ -179,6 +179,10 @@ void read_state(const Node& node, Profile& profile) {
   }
   read_secrecy(table, profile);
   read_stocks(table, profile);
+  for (const auto& [name, how] : table.members_at("distinct")) {
+    if (index_by_name(state.values, name) == none) how.fail("there is no such value in state.values");
+    state.distinct[index_by_name(state.values, name)] = how.choice({"exactly", "ignoring-case"}) == 1;
+  }
   for (const Node& name : table.items_at("optional")) name.reference(state.values, "value in state.values");
   table.read("drifts", state.drifts, &Node::names);
   table.read("exact", state.exact, &Node::flag);

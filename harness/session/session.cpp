@@ -28,6 +28,7 @@ void Session::greet(Owner& owner) try {
   FOULPLAY_ASSERT(stage_ == Stage::connecting && outstanding.empty());
   stage_ = Stage::greeting;
   next_greeting_ = 0;
+  skipped_ = owner.variables().contains(signed_up) ? Greeting::Occasion::signup : Greeting::Occasion::again;
   keepalive_due_ = 0;
   if (const auto& adapter = profile_->dialect.adapter) adapter_ = adapter->open(owner.variables());
   send_greetings(owner);
@@ -40,7 +41,7 @@ void Session::send_greetings(Owner& owner) {
   json::object& variables = owner.variables();
   for (; next_greeting_ < std::min(profile_->greetings.size(), owner.most_greetings()); ++next_greeting_) {
     const Greeting& greeting = profile_->greetings[next_greeting_];
-    if (!is_for(greeting.by, owner.cast())) continue;
+    if (!is_for(greeting.by, owner.cast()) || greeting.occasion == skipped_) continue;
     if (greeting.send) owner.transmit(utter(profile_->dialect, adapter(), *greeting.send, variables), true);
     if (greeting.await) return;
   }
@@ -69,6 +70,7 @@ void Session::hear_greeting(const Unwrapped& unwrapped, std::string_view frame, 
       fault = fmt::format("{}: the message has nothing to capture as `{}`", greeting.name, name);
     }
   }
+  if (greeting.occasion == Greeting::Occasion::signup) variables[signed_up] = true;
   if (adapter_) adapter_->note_secrets(variables);
   ++next_greeting_;
   send_greetings(owner);

@@ -75,6 +75,7 @@ class Session {
   Time keepalive_due_ = 0;
   Stage stage_ = Stage::absent;
   std::size_t next_greeting_ = 0;
+  Greeting::Occasion skipped_ = Greeting::Occasion::again;
 };
 
 }  // namespace foulplay

@@ -18,6 +18,15 @@ void probe_audience(Script& script, const Command& command) {
     if (is_for(command.during, bit(index++)) && phase.name != stages.front().phase && !phase.alone)
       stages.push_back(staged_in(profile, &phase, {}));
   }
+  // Any command may be the one that stops a seat's ears, or that takes it out of the audience.
+  for (const Command* other : interlopers(profile)) {
+    if (command.audience->deaf.tests.empty() && !other->for_members()) continue;
+    const Scenario stage = staged_for_both(profile, command, *other, {});
+    const Steps there = set_up(*other) + Steps{send({other->name})};
+    add("after " + other->name, stage, there);
+    if (profile.reconnects && !command.audience->deaf.tests.empty())
+      add("after " + other->name + " and a reconnect", stage, there + Steps{check(), act(Action::reconnect)});
+  }
   const RoomRules room = profile.room.value_or(RoomRules{});
   for (const Scenario& stage : stages) {
     add("while others listen", stage, profile.has_rooms() ? Steps{brings("stranger"), brings("neighbour")} : Steps());
@@ -37,7 +46,7 @@ void probe_audience(Script& script, const Command& command) {
 void probe_audiences(Script& script) {
   const Profile& profile = script.profile;
   for (const Command& command : profile.commands) {
-    if (command.audience && !command.audience->anyone) probe_audience(script, command);
+    if (command.audience && command.audience->is_limited()) probe_audience(script, command);
   }
   if (!profile.room || profile.room->join == none) return;
   // What one who is outside can ask for may show what is the members' alone.

@@ -90,6 +90,31 @@ void probe_spending(Script& script, const Command& command) {
   }
 }
 
+// Every route by which goods come is tried on a seat that has no room for more.
+void probe_capacity(Script& script, const Command& filler, const Slot& amount) {
+  const Profile& profile = script.profile;
+  const auto fill = [&](int seat, int offset) {
+    return Steps{pinned(send(with(filler, amount, json::string(fmt::format("@fits/{}", offset)))), seat), check()};
+  };
+  script.add("economy.conserved", filler.name, "one more than fits",
+             set_up(filler) + Steps{send({filler.name}), check()} + fill(0, 1) + fill(0, 1) + fill(0, 1), true);
+  const Steps full = fill(0, 0) + fill(0, 0) + fill(1, 0) + fill(1, 0);
+  for (const Command* other : interlopers(profile)) {
+    if (!other->flows.empty() || !other->setup.empty())
+      script.add_staged(
+          "economy.conserved", other->name, "with no room for more",
+          staged_for_both(profile, *other, filler, set_up(*other) + full + Steps{send({other->name}), check()}), true);
+  }
+  for (const Workflow& workflow : profile.workflows) {
+    const std::size_t last = workflow.moves.size() - 1;
+    script.add_staged(
+        "economy.conserved", "", workflow.name + ", with no room for more",
+        staged_for(profile, workflow,
+                   steps_of(profile, workflow, 0, last) + full + steps_of(profile, workflow, last, last + 1)),
+        true);
+  }
+}
+
 void probe_undo(Script& script, const Command& undoer) {
   const Profile& profile = script.profile;
   const Command& doer = profile.commands[undoer.undo->command];
@@ -122,7 +147,13 @@ void probe_undo(Script& script, const Command& undoer) {
 
 void probe_goods(Script& script) {
   const Fields kinds = kinds_on_offer(script.profile);
+  std::set<int> filled;
   for (const Command& command : script.profile.commands) {
+    for (const Flow& flow : command.flows) {
+      if (flow.gain && flow.stock != none && script.profile.state.stocks[flow.stock].most &&
+          !flow.amount.times.empty() && command.setup.empty() && filled.insert(flow.stock).second)
+        probe_capacity(script, command, *command.slot(flow.amount.times));
+    }
     for (const Slot& slot : command.slots) {
       if (!slot.names_entity()) probe_forbidden_kinds(script, command, slot, kinds);
     }

@@ -69,7 +69,32 @@ void probe_limit(Script& script, Rule rule, const Command& command, const Call& 
   }
 }
 
+void probe_once(Script& script, const Command& command, const Once& once) {
+  for (bool is_first = true; Call & call : calls_by(command, once.by)) {
+    if (once.of.empty()) {
+      probe_limit(script, "command.once", command, call, once.times, std::exchange(is_first, false));
+      continue;
+    }
+    const double most = command.slot(once.of)->range.high;
+    // A server may check each use, and not their sum; or the sum so far, without this use.
+    for (const int amount : {once.times / 2 + 1, once.times, once.times + 1}) {
+      call.args[once.of] = json_number(std::min<double>(amount, most));
+      const double allowed = once.times / std::min<double>(amount, most);
+      if (allowed < 30)
+        probe_limit(script, "command.once", command, call, static_cast<int>(allowed), std::exchange(is_first, false));
+    }
+  }
+}
+
 void probe_cooldown(Script& script, const Command& command) {
+  for (const Command& other : script.profile.commands) {
+    if (&other != &command && other.cooldown && other.cooldown->clock == command.cooldown->clock)
+      script.add_staged("command.cooldown", command.name, "straight after " + other.name,
+                        staged_for_both(script.profile, command, other,
+                                        set_up(command) + set_up(other) +
+                                            Steps{send({other.name}), check(), send({command.name}), check()}),
+                        true);
+  }
   for (bool is_first = true; const Call& call : calls_by(command, command.cooldown->ms.by)) {
     const auto ms = static_cast<std::int64_t>(command.cooldown->ms.at(call.args).value_or(0));
     if (ms == 0) continue;
@@ -108,13 +133,44 @@ void probe_rate(Script& script, const Command& command) {
                set_up(command) + allowed + Steps{act(Action::reconnect), check()} + allowed, true);
 }
 
+void probe_taking_the_same(Script& script, const Command& command) {
+  const auto add = [&](const std::string& title, const Steps& steps) {
+    script.add("seat.distinct", command.name, title, set_up(command) + steps + Steps{check()}, true);
+  };
+  for (const Slot& slot : command.slots) {
+    if (slot.list || (slot.type != Slot::Type::text && slot.choices.empty() && !slot.numeric())) continue;
+    const auto take = [&](int seat, const std::string& symbol) {
+      return pinned(
+          send(slot.type == Slot::Type::text ? with(command, slot, json::string(symbol)) : Call{command.name}), seat);
+    };
+    add("the rival's `" + slot.name + '`', {take(1, "@my/unique"), check(), take(0, "@their/unique")});
+    add("one `" + slot.name + "` by two seats at once", {take(1, "@my/unique"), take(0, "@their/unique")});
+    if (slot.type != Slot::Type::text) continue;
+    add("the rival's `" + slot.name + "` in capitals",
+        {take(1, "@my/unique"), check(), take(0, "@their/unique|upper")});
+    add("the rival's `" + slot.name + "` in small letters",
+        {take(1, "@my/unique|upper"), check(), take(0, "@their/unique")});
+  }
+}
+
+// Whatever it makes may be more than a seat may have.
+void probe_excess(Script& script, const Command& command) {
+  int most = 0;
+  for (const Group& group : script.profile.state.groups) {
+    if (group.most && *group.most <= 30) most = std::max(most, static_cast<int>(*group.most));
+  }
+  if (most > 0 || !script.profile.always.empty())
+    script.add(most > 0 ? Rule("input.relay") : Rule("invariant.always"), command.name, "over and over",
+               set_up(command) + Steps{send({command.name}), check(), repeat(2, std::max(most, 6) + 1)}, true);
+}
+
 }  // namespace
 
 void probe_repeats(Script& script) {
   for (const Command& command : script.profile.commands) {
-    for (bool is_first = true;
-         const Call& call : command.once ? calls_by(command, command.once->by) : std::vector<Call>())
-      probe_limit(script, "command.once", command, call, command.once->times, std::exchange(is_first, false));
+    if (command.once) probe_once(script, command, *command.once);
+    if (!script.profile.state.distinct.empty()) probe_taking_the_same(script, command);
+    if (!command.once && !command.cooldown && !command.audience) probe_excess(script, command);
     if (command.cooldown) probe_cooldown(script, command);
     if (command.has_rate_by_signs() && !script.profile.reply.numbers_refusals()) probe_rate(script, command);
     const bool moves_goods = !command.flows.empty() || !command.setup.empty();

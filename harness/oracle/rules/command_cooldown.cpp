@@ -28,7 +28,11 @@ class CommandCooldown : public Oracle {
         continue;
       // Servers forgive a little, for the network's sake.
       const Limit limit{1000 / (*ms * 0.9), 1};
-      Pace& pace = paces_[{round.account_of(order), order.call().command, cooldown.ms.key(order.call().args)}];
+      const auto keeper = std::ranges::find_if(profile().commands, [&](const Command& command) {
+        return command.cooldown && command.cooldown->clock == cooldown.clock;
+      });
+      Pace& pace =
+          paces_[{round.account_of(order), profile().command_index(keeper->name), cooldown.ms.key(order.call().args)}];
       if (!obeyed(order)) {
         if (order.plain() && !order.lost && pace.would_exceed(order.sent_at, *done_by, limit)) withstood(order);
       } else if (const auto excess = pace.add(1, order.sent_at, *done_by, limit)) {

@@ -31,7 +31,7 @@ class EconomyConserved : public Oracle {
     if (scripted) changes_ = before;
     disturbed_ |= round.disturbed;
     if (blind_ || round.orders.empty() || scripted) return;
-    const Order& last = round.suspect != nullptr ? *round.suspect : round.orders.back();
+    const Order& last = likeliest_in(round);
     // The likeliest cause is the first order since which the books have never been right.
     if (!std::exchange(astray_, ledger_.reconcile(changes_, leaky(), false).has_value()) &&
         (astray_ || !last.turned_down()))
@@ -56,6 +56,16 @@ class EconomyConserved : public Oracle {
  private:
   std::string name_of(const StockKind& what) const {
     return profile().state.stocks[what.stock].name + (what.kind.empty() ? "" : " (" + what.kind + ')');
+  }
+
+  // Of commands that race, the one that closes a deal moves what no price of its own declares.
+  const Order& likeliest_in(const Round& round) const {
+    const auto closes_a_deal = [&](const Order& order) {
+      return order.plain() && !order.turned_down() && command_of(order).flows.empty() &&
+             !command_of(order).setup.empty();
+    };
+    const auto closer = std::ranges::find_if(round.orders, closes_a_deal);
+    return closer != round.orders.end() ? *closer : round.suspect != nullptr ? *round.suspect : round.orders.back();
   }
 
   bool drifts(const Stock& stock) const {

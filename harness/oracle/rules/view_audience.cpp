@@ -53,9 +53,14 @@ class ViewAudience : public Oracle {
              std::ranges::any_of(items_of(order.call().args, slot),
                                  [&](const json::value* name) { return text_of(*name) == view.me; });
     };
-    if (audience.anyone || !view.me || view.me == sender.me ||
-        (audience.named && std::ranges::any_of(command_of(order).slots, names_it)))
-      return "";
+    if (!view.me || !sender.me || view.me == sender.me) return "";
+    const auto is_deaf = [&](const View& listener) {
+      const json::object holes{{"me", *view.me}, {"sender", *sender.me}};
+      return audience.deaf.read(full_document(profile().state, listener), holes).holds == true;
+    };
+    if (!audience.deaf.tests.empty() && is_deaf(view) && is_deaf(round.before->at(seat)))
+      return "meets its `unheard_when`";
+    if (audience.anyone || (audience.named && std::ranges::any_of(command_of(order).slots, names_it))) return "";
     if (audience.roles == 0) return "is no party to it";
     if (sender.standing != Standing::member) return "";
     if (view.standing == Standing::left || view.standing == Standing::kicked) return "is no longer in the room";
@@ -94,9 +99,10 @@ const RegisteredRule<ViewAudience> view_audience({
     .cwe = 200,
     .holds_when = "A command's text reaches only those whom it is for.",
     .remedy = "Work the audience out from who is there when the message is sent, and keep no second list of them.",
-    .needs = "it needs a command whose `heard_by` is not \"anyone\"",
+    .needs = "it needs a command whose `heard_by` is not \"anyone\", or with `unheard_when`",
     .applies = [](const Profile& profile, Mode) -> bool {
-      return any_command(profile, [](const Command& command) { return command.audience && !command.audience->anyone; });
+      return any_command(profile,
+                         [](const Command& command) { return command.audience && command.audience->is_limited(); });
     },
 });
 
