@@ -170,11 +170,13 @@ std::optional<json::value> resolve_symbol(std::string_view symbol, const Situati
 
 // The most that the seat can pay for, plus the offset.
 std::optional<json::value> affordable(const Command& command, const Slot& slot, json::object args, std::int64_t offset,
-                                      const View& view) {
+                                      const Situation& at) {
+  const View& view = at.views.at(at.seat);
   args[slot.name] = 1;
   double most = slot.range.high;
   for (const Amount& cost : command.costs) {
-    const double unit = cost.times == slot.name ? evaluate(cost, command, args, view).value_or(0) - cost.plus : 0;
+    const double unit =
+        cost.times == slot.name ? evaluate(cost, command, args, at.views, at.seat).value_or(0) - cost.plus : 0;
     if (unit > 0) most = std::min(most, std::floor((view.balance(cost.balance).value_or(0) - cost.plus) / unit));
   }
   most += static_cast<double>(offset);
@@ -267,7 +269,7 @@ std::optional<json::object> resolve_args(const Call& call, const Command& comman
     const std::int64_t offset = integer_in(symbol);
     const auto value = kind == "@held"   ? all_held(command, *slot, args, offset, situation)
                        : kind == "@fits" ? all_that_fits(command, *slot, offset, situation)
-                                         : affordable(command, *slot, args, offset, situation.views.at(situation.seat));
+                                         : affordable(command, *slot, args, offset, situation);
     if (!value) return std::nullopt;
     args[slot->name] = *value;
   }

@@ -48,7 +48,9 @@ Condition::Reading read_test(const Condition::Test& test, const json::value& doc
   const Pattern::Clause& clause = test.clause;
   Selection found = select(document, clause.pointer, holes);
   if (test.count || clause.exists) {
-    std::erase_if(found.items, [](const Selection::Item& item) { return item.value->is_null(); });
+    std::erase_if(found.items, [&](const Selection::Item& item) {
+      return item.value->is_null() || (!clause.any_of.empty() && !clause.admits(item.value, &holes));
+    });
     const std::size_t count = found.items.size();
     return {test.count ? test.count->contains(static_cast<double>(count)) : (count > 0) == clause.exists,
             clause.pointer,

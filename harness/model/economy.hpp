@@ -47,6 +47,8 @@ struct Stock {
 
 inline constexpr std::string_view any_kind = "*";
 
+enum class Rounding : std::uint8_t { down, up };
+
 // What a command does to a stock, or to a balance by an amount that is not fixed.
 struct Flow {
   int stock = none;
@@ -57,6 +59,8 @@ struct Flow {
   std::string list;       // A slot that lists items as the stock's first store has them, in place of the rest.
   bool transfer = false;  // It stays within the total, but for `plus` and the tax.
   double tax = 0;
+  bool tax_later = false;
+  std::optional<Rounding> rounding;  // Of the tax. Otherwise it may go either way.
 };
 
 }  // namespace foulplay

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -214,6 +215,17 @@ struct Effect {
 struct Limit {
   double per_second = 0;
   double burst = 0;
+  // The server counts in windows, and this bucket is the most that gets through, at the edge between two.
+  bool windowed = false;
+  bool per_connection = false;
+
+  // What a client can keep to, and never be refused.
+  Limit safe() const {
+    if (!windowed) return *this;
+    const double most = burst / 2;
+    const double at_once = std::ceil(most / 2);
+    return {0.95 * per_second * (most + 1 - at_once) / most, at_once};
+  }
 };
 
 // Input that a client repeats while a key is held.

@@ -55,9 +55,14 @@ std::vector<const json::value*> items_of(const json::object& args, const Slot& s
 // The distinct entities that a slot names, in order.
 std::vector<EntityKey> keys_named(const json::object& args, const Slot& slot);
 
-// Without a value when the arguments, or what the view shows, do not settle it.
+// As the seat sees it; or, if the slot may name another's, as its owner does. Null if neither does.
+const Entity* entity_shown(const Views& views, int seat, const Slot& slot, const EntityKey& key);
+// The item that a `from` slot names. Null if the list has none.
+const json::value* item_shown(const View& view, const Slot& slot, const json::value& name);
+
+// Without a value when the arguments, or what the views show, do not settle it.
 std::optional<double> evaluate(const Amount& amount, const Command& command, const json::object& args,
-                               const View& view);
+                               const Views& views, int seat);
 
 // What names each item of the list that a `from` slot draws on: of those that fit its `where`, or of the others.
 json::array items_on_offer(const Slot& slot, const View& view, bool fitting = true);

@@ -5,27 +5,20 @@
 namespace foulplay {
 namespace {
 
-json::value what_it_names(const Profile& profile, const Views& views, const View& view, const Slot& slot,
+// What no view shows has no members, so that nothing can be said of it.
+json::value what_it_names(const Profile& profile, const Views& views, int seat, const Slot& slot,
                           const json::value& item) {
   if (slot.names_entity()) {
-    const EntityKey key{slot.group, text_of(item)};
-    if (view.entities.contains(key)) return view.entities.at(key)->body;
-    for (const View& other : views) {
-      if (other.entities.contains(key) && other.owns(*other.entities.at(key))) return other.entities.at(key)->body;
-    }
-    // With no members, so that nothing can be said of it.
-    return json::object();
+    const Entity* entity = entity_shown(views, seat, slot, {slot.group, text_of(item)});
+    return entity == nullptr ? json::value(json::object()) : entity->body;
   }
   if (slot.type == Slot::Type::seat) {
     const auto* named = std::ranges::find(views, text_of(item), &View::me);
     return named == views.end() ? json::value(json::object()) : brief_document(profile.state, *named);
   }
-  if (slot.type != Slot::Type::from || slot.value >= std::ssize(view.values)) return item;
-  for (const Selection::Item& listed : select(view.values[slot.value], "/*").items) {
-    const json::value* name = slot.field ? find_at(*listed.value, *slot.field) : nullptr;
-    if ((name != nullptr ? text_of(*name) : listed.key) == text_of(item)) return *listed.value;
-  }
-  return json::object();
+  if (slot.type != Slot::Type::from) return item;
+  const json::value* listed = item_shown(views.at(seat), slot, item);
+  return listed == nullptr ? json::value(json::object()) : *listed;
 }
 
 template <class Coordinates>
@@ -88,7 +81,7 @@ CallInView::CallInView(const Profile& profile, const Views& views, int seat, con
     holes_[slot.name] = args.at(slot.name);
     json::array named;
     for (const json::value* item : items_of(args, slot))
-      named.push_back(what_it_names(profile, views, views.at(seat), slot, *item));
+      named.push_back(what_it_names(profile, views, seat, slot, *item));
     slots[slot.name] = slot.list ? json::value(named) : named.front();
   }
   document_.get_object()["slots"] = std::move(slots);

@@ -145,11 +145,11 @@ void Bookkeeper::post_gain(const Order& order, const Amount& gain, const Round& 
 Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& round,
                         const std::set<EntityKey>& spent) const {
   const Command& command = profile_.commands[order.call().command];
-  const View& view = round.before->at(order.seat());
   const Slot* by = command.slot(amount.by);
   const bool by_entity = by != nullptr && by->names_entity();
   if (order.call().ambiguous || (order.call().doubtful && std::ranges::any_of(command.slots, &Slot::lenient)))
     return {0, unbounded};
+  if (may_be_repriced(round, order, command, amount)) return {0, unbounded};
   Range sum;
   json::object args = order.call().args;
   if (by_entity) {
@@ -159,7 +159,7 @@ Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& r
     json::array settled;
     for (const EntityKey& key : keys_named(args, *by)) {
       if (spent.contains(key)) continue;
-      const bool known = view.entities.contains(key);
+      const bool known = entity_shown(*round.before, order.seat(), *by, key) != nullptr;
       // Made or changed since the view was taken, it may be worth anything on the price list.
       const bool unsure = known ? mask_.covers(key, field) || mask_.covers(key, vanishes)
                                 : round.lone() == nullptr || mask_.covers(order.seat(), appears);
@@ -171,7 +171,7 @@ Range Bookkeeper::worth(const Order& order, const Amount& amount, const Round& r
     }
     args[by->name] = by->list || settled.empty() ? json::value(settled) : settled.front();
   }
-  const auto exact = evaluate(amount, command, args, view);
+  const auto exact = evaluate(amount, command, args, *round.before, order.seat());
   if (!exact) return {0, unbounded};
   const bool certain = obeyed(order) && !order.call().doubtful;
   return {certain ? *exact : std::min(0.0, *exact), sum.high + *exact};

@@ -21,6 +21,7 @@ class Oracle {
   Oracle(const RuleInfo& rule, const OracleContext& context) : rule_(rule), context_(context) {}
   virtual ~Oracle() = default;
 
+  virtual void on_connecting(int /*seat*/) {}
   virtual void on_heard(const Heard& /*heard*/) {}
   virtual void on_settled(const Order& /*order*/) {}
   virtual void on_closure(const Closure& /*closure*/) {}

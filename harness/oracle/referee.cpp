@@ -53,6 +53,7 @@ void Referee::record(Event&& event) {
 void Referee::take(const Connecting& connecting) {
   attendance_.note_arrival(connecting.seat);
   renewed_.new_connection.set(connecting.seat);
+  for (const auto& oracle : oracles_) oracle->on_connecting(connecting.seat);
 }
 
 void Referee::take(const Heard& heard) {

@@ -34,6 +34,13 @@ Fields harm_in_obeying(const Order& order, const Round& round, const Profile& pr
   return order.answered || command.accepted || command.announced ? harm_in(order, profile) : round.moved;
 }
 
+bool may_be_repriced(const Round& round, const Order& order, const Command& command, const Amount& amount) {
+  const Slot* by = command.slot(amount.by);
+  if (by == nullptr || amount.field.empty() || (by->names_entity() && !amount.prices.empty())) return false;
+  return std::ranges::any_of(
+      round.orders, [&](const Order& other) { return may_act(other) && other.call().command != order.call().command; });
+}
+
 int seat_named(const json::object& args, std::string_view slot, const Views& views) {
   const json::value* name = args.if_contains(slot);
   for (int seat = 0; name != nullptr && seat < max_players; ++seat) {

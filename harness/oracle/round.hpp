@@ -85,6 +85,9 @@ inline bool may_act(const Order& order) {
   return readable && order.call().foul == Foul::fair && !order.turned_down();
 }
 
+// Its price is read from the view, and another command of the round may have changed that first.
+bool may_be_repriced(const Round& round, const Order& order, const Command& command, const Amount& amount);
+
 // The seat that a slot names, or none.
 int seat_named(const json::object& args, std::string_view slot, const Views& views);
 

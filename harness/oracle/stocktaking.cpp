@@ -25,7 +25,8 @@ bool is_counted(const Profile& profile, const View& view, const Store& store, co
   return entity != view.entities.end() && (shared ? !entity->second->owner : view.owns(*entity->second));
 }
 
-std::map<std::string, Range> sizes_of(const Flow& flow, const Order& order, const Profile& profile, const View* view) {
+std::map<std::string, Range> sizes_of(const Flow& flow, const Order& order, const Profile& profile,
+                                      const Round& round) {
   const Command& command = profile.commands[order.call().command];
   const json::object& args = order.call().args;
   std::map<std::string, Range> sizes;
@@ -42,14 +43,25 @@ std::map<std::string, Range> sizes_of(const Flow& flow, const Order& order, cons
   const Slot* by = command.slot(flow.amount.by);
   const Slot* times = command.slot(flow.amount.times);
   const bool left_out = times != nullptr && times->optional && !args.contains(times->name);
-  const bool knowable = view != nullptr || by == nullptr || !by->names_entity();
+  const bool by_view = by != nullptr && (by->names_entity() || !flow.amount.field.empty());
+  const auto is_shown = [&](const EntityKey& key) { return entity_shown(*round.before, order.seat(), *by, key); };
+  const bool knowable = !by_view || (round.before != nullptr && !may_be_repriced(round, order, command, flow.amount) &&
+                                     std::ranges::all_of(keys_named(args, *by), is_shown));
+  static const Views no_views;
+  const Views& views = round.before != nullptr ? *round.before : no_views;
   Amount dearest = flow.amount;
   dearest.unit += flow.spread;
-  const auto least = knowable ? evaluate(flow.amount, command, args, view != nullptr ? *view : View()) : std::nullopt;
-  const auto most = least ? evaluate(dearest, command, args, view != nullptr ? *view : View()) : std::nullopt;
+  const auto least = knowable ? evaluate(flow.amount, command, args, views, order.seat()) : std::nullopt;
+  const auto most = least ? evaluate(dearest, command, args, views, order.seat()) : std::nullopt;
   sizes[flow.kind.fill(args, Template::Syntax::verbatim)] = {least.value_or(left_out ? flow.amount.plus : 0),
                                                              most && !std::isnan(*most) ? *most : any_amount};
   return sizes;
+}
+
+double taxed(double sum, const Flow& flow, Rounding by_default) {
+  // A tenth of 30 must not come out as a little over 3.
+  const double share = std::round(sum * flow.tax * 1e6) / 1e6;
+  return flow.rounding.value_or(by_default) == Rounding::up ? std::ceil(share) : std::floor(share);
 }
 
 std::optional<Discrepancy> first_discrepancy(const Totals& changes, const Margins& margins,
@@ -95,21 +107,20 @@ Totals take_stock(const Profile& profile, const View& view, bool shared) {
   return totals;
 }
 
-Margins flows_of(const Order& order, const Profile& profile, const View* view) {
+Margins flows_of(const Order& order, const Profile& profile, const Round& round) {
   Margins margins;
   for (const Flow& flow : profile.commands[order.call().command].flows) {
     if (flow.stock == none) continue;
-    for (auto [kind, size] : sizes_of(flow, order, profile, view)) {
+    for (auto [kind, size] : sizes_of(flow, order, profile, round)) {
       const double fee = flow.amount.plus;
       if (flow.tax > 0) {
-        size = {fee + std::floor((size.low - fee) * flow.tax), fee + std::ceil((size.high - fee) * flow.tax)};
+        size = {fee + taxed(size.low - fee, flow, Rounding::down), fee + taxed(size.high - fee, flow, Rounding::up)};
       } else if (flow.transfer) {
         size = {fee, fee};
       } else if (!flow.amount.to.empty()) {
         continue;
       }
-      // A tax may be taken, like a refund paid, at any time from now on.
-      if (flow.amount.later || flow.tax > 0) size.low = flow.tax > 0 ? fee : 0;
+      if (flow.amount.later || flow.tax_later) size.low = flow.tax_later ? fee : 0;
       add_to(margins[{flow.stock, kind == any_kind ? kind + (flow.gain ? '+' : '-') : kind}],
              flow.gain && !flow.transfer ? size : Range{-size.high, -size.low});
     }

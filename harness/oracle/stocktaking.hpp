@@ -17,8 +17,8 @@ using Margins = std::map<StockKind, Range>;
 // What one seat holds, or has in transit. With `shared`, what is the room's instead.
 Totals take_stock(const Profile& profile, const View& view, bool shared);
 
-// What the order does to the totals if it is obeyed. Without a view, what depends on one may be anything.
-Margins flows_of(const Order& order, const Profile& profile, const View* view);
+// What the order does to the totals if it is obeyed.
+Margins flows_of(const Order& order, const Profile& profile, const Round& round);
 
 struct Discrepancy {
   StockKind what;

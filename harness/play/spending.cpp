@@ -22,7 +22,7 @@ struct Coin {
 double price_now(const Command& command, const Amount& cost, const Situation& situation) try {
   json::object args = choose_args({command.name}, command, situation).value_or(json::object());
   add_amounts(command, situation, args);
-  return std::clamp(evaluate(cost, command, args, situation.views.at(situation.seat)).value_or(0), 0.0, 1e15);
+  return std::clamp(evaluate(cost, command, args, situation.views, situation.seat).value_or(0), 0.0, 1e15);
 } catch (const Untranslatable&) {
   return 0;
 }
@@ -97,7 +97,8 @@ std::optional<Move> next_move(const Step& step, const Situation& situation, cons
     if (!args) return std::nullopt;
     add_amounts(profile.commands[index], situation, *args);
     for (const Amount& cost : profile.commands[index].costs) {
-      if (cost.balance == balance) goal += evaluate(cost, profile.commands[index], *args, view).value_or(0);
+      if (cost.balance == balance)
+        goal += evaluate(cost, profile.commands[index], *args, situation.views, situation.seat).value_or(0);
     }
   }
   const auto surplus = static_cast<std::int64_t>(*held - std::clamp(goal, 0.0, 1e15));

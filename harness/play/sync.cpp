@@ -41,7 +41,7 @@ bool needs_settling(const Match& match, const Player& seat, const Parcel& parcel
     return false;
   const int shared = match.profile.promises.shared_limit;
   return seat.ready_at(parcel) == never ||
-         (shared != none && static_cast<double>(outstanding.size()) >= match.profile.limits[shared].burst / 2);
+         (shared != none && static_cast<double>(outstanding.size()) >= match.profile.limits[shared].safe().burst / 2);
 }
 
 // In a room or a world, the others can still show what became of a seat that cannot come back.

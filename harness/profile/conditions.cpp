@@ -38,8 +38,13 @@ Condition::Test read_test(const std::string& pointer, const Node& node, const Pr
     for (const json::value& listed : test.clause.any_of) check_hole(listed, node, command);
     return test;
   }
-  const Section table = node.table({"at_least", "at_most", "above", "below", "count", "not", "exists"});
+  const Section table = node.table({"at_least", "at_most", "above", "below", "count", "of", "not", "exists"});
   Condition::Test test{{pointer}};
+  if (const auto of = table.find("of")) {
+    if (!table.find("count")) of->fail("this goes with `count`");
+    test.clause = of->clause(pointer);
+    for (const json::value& listed : test.clause.any_of) check_hole(listed, node, command);
+  }
   table.read("count", test.count, &Node::range);
   for (std::size_t kind = 0; kind < bound_keys.size(); ++kind) {
     if (const auto operand = table.find(bound_keys.at(kind)))

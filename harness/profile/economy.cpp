@@ -39,11 +39,25 @@ void read_price_list(const Section& table, const Command& command, Amount& amoun
   for (const auto& [choice, price] : table.members_at("prices")) amount.prices[choice] = price.number();
   const Slot* by = command.slot(amount.by);
   const bool by_entity = by != nullptr && by->names_entity();
-  if (by_entity ? amount.field.empty() && !amount.prices.empty() : (by != nullptr) == amount.prices.empty())
+  const bool by_item = by != nullptr && by->type == Slot::Type::from && !amount.field.empty();
+  if (by_entity ? amount.field.empty() && !amount.prices.empty() : !by_item && (by != nullptr) == amount.prices.empty())
     table.fail("`prices` goes with `by`, and with `field` too where `by` names entities");
   for (const json::value& choice : by == nullptr ? json::array() : by->choices) {
     if (!amount.prices.contains(text_of(choice))) table.fail("`prices` has none for " + text_of(choice));
   }
+}
+
+void read_tax(const Node& node, Flow& flow) {
+  Node share = node;
+  if (node.is_table()) {
+    const Section table = node.table({"share", "round", "later"});
+    share = table.at("share");
+    table.read("later", flow.tax_later, &Node::flag);
+    if (const auto round = table.find("round")) flow.rounding = static_cast<Rounding>(round->choice({"down", "up"}));
+  }
+  flow.tax = share.positive();
+  if (flow.tax > 1) share.fail("expected a share, from 0 to 1");
+  flow.transfer = true;
 }
 
 void read_terms(const Node& node, const Command& command, Flow& flow, Profile& profile) {
@@ -68,9 +82,7 @@ void read_terms(const Node& node, const Command& command, Flow& flow, Profile& p
   if (const auto kind = table.find("kind")) flow.kind = read_template(*kind, slot_names(command));
   flow.list = slot_at(table, "list", command, [](const Slot& slot) { return slot.list.has_value(); }, "a list slot");
   table.read("transfer", flow.transfer, &Node::flag);
-  table.read("tax", flow.tax, &Node::positive);
-  if (flow.tax > 1) table.at("tax").fail("expected a share, from 0 to 1");
-  flow.transfer |= flow.tax > 0;
+  if (const auto tax = table.find("tax")) read_tax(*tax, flow);
 }
 
 }  // namespace

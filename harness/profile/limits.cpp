@@ -102,9 +102,8 @@ void read_limits(const Section& table, Command& command, Profile& profile) {
       command.cooldown->per = read_tenure(*per, {"connection", "match", "account"});
   }
   if (const auto found = table.find("rate")) {
-    const Section rate = found->table({"per_second", "burst", "per"});
-    command.limit = add_limit(rate, "per_second", profile);
-    if (const auto per = rate.find("per")) command.rate_per = read_tenure(*per, {"connection", "account"});
+    command.limit = read_rate(*found, profile);
+    if (Section(*found).find("per") && !profile.limits.back().per_connection) command.rate_per = Tenure::account;
   }
   if (const auto within = table.find("within")) command.reach = read_reach(*within, command, profile);
   if (const auto heard_by = table.find("heard_by")) command.audience = read_audience(*heard_by, command, profile);

@@ -21,8 +21,7 @@ void read_malformed(const Node& node, Promises& promises) {
 
 void read_rates(const Section& table, Profile& profile) {
   Promises& promises = profile.promises;
-  if (const auto rate = table.find("rate"))
-    promises.shared_limit = add_limit(rate->table({"per_second", "burst"}), "per_second", profile);
+  if (const auto rate = table.find("rate")) promises.shared_limit = read_rate(*rate, profile);
   if (const auto budget = table.find("budget")) {
     promises.byte_limit = add_limit(budget->table({"bytes_per_second", "burst"}), "bytes_per_second", profile);
   }
@@ -48,6 +47,21 @@ int add_limit(const Section& table, std::string_view rate_key, Profile& profile)
   if (limit.burst < 1 || limit.per_second < 0.01)
     table.fail("the burst must be at least 1, and the rate at least 0.01");
   profile.limits.push_back(limit);
+  return static_cast<int>(profile.limits.size()) - 1;
+}
+
+int read_rate(const Node& node, Profile& profile) {
+  const Section table = node.table({"per_second", "burst", "most", "window", "per"});
+  if (const auto window = table.find("window")) {
+    node.table({"most", "window", "per"});
+    const double most = table.at("most").integer(1, 1'000'000);
+    if (window->duration_ms() == 0) window->fail("a window is at least 1 ms");
+    profile.limits.push_back({.per_second = 1000 * most / window->duration_ms(), .burst = 2 * most, .windowed = true});
+  } else {
+    add_limit(node.table({"per_second", "burst", "per"}), "per_second", profile);
+  }
+  if (const auto per = table.find("per"))
+    profile.limits.back().per_connection = per->choice({"connection", "account"}) == 0;
   return static_cast<int>(profile.limits.size()) - 1;
 }
 

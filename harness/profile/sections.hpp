@@ -70,6 +70,8 @@ Expectation read_expectation(const Node& node);
 Captures read_captures(const Section& table, Fields& variables);
 Call read_call(const Node& node, const Profile& profile);
 int add_limit(const Section& table, std::string_view rate_key, Profile& profile);
+// A bucket, or so many in each window.
+int read_rate(const Node& node, Profile& profile);
 
 // The node's template, which may use no name but these.
 Template read_template(const Node& node, const Fields& known);

@@ -5,7 +5,7 @@
 namespace foulplay {
 
 Allowance::Allowance(const Profile& profile) : byte_limit_(profile.promises.byte_limit) {
-  for (const Limit& limit : profile.limits) buckets_.push_back({limit, limit.burst});
+  for (const Limit& limit : profile.limits) buckets_.push_back({limit.safe(), limit.safe().burst});
 }
 
 double Allowance::Bucket::level_at(Time now) const {

@@ -236,7 +236,7 @@ TEST_F(ThroughAnAdapter, FunctionsChooseArgumentsAndPriceThem) {
   const std::int64_t x = legal.args.at("x").as_int64();
   EXPECT_TRUE(x % 7 == 0 && !legal.unmet);
   const Command& go = seat.profile.commands.front();
-  EXPECT_EQ(evaluate(go.costs.front(), go, legal.args, {}), 2 * x);
+  EXPECT_EQ(evaluate(go.costs.front(), go, legal.args, {}, 0), 2 * x);
   Step foul = send({"go"});
   foul.unmet = 2;
   EXPECT_TRUE(seat.sends(foul).unmet);

@@ -39,7 +39,7 @@ class EconomyAffordable : public Oracle {
       const auto account = std::ranges::find_if(round.accounts, [&](const Account& each) {
         return each.seat == order.seat() && each.balance == cost.balance;
       });
-      const auto price = evaluate(cost, command, order.call().args, round.before->at(order.seat()));
+      const auto price = evaluate(cost, command, order.call().args, *round.before, order.seat());
       surely_affordable &= account != round.accounts.end() && price && *price <= account->before &&
                            cost.field.empty() && (!account->drifts || account->after >= account->before);
       if (account == round.accounts.end() || !price || *price <= 0) continue;

@@ -119,8 +119,7 @@ class EconomyConserved : public Oracle {
       blind_ |= totals_moved || obeyed(order);
       return;
     }
-    const View* view = round.before != nullptr ? &round.before->at(order.seat()) : nullptr;
-    ledger_.post(flows_of(order, profile(), view), obeyed(order) && !call.doubtful);
+    ledger_.post(flows_of(order, profile(), round), obeyed(order) && !call.doubtful);
   }
 
   void check_amounts(const Order& order) {

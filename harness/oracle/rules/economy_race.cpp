@@ -32,7 +32,7 @@ struct EconomyRace : Oracle {
       if (!order.plain() || order.seat() != account.seat) continue;
       for (const Amount& cost : command_of(order).costs) {
         if (cost.balance == account.balance)
-          sum += evaluate(cost, command_of(order), order.call().args, round.before->at(account.seat)).value_or(0);
+          sum += evaluate(cost, command_of(order), order.call().args, *round.before, account.seat).value_or(0);
       }
     }
     return sum;

@@ -45,7 +45,7 @@ class OrderTick : public Oracle {
   bool play(const Order& order, const Round& round, bool contested) {
     const Command& command = command_of(order);
     const auto worth = [&](const Amount& amount) {
-      return evaluate(amount, command, order.call().args, round.before->at(order.seat())).value_or(0);
+      return evaluate(amount, command, order.call().args, *round.before, order.seat()).value_or(0);
     };
     bool affordable = true;
     bool known = !command.costs.empty();

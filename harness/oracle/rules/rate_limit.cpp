@@ -58,6 +58,12 @@ class RateLimit : public Oracle {
     }
   }
 
+  void on_connecting(int seat) override {
+    std::erase_if(runs_, [&](const auto& entry) {
+      return entry.first.first == seat && profile().limits[entry.first.second].per_connection;
+    });
+  }
+
   // Each of a spectator's connections has limits of its own.
   void on_closure(const Closure& closure) override {
     if (closure.seat == spectator_seat)
