@@ -97,14 +97,15 @@ class Review {
   // No stage takes all the time while another waits. What it has left is played after the others.
   void play_stages(std::vector<Stage> stages) {
     const auto is_done = [](const Stage& stage) { return stage.probes.empty(); };
-    for (std::erase_if(stages, is_done); !stages.empty() && !stopping() && live_time() < probing_ends_;
+    for (std::erase_if(stages, is_done); !stages.empty() && !stopping() && !has_failed() && live_time() < probing_ends_;
          std::erase_if(stages, is_done)) {
       for (Stage& stage : stages) {
+        if (has_failed()) break;
         const Time left = probing_ends_ - live_time();
         play_stage(stage, &stage == &stages.back() ? probing_ends_ : probing_ends_ - left / 5 * 2);
       }
     }
-    const std::string_view why = why_cut_short();
+    const std::string_view why = has_failed() ? "it stopped at its first finding" : why_cut_short();
     std::size_t unplayed = 0;
     for (const Stage& stage : stages) {
       unplayed += stage.probes.size();
@@ -116,7 +117,19 @@ class Review {
     if (unplayed > 0) assessment_.run.cut_short(fmt::format("{}; {} probes were not played", why, unplayed));
   }
 
+  bool has_failed() const { return options_.fail_fast && confirmed_any_; }
+
+  // A little of everything comes first, and findings are confirmed after each helping.
+  void take_a_helping(std::vector<Probe>& probes) {
+    constexpr std::size_t helping = 800;
+    std::vector<Probe> taken;
+    for (const std::size_t index : breadth_first(probes))
+      (taken.size() < helping ? taken : put_off_).push_back(std::move(probes[index]));
+    probes = std::move(taken);
+  }
+
   void play_stage(Stage& stage, Time deadline) {
+    if (options_.fail_fast) take_a_helping(stage.probes);
     for (std::vector<Probe> probes = std::move(stage.probes); !probes.empty();
          probes = std::exchange(remainders_, {})) {
       for (int attempt = 0; attempt < attempts && !probes.empty(); ++attempt)
@@ -125,6 +138,7 @@ class Review {
     stage.probes = std::exchange(put_off_, {});
     assessment_.confirm();
     assessment_.follow_up(std::exchange(dead_ends_, {}), probing_ends_);
+    confirmed_any_ = assessment_.has_findings();
   }
 
   std::vector<PlayResult> play_all(std::string_view stage, std::vector<Probe>& probes, Time deadline,
@@ -171,6 +185,7 @@ class Review {
   const ReviewOptions& options_;
   Mode mode_;
   Time probing_ends_;
+  bool confirmed_any_ = false;
   std::vector<Probe> remainders_;
   std::vector<Probe> put_off_;
   std::vector<Probe> dead_ends_;

@@ -9,6 +9,7 @@ struct ReviewOptions {
   std::int64_t seed = 1;
   std::function<void(std::string_view stage, std::size_t done, std::size_t total)> progress;
   Time deadline = never;  // On the live clock.
+  bool fail_fast = false;
 };
 
 // Plays every probe, and reports the findings that show again on a fresh match.

@@ -79,7 +79,7 @@ Job::Job(const JobFlags& flags, bool bare)
   if (const std::size_t query = address_.target.find('?'); query != std::string::npos)
     add_secrets_in(address_.target.substr(query + 1), secrets_);
   for (const GivenSecret& secret : profile_.given_secrets) {
-    if (secret.file.empty()) secrets_.push_back(*secret.values.front());
+    if (!secret.variable.empty()) secrets_.push_back(*secret.values.front());
   }
   load_proto_files(profile_);
   start_adapter(profile_);

@@ -123,6 +123,7 @@ class Program {
     review.option("--skip", "RULE,...", review_.skip, "Leave these rules out")->delimiter(',');
     review.option("--time", "TIME", review_.time,
                   "The most that the whole run may take; the most valuable probes go first");
+    review.flag("--fail-fast", review_.fail_fast, "Stop soon after the first finding is confirmed");
 
     auto init = add("init", "Write a starter profile, or draft one from a browser's recording",
                     {"game.toml", "game.toml --from-har play.har"}, [this] { return run_init(init_); });

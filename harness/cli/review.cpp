@@ -38,7 +38,7 @@ ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
       flags.only.empty() && rules.contains("flow.slow-reader") && slow_reader && slow_reader->backlog_bytes > 1'000'000;
   if (too_slow) rules.erase("flow.slow-reader");
   LiveRunner runner = job.live_runner({.rules = rules, .deadline = deadline});
-  RunResult run = review(job.profile(), runner, {rules, job_flags.seed, Job::show_progress, deadline});
+  RunResult run = review(job.profile(), runner, {rules, job_flags.seed, Job::show_progress, deadline, flags.fail_fast});
   if (too_slow)
     run.notes.emplace_back(
         "flow.slow-reader was left out, as its backlog is slow to fill; run it with --only flow.slow-reader");

@@ -25,6 +25,7 @@ struct ReviewFlags {
   std::vector<std::string> only;
   std::vector<std::string> skip;
   std::string time = "15m";
+  bool fail_fast = false;
 };
 ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags);
 ExitCode run_check(const JobFlags& job_flags);

@@ -116,7 +116,7 @@ void ShapeMatch::match_hole(std::string_view name, const json::value* value, con
     seq = static_cast<std::int64_t>(*number);
   } else {
     depart("a bad sequence number", pointer);
-    call.doubt("a sequence number that is missing or mistyped");
+    call.doubt(std::string(odd_sequence_number));
   }
 }
 

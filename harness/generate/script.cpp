@@ -245,7 +245,7 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
         probe_workflows,     probe_goods,     probe_audiences, probe_planted_fields, probe_ledger,
         probe_affordability, probe_ownership, probe_seats,     probe_rooms,          probe_views,
         probe_sequences,     probe_identity,  probe_ranges,    probe_conditions,     probe_bad_messages,
-        probe_bytes,         probe_too_soon,  probe_types}) {
+        probe_outcomes,      probe_bytes,     probe_too_soon,  probe_types}) {
     script.deadly = derive == probe_bad_messages || derive == probe_bytes || derive == probe_too_soon;
     derive(script);
   }
@@ -272,7 +272,7 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
 std::vector<Steps> derive_cheats(const Profile& profile) {
   Script script(profile);
   for (const auto derive :
-       {probe_repeats, probe_movement, probe_leftovers, probe_workflows, probe_goods, probe_audiences})
+       {probe_repeats, probe_movement, probe_leftovers, probe_workflows, probe_goods, probe_audiences, probe_outcomes})
     derive(script);
   std::vector<Steps> cheats;
   for (Probe& probe : script.probes) {

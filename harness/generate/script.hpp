@@ -153,6 +153,7 @@ void probe_repeats(Script& script);
 void probe_movement(Script& script);
 void probe_goods(Script& script);
 void probe_audiences(Script& script);
+void probe_outcomes(Script& script);
 void probe_leftovers(Script& script);
 void probe_planted_fields(Script& script);
 

@@ -74,6 +74,7 @@ struct GivenSecret {
   std::string place;  // In the profile, for errors.
   std::string variable;
   std::string file;
+  bool fresh = false;  // It is made up for each seat, as a password to sign up with.
   // One for all seats, or a file's lines. A seat holds on to its line, so that no other takes it meanwhile.
   std::vector<std::shared_ptr<const std::string>> values;
   std::shared_ptr<std::atomic<std::size_t>> next = std::make_shared<std::atomic<std::size_t>>(0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "harness/model/condition.hpp"
 #include "harness/model/joining.hpp"
@@ -59,7 +60,8 @@ struct Movement {
   std::vector<std::string> to;  // Its slots, one for each coordinate.
   bool relative = false;
   double speed = 0;
-  double burst = 0;  // With none, the command names a destination, and the server does the moving.
+  std::string present_speed;  // A pointer into the view, where gear changes it. `speed` is then the most.
+  double burst = 0;           // With none, the command names a destination, and the server does the moving.
 };
 
 // Among what a command's inverse restores: whenever `state` is as it was, so are the `parts`.
@@ -77,6 +79,12 @@ struct Audience {
   Condition deaf;  // Over a listener's view, with the hole ${sender}.
 
   bool is_limited() const { return !anyone || !deaf.tests.empty(); }
+};
+
+// A part of the view that only these commands change: no relog does, nor leaving the room and coming back.
+struct Kept {
+  std::string pointer;
+  std::set<int> changed_by;
 };
 
 // One of [always] or [sometimes].

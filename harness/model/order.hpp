@@ -24,6 +24,8 @@ struct Message {
   bool scripted = false;  // Sent on the way to where the cases begin.
 };
 
+inline constexpr std::string_view odd_sequence_number = "a sequence number that is missing or mistyped";
+
 // What a message asks the game to do, as the profile says that the server must read it.
 struct Invocation {
   int command = none;

@@ -96,6 +96,7 @@ struct StateFormat {
   std::vector<HiddenValue> hidden;
   std::vector<Stock> stocks;
   std::map<int, bool> distinct;  // The values that no two seats share, and whether that is whatever their case.
+  std::set<int> one_of_a_kind;   // The private lists of which no two seats have an item.
   std::vector<Call> queries;     // They make the server show what it does not send by itself.
   Fields told_to_all;            // The captures that every seat may use.
 
@@ -215,16 +216,18 @@ struct Effect {
 struct Limit {
   double per_second = 0;
   double burst = 0;
-  // The server counts in windows, and this bucket is the most that gets through, at the edge between two.
-  bool windowed = false;
+  // Where the server counts in windows: so many in each. The bucket is then the most that can get through.
+  double windowed = 0;
   bool per_connection = false;
+  std::string name;  // Commands that give the same one share it.
 
+  double window_seconds() const { return windowed / per_second; }
   // What a client can keep to, and never be refused.
   Limit safe() const {
-    if (!windowed) return *this;
-    const double most = burst / 2;
-    const double at_once = std::ceil(most / 2);
-    return {0.95 * per_second * (most + 1 - at_once) / most, at_once};
+    if (windowed == 0) return *this;
+    const double at_once = std::ceil(windowed / 2);
+    // A tenth is left for what the profile does not count, such as a login.
+    return {0.9 * (windowed + 1 - at_once) / window_seconds(), at_once, windowed};
   }
 };
 
@@ -249,6 +252,8 @@ struct Command {
   Fields spreads;
   std::optional<Stream> stream;
   Condition requirement;
+  Condition outcome;      // Its `ensures`.
+  bool discards = false;  // What it takes out of a list that is one of a kind stays secret.
   std::optional<Once> once;
   std::optional<Cooldown> cooldown;
   std::optional<Reach> reach;
@@ -437,6 +442,7 @@ struct Profile {
 
   std::vector<Workflow> workflows;
   std::optional<Movement> movement;
+  std::vector<Kept> kept;
   std::vector<Invariant> always;
   std::vector<Invariant> sometimes;
   json::object shown_fields;  // What a review has learnt: an example of each field that the server's messages have.

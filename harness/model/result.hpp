@@ -62,7 +62,9 @@ struct Lead {
   std::string sent;
   std::string probe;
 
-  bool is_like(const Lead& other) const { return command == other.command && what == other.what; }
+  bool central = false;  // A server does so for every command, so one stands for all.
+
+  bool is_like(const Lead& other) const { return (central || command == other.command) && what == other.what; }
 };
 
 // A place in the command × rule table. `command` is empty for what concerns no one command.

@@ -87,6 +87,13 @@ CallInView::CallInView(const Profile& profile, const Views& views, int seat, con
   document_.get_object()["slots"] = std::move(slots);
 }
 
+Condition::Reading CallInView::outcome(const View& after) const {
+  json::value document = full_document(profile_.state, after);
+  document.get_object()["slots"] = document_.at("slots");
+  document.get_object()["before"] = document_;
+  return command_.outcome.read(document, holes_, Condition::Quantifier::every);
+}
+
 std::vector<double> CallInView::bounds_of(const Slot& slot) const {
   std::vector<double> numbers;
   for (const Condition::Test& test : command_.requirement.tests) {

@@ -15,7 +15,8 @@ struct Workflow {
     int times = 1;
     int wait_ms = 0;         // Before it.
     bool must_wait = false;  // It is refused until that long after the step before.
-    bool needed = false;     // Later steps are refused without it.
+    bool needed = false;     // Later steps are refused without it:
+    Fields needed_by;        // those with these commands, or all.
     bool agrees = false;     // By it, its party consents to the terms.
     std::uint32_t only = 0;  // A bit for each party that may take it. With none, the profile does not say.
   };

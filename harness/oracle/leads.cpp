@@ -76,7 +76,10 @@ void Leads::note_oddity(const Round& round, const Order& order) {
                            call.foul == Foul::type ? "a mistyped" : "an id that names nothing in", call.slot));
   } else if (call.foul == Foul::fair && !call.oddity.empty() &&
              (obeyed(order) || (round.lone() != nullptr && !round.moved.empty()))) {
-    add(order, "was obeyed with " + call.oddity);
+    context_.log.lead({.command = context_.profile.commands[call.command].name,
+                       .what = "was obeyed with " + call.oddity,
+                       .sent = describe(*order.message),
+                       .central = call.oddity == odd_sequence_number});
   }
 }
 

@@ -43,6 +43,7 @@ Leaks RoomLeaks::judge(const Round& round, const Scene::Post& post) {
       if (seat == received.seat || !round.after->at(seat).current || round.after->at(seat).standing != Standing::member)
         continue;
       look_for_private_values(round, seat, received);
+      look_for_dealt_items(round, seat, received);
       look_for_hidden_values(round, seat, received);
     }
   }
@@ -84,6 +85,43 @@ void RoomLeaks::look_for_private_values(const Round& round, int owner, const Sce
                             leak.first + " is shown to its owner alone",
                             fmt::format("{} was sent {}'s at {} in {}", seat_name(received.seat), seat_name(owner),
                                         leak.second, text_of(*received.message))});
+  }
+}
+
+// As no other seat has such an item, it is a leak under any name.
+void RoomLeaks::look_for_dealt_items(const Round& round, int owner, const Scene::Received& received) {
+  const View& onlooker = round.after->at(received.seat);
+  const Order* order = round.lone();
+  const bool discards =
+      order != nullptr && order->plain() && order->seat() == owner && profile_.commands[order->call().command].discards;
+  for (const int value : profile_.state.one_of_a_kind) {
+    const std::string& name = profile_.state.values[value].name;
+    const auto holds = [&](const View& view, const json::value& item) {
+      const json::array* items = view.values[value].if_array();
+      return items != nullptr && std::ranges::count(*items, item) > 0;
+    };
+    // One that was in play before may have been shown, and then dealt again.
+    const auto is_secret = [&](const json::value& item) {
+      if (discards && holds(round.before->at(owner), item)) return true;
+      const auto had_it = [&](const View& view) {
+        return &view != &round.before->at(owner) && view.current && holds(view, item);
+      };
+      const auto names_it = [&](const Order& each) {
+        return std::ranges::any_of(each.call().args, [&](const auto& argument) { return argument.value() == item; });
+      };
+      return holds(round.after->at(owner), item) && !holds(onlooker, item) &&
+             std::ranges::none_of(*round.before, had_it) && std::ranges::none_of(round.orders, names_it);
+    };
+    if (onlooker.me == round.after->at(owner).me ||
+        is_disclosed(profile_, name, &round.after->at(owner), onlooker, *received.message))
+      continue;
+    leaks_.looked_for.insert(name);
+    walk(*received.message, "", [&](const std::string& place, const json::value& node) {
+      if (!node.is_number() && !node.is_null() && is_secret(node))
+        leaks_.found.push_back({nullptr, none, name + " in " + outline(place), name + " is shown to its owner alone",
+                                fmt::format("{} was sent {}'s {} at {} in {}", seat_name(received.seat),
+                                            seat_name(owner), text_of(node), place, text_of(*received.message))});
+    });
   }
 }
 

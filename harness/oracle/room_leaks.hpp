@@ -27,6 +27,7 @@ class RoomLeaks {
  private:
   void look_at_entities(const Round& round);
   void look_for_private_values(const Round& round, int owner, const Scene::Received& received);
+  void look_for_dealt_items(const Round& round, int owner, const Scene::Received& received);
   void look_for_hidden_values(const Round& round, int knower, const Scene::Received& received);
   void look_for_former_members(const Round& round, const Order& order);
 

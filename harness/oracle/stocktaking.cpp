@@ -120,7 +120,9 @@ Margins flows_of(const Order& order, const Profile& profile, const Round& round)
       } else if (!flow.amount.to.empty()) {
         continue;
       }
-      if (flow.amount.later || flow.tax_later) size.low = flow.tax_later ? fee : 0;
+      // With `takes`, an audit waits for it.
+      if ((flow.amount.later && profile.commands[order.call().command].takes_ms == 0) || flow.tax_later)
+        size.low = flow.tax_later ? fee : 0;
       add_to(margins[{flow.stock, kind == any_kind ? kind + (flow.gain ? '+' : '-') : kind}],
              flow.gain && !flow.transfer ? size : Range{-size.high, -size.low});
     }

@@ -162,6 +162,8 @@ Task fetch(TaskContext& context, const JoinStep& step, const json::object& varia
 
 void MatchTicket::give_secrets(TaskContext& context, int seat, json::object& variables) {
   for (const GivenSecret& secret : context.profile.given_secrets) {
+    if (secret.fresh)
+      context.keep_secret(text_of(variables[secret.name] = unique_name(context) + unique_name(context)));
     if (secret.values.empty()) continue;
     auto& held = leases_[{&secret, seat}];
     if (!held) held = lease(secret);

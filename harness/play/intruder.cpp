@@ -95,8 +95,9 @@ void Intruder::send(const Message& message) {
 void Intruder::on_greeted(const std::optional<std::string>& /*fault*/) {
   for (const Greeting& greeting : match_.profile.greetings) {
     for (const auto& [name, pointer] : greeting.captures) {
-      if (match_.profile.secrets.contains(name) && variables_.contains(name))
-        match_.keep_secret(text_of(variables_[name]));
+      if (match_.profile.secrets.contains(name) && variables_.contains(name) &&
+          variables_[name] != forged(Forgery::inherited, ""))
+        match_.keep_secret(secret_text(variables_[name]));
     }
   }
   elsewhere_ |= variables_["match"] != asked_for_;

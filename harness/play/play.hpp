@@ -115,6 +115,7 @@ class Play final : public Actor {
   std::optional<std::string> refusal_;  // The reason in the latest numbered one.
   int former_ = none;                   // The seat that last left the room, or was kicked.
   std::size_t repeating_ = 0;           // The latest repeat step: what its turns find needs it too.
+  Time paid_by_ = 0;                    // By when all that was promised for later will have come.
   int turn_ = 0;
   bool unchecked_ = true;
   bool had_absence_ = false;   // Since the last check, a seat has been away.

@@ -11,7 +11,9 @@ Task Play::show_all(bool after_relog) {
     if (seat.seated()) present.push_back(&seat);
   }
   for (Player* seat : present) co_await ask_again(match_, *seat);
-  if (after_relog || !match_.profile.state.queries.empty()) co_await synchronise(match_, present);
+  // With numbered replies, the last checkpoint has asked.
+  if (after_relog || (!match_.profile.state.queries.empty() && !match_.profile.reply.numbered()))
+    co_await synchronise(match_, present);
   match_.break_off_if_troubled();
   // The view of one who is not there may be out of date.
   if (std::ranges::all_of(seats_,
@@ -23,6 +25,10 @@ Task Play::show_all(bool after_relog) {
 Task Play::audit() {
   const Profile& profile = match_.profile;
   if (profile.state.stocks.empty() || !last_case_) co_return;
+  if (paid_by_ > match_.now()) {
+    co_await match_.sleep_until(paid_by_);
+    co_await check();
+  }
   co_await show_all(false);
   const bool greetings_join = profile.has_rooms() && (!profile.room || profile.room->join == none);
   if (!profile.reconnects || (greetings_join && std::ranges::any_of(seats_ | std::views::values, &Player::adrift)))

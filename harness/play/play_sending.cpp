@@ -81,6 +81,10 @@ Task Play::deliver(Player& seat, Parcel parcel, bool rush) {
   course_.exposure = {match_.now(), message->step, describe(*message)};
   note_moves(parcel);
   if (const Order& order = parcel.orders.front(); order.plain()) last_args_[order.call().command] = order.call().args;
+  for (const Order& order : parcel.orders) {
+    const int takes_ms = order.call().command == none ? 0 : match_.profile.commands[order.call().command].takes_ms;
+    if (takes_ms > 0) paid_by_ = std::max(paid_by_, match_.now() + from_ms(takes_ms + takes_ms / 4 + 400));
+  }
   seat.send(std::move(parcel));
   if (message->fault == Fault::sound) co_return;
   co_await await_ending(match_, seat, *message);

@@ -128,14 +128,10 @@ void Player::on_heard(Heard& heard) {
   match_.record(std::move(heard));
 }
 
-std::shared_ptr<const Message> Player::ask_blindly() {
-  std::optional<Parcel> query = pack_query();
-  if (!query) return nullptr;
-  std::shared_ptr<const Message> message = query->message;
-  query->orders.front().expects_answer = false;
-  send(std::move(*query));
+void Player::ask_blindly(Parcel query) {
+  query.orders.front().expects_answer = false;
+  send(std::move(query));
   asked_blindly_ = true;
-  return message;
 }
 
 void Player::hear_fetched(std::string_view body) {
@@ -157,6 +153,7 @@ void Player::on_settled(Pending& pending) {
   if (order.answered && order.kind == Order::Kind::command) order.tick = update_.tick;
   if (order.answered && order.message->chore)
     match_.slowest_barrier = std::max(match_.slowest_barrier, order.settled_at - order.sent_at);
+  put_off_ |= order.message->chore && order.outcome == Outcome::throttled;
   allowance_.on_settled(order);
   if (obeyed(order) && !order.call().ambiguous)
     session_.highest_accepted = std::max(session_.highest_accepted, order.seq.value_or(0));

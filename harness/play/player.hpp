@@ -52,8 +52,10 @@ class Player final : public Client {
     asked_blindly_ = false;
   }
 
-  // Sends the query, whose answer may be a refusal, or nothing. Null if the profile has none.
-  std::shared_ptr<const Message> ask_blindly();
+  // Sends the query, whose answer may be a refusal, or nothing.
+  void ask_blindly(Parcel query);
+  // Whether the server has refused a chore for rate since this was last asked.
+  bool was_put_off() { return std::exchange(put_off_, false); }
 
   // What an HTTP request for the state came back with.
   void hear_fetched(std::string_view body);
@@ -97,6 +99,7 @@ class Player final : public Client {
   bool has_sat_ = false;
   std::optional<int> ending_;
   bool reading_ = true;
+  bool put_off_ = false;
   bool asked_blindly_ = false;  // In this round, so what comes may be about the query.
   Allowance allowance_;
   Update update_;    // Of the message in hand.

@@ -59,7 +59,12 @@ Task let_it_come(Match& match, std::span<Player* const> seats) {
   if (match.profile.quiet > 0) co_await match.sleep_until(match.now() + match.profile.quiet);
   std::vector<std::pair<const Player*, std::shared_ptr<const Message>>> asked;
   for (Player* seat : seats) {
-    if (seat->adrift && seat->seated() && asks_for_state(match, *seat)) asked.emplace_back(seat, seat->ask_blindly());
+    auto query = seat->adrift && seat->seated() && asks_for_state(match, *seat) ? seat->pack_query() : std::nullopt;
+    if (!query) continue;
+    if (seat->outstanding().all_within_rate()) co_await pace(match, *seat, *query);
+    if (!seat->seated()) continue;
+    asked.emplace_back(seat, query->message);
+    seat->ask_blindly(std::move(*query));
   }
   // The pong that follows may overtake what the game has yet to send.
   const auto is_answered = [](const auto& query) { return !query.first->outstanding().holds(query.second.get()); };
@@ -106,6 +111,15 @@ Task refresh(Match& match, std::span<Player* const> seats) {
     co_await match.until([&] { return match.views.at(visitor->index()).current; }, patience);
 }
 
+Task send_queries(Match& match, Player& seat) {
+  for (const Call& query : match.profile.state.queries) {
+    for (Parcel& parcel : seat.pack({.action = Action::send, .calls = {query}}, 0, Player::Purpose::chore)) {
+      co_await pace(match, seat, parcel);
+      if (seat.seated()) seat.send(std::move(parcel));
+    }
+  }
+}
+
 }  // namespace
 
 Task pace(Match& match, Player& seat, const Parcel& parcel) {
@@ -124,12 +138,7 @@ Task pace(Match& match, Player& seat, const Parcel& parcel) {
 }
 
 Task ask_again(Match& match, Player& seat) {
-  for (const Call& query : match.profile.state.queries) {
-    for (Parcel& parcel : seat.pack({.action = Action::send, .calls = {query}}, 0, Player::Purpose::chore)) {
-      co_await pace(match, seat, parcel);
-      if (seat.seated()) seat.send(std::move(parcel));
-    }
-  }
+  if (!match.profile.reply.numbered()) co_await send_queries(match, seat);
 }
 
 Task settle(Match& match, Player& seat) {
@@ -162,7 +171,7 @@ Task synchronise(Match& match, std::span<Player* const> seats) {
     co_await let_it_come(match, seats);
     // Without numbers, their answers could be taken for a command's.
     for (Player* seat : seats) {
-      if (match.profile.reply.numbered() && seat->seated()) co_await ask_again(match, *seat);
+      if (match.profile.reply.numbered()) co_await send_queries(match, *seat);
     }
     std::vector<std::shared_ptr<const Message>> barriers(seats.size());
     for (std::size_t index = 0; index < seats.size(); ++index)
@@ -170,6 +179,11 @@ Task synchronise(Match& match, std::span<Player* const> seats) {
     for (std::size_t index = 0; index < seats.size(); ++index)
       co_await pass_barrier(match, *seats[index], barriers[index]);
 
+    const auto put_off = std::ranges::count_if(seats, &Player::was_put_off);
+    if (put_off > 0 && !match.profile.state.queries.empty() && attempt + 1 < tries) {
+      co_await match.sleep_until(match.now() + from_ms(500));
+      continue;
+    }
     for (Player* seat : seats) {
       if (match.profile.fetch) co_await fetch_state(match, *seat);
     }

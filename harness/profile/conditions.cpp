@@ -2,7 +2,7 @@
 
 #include "harness/profile/sections.hpp"
 
-// Conditions over a view: `requires`, [always] and [sometimes].
+// Conditions over a view: `requires`, `ensures`, state.changed_by, [always] and [sometimes].
 namespace foulplay {
 namespace {
 
@@ -10,6 +10,8 @@ namespace {
 constexpr auto bound_keys = std::to_array<std::string_view>({"at_least", "at_most", "above", "below"});
 
 void check_view_pointer(const std::string& pointer, const Node& node, const Profile& profile, const Command* command) {
+  if (command != nullptr && pointer.starts_with("/before/") && index_by_name(profile.state.values, "before") == none)
+    return check_view_pointer(pointer.substr(pointer.find('/', 1)), node, profile, nullptr);
   std::vector<std::string> parts;
   for (const auto* names : {&profile.state.balances, &profile.state.values}) {
     for (const Named& named : *names) parts.push_back('/' + named.name);
@@ -61,6 +63,14 @@ Invariant read_invariant(const std::string& name, const Node& node, Profile& pro
   return {name, read_condition(table.at("when"), profile), read_condition(table.at("then"), profile)};
 }
 
+void read_kept(const Section& state, Profile& profile) {
+  for (const auto& [name, commands] : state.members_at("changed_by")) {
+    Kept& kept = profile.kept.emplace_back(Kept{name.starts_with('/') ? name : '/' + name});
+    check_view_pointer(kept.pointer, commands, profile, nullptr);
+    for (const Node& command : commands.items()) kept.changed_by.insert(command.reference(profile.commands, "command"));
+  }
+}
+
 }  // namespace
 
 std::string read_view_pointer(const Node& node, const Profile& profile, const Command* command) {
@@ -98,6 +108,7 @@ Condition read_requirement(const Node& node, const Profile& profile, const Comma
 }
 
 void read_invariants(const Section& root, Profile& profile) {
+  if (const auto state = root.find("state")) read_kept(Section(*state), profile);
   for (const auto& [name, node] : root.members_at("always"))
     profile.always.push_back(read_invariant(name, node, profile));
   for (const auto& [name, node] : root.members_at("sometimes"))

@@ -137,11 +137,13 @@ JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, b
 
 void read_given_secrets(const Section& root, Fields& variables, Profile& profile) {
   for (const auto& [name, node] : root.members_at("secrets")) {
-    const Section table = node.table({"env", "file"});
+    const Section table = node.table({"env", "file", "fresh"});
     GivenSecret secret{.name = name, .place = node.place() + ": secrets." + name};
     table.read("env", secret.variable, &Node::text);
     table.read("file", secret.file, &Node::text);
-    if (secret.variable.empty() == secret.file.empty()) node.fail("a secret needs exactly one of env and file");
+    table.read("fresh", secret.fresh, &Node::flag);
+    if (node.members().size() != 1 || (secret.variable.empty() && secret.file.empty() && !secret.fresh))
+      node.fail("a secret needs exactly one of env, file and fresh");
     profile.given_secrets.push_back(std::move(secret));
     profile.secrets.insert(name);
     variables.insert(name);

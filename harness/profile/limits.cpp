@@ -2,7 +2,7 @@
 
 #include "harness/profile/sections.hpp"
 
-// A command's `requires`, `once`, `cooldown`, `rate`, `within`, `undoes` and `heard_by`; and [movement].
+// A command's `requires`, `ensures`, `once`, `cooldown`, `rate`, `within`, `undoes` and `heard_by`; and [movement].
 namespace foulplay {
 namespace {
 
@@ -93,6 +93,10 @@ void read_limits(const Section& table, Command& command, Profile& profile) {
   } else if (needs) {
     command.requirement = read_requirement(*needs, profile, command);
   }
+  if (const auto ensures = table.find("ensures")) command.outcome = read_requirement(*ensures, profile, command);
+  table.read("discards", command.discards, &Node::flag);
+  if (command.discards && profile.state.one_of_a_kind.empty())
+    table.at("discards").fail("this needs state.one_of_a_kind");
   if (const auto once = table.find("once")) command.once = read_once(*once, command, profile);
   if (const auto cooldown = table.find("cooldown")) {
     command.cooldown = {read_lookup(*cooldown, command, &Node::duration_ms, {"per", "shared"})};
@@ -103,7 +107,8 @@ void read_limits(const Section& table, Command& command, Profile& profile) {
   }
   if (const auto found = table.find("rate")) {
     command.limit = read_rate(*found, profile);
-    if (Section(*found).find("per") && !profile.limits.back().per_connection) command.rate_per = Tenure::account;
+    if (Section(*found).find("per") && !profile.limits[command.limit].per_connection)
+      command.rate_per = Tenure::account;
   }
   if (const auto within = table.find("within")) command.reach = read_reach(*within, command, profile);
   if (const auto heard_by = table.find("heard_by")) command.audience = read_audience(*heard_by, command, profile);
@@ -145,7 +150,9 @@ void read_movement_command(const Section& root, Profile& profile) {
     movement.to.push_back(name.text());
   }
   if (movement.to.size() != movement.position.size()) table.at("to").fail("expected a slot for each coordinate");
-  movement.speed = table.at("speed").positive();
+  const Node speed = table.at("speed");
+  movement.speed = (speed.is_table() ? speed.table({"most", "now"}).at("most") : speed).positive();
+  if (speed.is_table()) movement.present_speed = read_view_pointer(Section(speed).at("now"), profile);
   table.read("burst", movement.burst, &Node::positive);
   table.read("relative", movement.relative, &Node::flag);
   if (movement.relative && movement.burst == 0) table.at("relative").fail("this needs `burst`");

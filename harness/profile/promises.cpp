@@ -10,6 +10,8 @@ Endings close_only(const Node& node) { return node.table({"close"}).at("close").
 void read_malformed(const Node& node, Promises& promises) {
   const Section table = node.table({"close", "strict", "integers", "required"});
   promises.bad_utf8 = promises.malformed = table.at("close").endings();
+  // A game may ignore bad JSON, but its WebSocket library is right to close on bad UTF-8.
+  if (promises.malformed == Endings{ignored}) promises.bad_utf8.push_back(any_close);
   table.read("strict", promises.strict_schema, &Node::flag);
   table.read("integers", promises.integers, &Node::range);
   for (const auto& [pointer, type] : table.members_at("required")) {
@@ -51,18 +53,27 @@ int add_limit(const Section& table, std::string_view rate_key, Profile& profile)
 }
 
 int read_rate(const Node& node, Profile& profile) {
-  const Section table = node.table({"per_second", "burst", "most", "window", "per"});
+  const Section table = node.table({"per_second", "burst", "most", "window", "sliding", "per", "shared"});
   if (const auto window = table.find("window")) {
-    node.table({"most", "window", "per"});
+    node.table({"most", "window", "sliding", "per", "shared"});
     const double most = table.at("most").integer(1, 1'000'000);
     if (window->duration_ms() == 0) window->fail("a window is at least 1 ms");
-    profile.limits.push_back({.per_second = 1000 * most / window->duration_ms(), .burst = 2 * most, .windowed = true});
+    // Two fixed windows let twice as many through where they meet.
+    const bool sliding = table.find("sliding") && table.at("sliding").flag();
+    profile.limits.push_back({1000 * most / window->duration_ms(), sliding ? most : 2 * most, most});
   } else {
-    add_limit(node.table({"per_second", "burst", "per"}), "per_second", profile);
+    add_limit(node.table({"per_second", "burst", "per", "shared"}), "per_second", profile);
   }
-  if (const auto per = table.find("per"))
-    profile.limits.back().per_connection = per->choice({"connection", "account"}) == 0;
-  return static_cast<int>(profile.limits.size()) - 1;
+  Limit& limit = profile.limits.back();
+  if (const auto per = table.find("per")) limit.per_connection = per->choice({"connection", "account"}) == 0;
+  table.read("shared", limit.name, &Node::text);
+  const int last = static_cast<int>(profile.limits.size()) - 1;
+  const int index = limit.name.empty() ? last : index_by_name(profile.limits, limit.name);
+  if (index == last) return last;
+  if (profile.limits[index].per_second != limit.per_second || profile.limits[index].burst != limit.burst)
+    node.fail("commands that share a rate give it the same numbers");
+  profile.limits.pop_back();
+  return index;
 }
 
 void read_promises(const Node& node, const Fields& variables, Profile& profile) {

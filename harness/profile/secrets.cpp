@@ -24,6 +24,7 @@ void read_lines(GivenSecret& secret, const std::filesystem::path& file) {
 
 void read_given_secrets(Profile& profile) {
   for (GivenSecret& secret : profile.given_secrets) {
+    if (secret.fresh) continue;
     if (secret.file.empty()) {
       const char* value = std::getenv(secret.variable.c_str());
       if (value == nullptr || *value == '\0')

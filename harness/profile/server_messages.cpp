@@ -142,9 +142,10 @@ void read_reply(const Node& node, Profile& profile) {
 }
 
 void read_state(const Node& node, Profile& profile) {
-  const Section table = node.table({"when",      "gone",   "balances", "values",    "entities", "private", "drifts",
-                                    "refresh",   "exact",  "root",     "capture",   "secret",   "on",      "initial",
-                                    "disclosed", "hidden", "optional", "conserved", "queries",  "shared",  "distinct"});
+  const Section table =
+      node.table({"when",     "gone",      "balances", "values", "entities", "private",       "drifts",    "refresh",
+                  "exact",    "root",      "capture",  "secret", "on",       "initial",       "disclosed", "hidden",
+                  "optional", "conserved", "queries",  "shared", "distinct", "one_of_a_kind", "changed_by"});
   StateFormat& state = profile.state;
   const bool evented = table.find("on").has_value();
   state.balances = read_parts(table, "balances", evented);
@@ -179,6 +180,10 @@ void read_state(const Node& node, Profile& profile) {
   }
   read_secrecy(table, profile);
   read_stocks(table, profile);
+  for (const Node& name : table.items_at("one_of_a_kind")) {
+    state.one_of_a_kind.insert(name.reference(state.values, "value"));
+    if (!state.private_names.contains(name.text())) name.fail("this needs it in state.private");
+  }
   for (const auto& [name, how] : table.members_at("distinct")) {
     if (index_by_name(state.values, name) == none) how.fail("there is no such value in state.values");
     state.distinct[index_by_name(state.values, name)] = how.choice({"exactly", "ignoring-case"}) == 1;

@@ -15,7 +15,10 @@ Workflow::Move read_move(const Node& node, const Profile& profile) {
   table.read("wait", move.wait_ms, &Node::duration_ms);
   table.read("after", move.wait_ms, &Node::duration_ms);
   move.must_wait = table.find("after").has_value();
-  table.read("needed", move.needed, &Node::flag);
+  for (const Node& by : table.items_at("needed")) {
+    move.needed |= by.is_text() || by.flag();
+    if (by.is_text()) move.needed_by.insert(profile.commands[by.reference(profile.commands, "command")].name);
+  }
   table.read("agrees", move.agrees, &Node::flag);
   for (const Node& party : table.items_at("only")) {
     move.only |= party.is_text() ? bit(static_cast<int>(party.choice(Workflow::party_names)))

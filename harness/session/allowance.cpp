@@ -5,7 +5,8 @@
 namespace foulplay {
 
 Allowance::Allowance(const Profile& profile) : byte_limit_(profile.promises.byte_limit) {
-  for (const Limit& limit : profile.limits) buckets_.push_back({limit.safe(), limit.safe().burst});
+  for (const Limit& limit : profile.limits)
+    buckets_.push_back({limit.safe(), limit.safe().burst, static_cast<Time>(limit.window_seconds() * 1e6)});
 }
 
 double Allowance::Bucket::level_at(Time now) const {
@@ -53,7 +54,9 @@ void Allowance::on_settled(const Order& order) {
   for_each_charge(order, [&](int limit, double cost) {
     Bucket& bucket = buckets_[limit];
     bucket.level = std::max(0.0, bucket.level_at(order.settled_at) - cost);
-    bucket.charged_at = order.settled_at;
+    bucket.charged_at = std::max(bucket.charged_at, order.settled_at);
+    // A window may count what it refuses, and stays full until it ends.
+    if (bucket.limit.windowed > 0 && !order.charge.within_rate) bucket.charged_at = order.settled_at + bucket.window;
     bucket.outstanding -= cost;
   });
 }

@@ -21,6 +21,7 @@ class Allowance {
   struct Bucket {
     Limit limit;
     double level = 0;
+    Time window = 0;
     Time charged_at = 0;
     double outstanding = 0;
 

@@ -71,7 +71,7 @@ void probe_conditions(Script& script) {
       script.add("command.requires", command.name, title + ", with its setup cut short",
                  set_up(unready) + Steps{fouls.front(), check()}, true);
     }
-    if (command.condition.empty()) probe_ways_past(script, command);
+    if (command.condition.empty() || !script.profile.shared_world) probe_ways_past(script, command);
   }
 }
 

@@ -62,8 +62,14 @@ void probe_spending(Script& script, const Command& command) {
   for (const Call& call : with_all_one_has(command, {command.name}, 1)) add("one more than there is", {send(call)});
   add("until there is no more", {send({command.name}), check(), repeat(2, 12)});
   for (const Slot& slot : command.slots) {
-    if (slot.list && slot.list->high > 1 && slot.unique.empty())
-      add("with one thing twice", {send(with(command, slot, json::array(2, legal_item(profile, command, slot, 0))))});
+    if (slot.list && slot.list->high > 1 && slot.unique.empty()) {
+      const json::array copies(static_cast<std::size_t>(std::max(slot.list->low, 2.0)),
+                               legal_item(profile, command, slot, 0));
+      add("with one thing twice", {send(with(command, slot, copies))});
+    }
+    // A server may look a name up whatever its case, and compare it with the sender's as it is.
+    if (slot.type == Slot::Type::seat && !slot.list)
+      add("with its own name in capitals", {send(with(command, slot, "@my/me|upper"))});
     for (int nth = 1; nth < 6 && (!slot.fields.empty() || !slot.choices.empty()); ++nth) {
       const Call call = with(command, slot, holding(profile, command, slot, legal_item(profile, command, slot, nth)));
       if (slot.choices.empty() || nth < std::ssize(slot.choices)) add("another `" + slot.name + '`', {send(call)});
@@ -100,10 +106,18 @@ void probe_capacity(Script& script, const Command& filler, const Slot& amount) {
              set_up(filler) + Steps{send({filler.name}), check()} + fill(0, 1) + fill(0, 1) + fill(0, 1), true);
   const Steps full = fill(0, 0) + fill(0, 0) + fill(1, 0) + fill(1, 0);
   for (const Command* other : interlopers(profile)) {
-    if (!other->flows.empty() || !other->setup.empty())
-      script.add_staged(
-          "economy.conserved", other->name, "with no room for more",
-          staged_for_both(profile, *other, filler, set_up(*other) + full + Steps{send({other->name}), check()}), true);
+    if (other->flows.empty() && other->setup.empty()) continue;
+    const auto add = [&](std::string_view title, const Steps& steps) {
+      script.add_staged("economy.conserved", other->name, title,
+                        staged_for_both(profile, *other, filler, set_up(*other) + steps + Steps{check()}), true);
+    };
+    add("with no room for more", full + Steps{send({other->name})});
+    // What comes later needs its room kept for it.
+    if (other->takes_ms > 0)
+      add("and its room is taken meanwhile",
+          fill(0, -5) + Steps{send({other->name}), check()} + fill(0, 0) + fill(0, 0));
+    add("several at once, with little room",
+        fill(0, -4) + fill(0, -4) + Steps{together(std::vector<Call>(3, {other->name}))});
   }
   for (const Workflow& workflow : profile.workflows) {
     const std::size_t last = workflow.moves.size() - 1;

@@ -32,6 +32,16 @@ void probe_rates(Script& script) {
   for (const Command& command : profile.commands) {
     if (const auto limit = script.limit_of(command))
       probe_limit(script, command.name, "rate", send({command.name}), *limit, set_up(command));
+    for (const Command& other : profile.commands) {
+      if (command.limit == none || other.limit != command.limit || &other == &command) continue;
+      const double burst = std::min(profile.limits[command.limit].burst, most_at_once);
+      script.add_staged(
+          "rate.limit", command.name, "a burst straight after one of " + other.name,
+          staged_for_both(profile, command, other,
+                          set_up(command) + set_up(other) +
+                              Steps{rushed(send({other.name}), burst), rushed(send({command.name}), burst), check()}),
+          true);
+    }
   }
   if (profile.promises.byte_limit == none) return;
   const Limit budget = profile.limits[profile.promises.byte_limit];

@@ -103,6 +103,9 @@ class WorkflowProbes {
       if (std::ranges::count(calls, call) == 0) calls.push_back(std::move(call));
     };
     for (const Slot& slot : command(index).slots) {
+      if (slot.type == Slot::Type::seat && !slot.list && index == 0) {
+        for (const char* name : {"@my/me", "@my/me|upper", "@their/me|upper"}) vary(slot, name);
+      }
       if (slot.type == Slot::Type::captured || slot.type == Slot::Type::seat || slot.type == Slot::Type::text) continue;
       const json::value item = legal_item(profile_, command(index), slot, 1);
       vary(slot, holding(profile_, command(index), slot, item));

@@ -42,6 +42,7 @@ class EconomyConserved : public Oracle {
   void on_audit(const Audit& audit) override {
     disturbed_ |= audit.after_relog;
     if (blind_ || !suspect_ || reported_) return;
+    check_amounts(*suspect_);
     const auto found = ledger_.reconcile(changes_so_far(), leaky(), true);
     if (!found) return static_cast<void>(tested(suspect_->call().command));
     const Stock& stock = profile().state.stocks[found->what.stock];

@@ -18,6 +18,8 @@ class MoveSpeed : public Oracle {
     for (int seat = 0; seat < max_players; ++seat) {
       Track& track = tracks_.at(seat);
       const Point from = std::exchange(track.position, position_of(profile(), context().views.at(seat)));
+      const double speed = speed_of(context().views.at(seat));
+      const bool changed_gear = std::exchange(track.speed, speed) != speed;
       const double distance =
           from.empty() || track.position.empty() ? 0 : distance_between(movement(), from, track.position);
       std::vector<const Order*> moves;
@@ -28,7 +30,7 @@ class MoveSpeed : public Oracle {
       const bool only_moves = std::ranges::all_of(round.orders, [&](const Order& order) {
         return order.call().command == movement().command && order.call().foul == Foul::fair;
       });
-      if (from.empty() || track.position.empty() || round.renews(seat, Tenure::match) ||
+      if (from.empty() || track.position.empty() || changed_gear || round.renews(seat, Tenure::match) ||
           (distance > 0 && (moves.empty() || !only_moves || !was_asked_for(moves, track.position)))) {
         track.pace = {};
       } else if (!moves.empty()) {
@@ -41,10 +43,18 @@ class MoveSpeed : public Oracle {
  private:
   struct Track {
     Point position;
+    double speed = 0;
     Pace pace;
   };
 
   const Movement& movement() const { return *profile().movement; }
+
+  double speed_of(const View& view) const {
+    if (movement().present_speed.empty()) return movement().speed;
+    const Condition::Bound shown{.operand = json::string(movement().present_speed)};
+    return std::min(shown.number(brief_document(profile().state, view), {}).value_or(movement().speed),
+                    movement().speed);
+  }
 
   // Where the client says where it is, any other place is the server's own doing.
   bool was_asked_for(std::span<const Order* const> moves, const Point& position) const {
@@ -62,13 +72,13 @@ class MoveSpeed : public Oracle {
     // A server that moves the seat by itself may have done so since before the last checkpoint showed it.
     const bool driven = movement().burst == 0;
     const Time began = driven ? std::min(ended_, moves.front()->sent_at) - from_ms(250) : moves.front()->sent_at;
-    const Limit limit{movement().speed * 1.1, movement().burst * 1.1};
+    const Limit limit{track.speed * 1.1, movement().burst * 1.1};
     const auto excess = track.pace.add(distance, began, round.ended_at, limit);
     if (!excess) return static_cast<void>(withstood(*moves.back()));
     Fields harm;
     for (const std::string& pointer : movement().position) harm.insert(pointer.substr(pointer.rfind('/') + 1));
     violated({moves.back()->message.get(), movement().command, "",
-              fmt::format("at most {} a second, and {} at once", movement().speed, movement().burst),
+              fmt::format("at most {} a second, and {} at once", track.speed, movement().burst),
               fmt::format("{} went {:.4g} within {:.3f} s", seat_name(moves.back()->seat()), excess->amount,
                           excess->seconds),
               driven || movement().relative ? harm : Fields()});

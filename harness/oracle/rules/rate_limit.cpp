@@ -15,6 +15,8 @@ class RateLimit : public Oracle {
   void on_settled(const Order& order) override {
     if (order.kind != Order::Kind::command) return;
     if (order.outcome == Outcome::throttled) {
+      // A server may give a cooldown's refusal the same reason.
+      if (order.call().command != none && (command_of(order).cooldown || command_of(order).once)) return;
       if (order.charge.within_rate) {
         violated({order.message.get(), none, "refused within the rate",
                   "no refusal for rate: the seat was within every limit", "refused: " + order.reason});
@@ -36,17 +38,17 @@ class RateLimit : public Oracle {
   // Where replies have no numbers, what got through is known once the round is over, and only by the command's rate.
   void on_round(const Round& round) override {
     if (profile().reply.numbers_refusals()) return;
-    const auto is_renewed = [&](int seat, int command) {
-      return round.renews(seat, profile().commands[command].rate_per);
+    const auto is_renewed = [&](int seat, int limit) {
+      return round.renews(seat, std::ranges::find(profile().commands, limit, &Command::limit)->rate_per);
     };
     std::erase_if(paces_, [&](const auto& entry) { return is_renewed(entry.first.first, entry.first.second); });
     for (const Order& order : round.orders) {
       const auto done_by = round.done_by(order);
       if (!order.plain() || command_of(order).limit == none || !done_by ||
-          is_renewed(order.seat(), order.call().command))
+          is_renewed(order.seat(), command_of(order).limit))
         continue;
       const Limit limit = profile().limits[command_of(order).limit];
-      Pace& pace = paces_[{order.seat(), order.call().command}];
+      Pace& pace = paces_[{order.seat(), command_of(order).limit}];
       if (!obeyed(order)) {
         if (!order.lost && !order.charge.within_rate) withstood(order);
       } else if (const auto excess = pace.add(1, order.sent_at, *done_by, limit)) {
@@ -96,7 +98,7 @@ class RateLimit : public Oracle {
   }
 
   std::map<std::pair<int, int>, Run> runs_;
-  std::map<std::pair<int, int>, Pace> paces_;  // By seat and command.
+  std::map<std::pair<int, int>, Pace> paces_;  // By seat and limit.
 };
 
 const RegisteredRule<RateLimit> rate_limit({

@@ -24,7 +24,8 @@ class WorkflowOrder : public Oracle {
       const auto move = std::ranges::find(workflow.moves, order->call().command, &Workflow::Move::command);
       if (move == workflow.moves.end()) continue;
       for (auto earlier = workflow.moves.begin(); earlier != move; ++earlier) {
-        if (earlier->needed && !first_sent_.contains(earlier->command))
+        if (earlier->needed && (earlier->needed_by.empty() || earlier->needed_by.contains(move->call.command)) &&
+            !first_sent_.contains(earlier->command))
           judge(round, *order, earlier->call.command, "a refusal: no " + earlier->call.command + " has come before it");
       }
       const auto previous = move->must_wait ? first_sent_.find((move - 1)->command) : first_sent_.end();

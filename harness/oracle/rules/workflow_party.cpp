@@ -54,7 +54,10 @@ class WorkflowParty : public Oracle {
 
   void judge(const Round& round, const Order& order, const Workflow& workflow, bool is_party) const {
     const std::string who = is_party ? "the wrong party" : "one who is no party";
-    if (order.call().foul != Foul::fair || order.lost) return;
+    // What names a thing of the sender's own is no step of another's workflow.
+    if (order.call().foul != Foul::fair || order.lost ||
+        std::ranges::count(command_of(order).slots, Slot::Type::own, &Slot::type) > 0)
+      return;
     if (!obeyed(order)) return static_cast<void>(withstood(order).slots.insert(who));
     violated({order.message.get(), order.call().command, who,
               "a refusal: it is from " + who + " to the " + workflow.name, "it was obeyed",
