@@ -32,6 +32,8 @@ std::string why_twin_failed(const Profile& profile, const Command& command, cons
            "a fresh match shows nothing for one of its slots; see `at`, `id`, `owner` and `from`, or give it a `setup`";
   if (std::ranges::count(result.findings, Rule("ack.answered"), &Finding::rule) > 0)
     return place + "no message that [reply] can read answered it";
+  if (profile.reply.accepted && command.is_conditional())
+    return place + "its `requires` did not hold, or the connection ended; give it a `setup`";
   if (profile.reply.accepted) return place + "the connection ended before it was answered";
   return place +
          "nothing that the profile watches changed, and no reply says that it was accepted; give it `accepted` or "

@@ -15,6 +15,9 @@ bool Pattern::Clause::admits(const json::value* found, const json::object* holes
     const auto name = holes == nullptr ? std::nullopt : pattern_hole(listed);
     if (!name) return same(listed, *found);
     const json::value* meant = holes->if_contains(*name);
+    if (meant != nullptr && meant->is_array())
+      return std::ranges::any_of(meant->get_array(),
+                                 [&](const json::value& item) { return text_of(item) == text_of(*found); });
     return meant == nullptr || (!meant->is_null() && text_of(*meant) == text_of(*found));
   };
   return (found != nullptr && std::ranges::any_of(any_of, is_it)) != negated;

@@ -1,6 +1,7 @@
 #include "harness/play/player.hpp"
 
 #include "harness/codec/functions.hpp"
+#include "harness/state/events.hpp"
 #include "harness/state/updates.hpp"
 
 namespace foulplay {
@@ -158,6 +159,11 @@ void Player::on_settled(Pending& pending) {
   if (obeyed(order) && !order.call().ambiguous)
     session_.highest_accepted = std::max(session_.highest_accepted, order.seq.value_or(0));
   closure_.offended |= order.call().foul >= Foul::stale;
+  if (obeyed(order) && order.call().command != none) {
+    const Update own = read_obeyed(profile_.state, profile_.commands[order.call().command].name, order.call().args,
+                                   match_.views.at(index_).me.value_or(""));
+    if (own.has_state) match_.record(Heard{.seat = index_, .at = order.settled_at, .update = &own});
+  }
   if (match_.on_settled) match_.on_settled(order);
   match_.record(std::move(order));
 }

@@ -49,9 +49,10 @@ bool stays_away(const Match& match, const Player& seat) {
   return match.profile.outlasts_seats() && !seat.seated() && (!match.profile.reconnects || seat.adrift);
 }
 
-// An outsider who has been told the room's code does not, as the query itself might take it in.
+// An outsider who has been told the room's code does not, where the query itself might take it in.
 bool asks_for_state(const Match& match, const Player& seat) {
-  return !seat.adrift || match.views.at(seat.index()).standing == Standing::member;
+  return !seat.adrift || match.views.at(seat.index()).standing == Standing::member ||
+         (match.profile.sync && match.profile.room && match.profile.room->join != none);
 }
 
 // Gives the state time to come. A seat that may be out of the room still asks for it, but cannot count on an answer.

@@ -59,7 +59,9 @@ Reach read_reach(const Node& node, const Command& command, const Profile& profil
   if (of.is_text()) {
     // What a slot names has its coordinates under the same names as the seat has.
     const std::string slot = slot_at(table, "of", command);
-    for (const std::string& own : position) reach.place.emplace_back("/slots/" + slot + own.substr(own.rfind('/')));
+    const bool is_seat = command.slot(slot)->type == Slot::Type::seat;
+    for (const std::string& own : position)
+      reach.place.emplace_back("/slots/" + slot + own.substr(is_seat ? 0 : own.rfind('/')));
     return reach;
   }
   for (const Node& coordinate : of.items()) {

@@ -58,6 +58,10 @@ void add_fold(const StateFormat& format, const Fold& fold, std::string_view me, 
   update.foldings.push_back(std::move(*folding));
 }
 
+bool is_about_commands(const EventRule& rule) {
+  return std::ranges::count(rule.when.clauses, "/$obeyed", &Pattern::Clause::pointer) > 0;
+}
+
 }  // namespace
 
 std::string named_in(const Update& update, std::string_view me) {
@@ -65,6 +69,24 @@ std::string named_in(const Update& update, std::string_view me) {
     if (name == "me" && !value.is_null()) return text_of(value);
   }
   return std::string(me);
+}
+
+Update read_obeyed(const StateFormat& format, const std::string& command, const json::object& sent,
+                   std::string_view me) {
+  if (std::ranges::none_of(format.events, is_about_commands)) return {};
+  json::object args = sent;
+  args["$obeyed"] = command;
+  Update update{.whole = std::make_shared<const json::value>(std::move(args))};
+  const json::object holes{{"me", me}};
+  for (const EventRule& rule : format.events) {
+    if (!is_about_commands(rule) || !rule.when.matches(*update.whole, &holes)) continue;
+    update.has_state = true;
+    for (const Fold& fold : rule.folds) add_fold(format, fold, me, 0, update);
+  }
+  // The server never sent it.
+  update.whole = nullptr;
+  update.state_has_canary = false;
+  return update;
 }
 
 void read_events(const StateFormat& format, std::string_view me, std::size_t bytes, Update& update) {

@@ -12,8 +12,8 @@ class WorkflowOrder : public Oracle {
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
       if (order.call().command == none && may_act(order)) lost_track_ = true;
-      if (order.call().command != none && !order.turned_down())
-        first_sent_.try_emplace(order.call().command, order.sent_at);
+      if (order.call().command != none && !order.turned_down() && sent_[order.call().command].size() < most_times)
+        sent_[order.call().command].push_back(order.sent_at);
     }
     const Order* order = round.lone();
     if (order == nullptr || !order->is_case() || order->call().command == none || order->call().foul != Foul::fair ||
@@ -25,12 +25,15 @@ class WorkflowOrder : public Oracle {
       if (move == workflow.moves.end()) continue;
       for (auto earlier = workflow.moves.begin(); earlier != move; ++earlier) {
         if (earlier->needed && (earlier->needed_by.empty() || earlier->needed_by.contains(move->call.command)) &&
-            !first_sent_.contains(earlier->command))
+            !sent_.contains(earlier->command))
           judge(round, *order, earlier->call.command, "a refusal: no " + earlier->call.command + " has come before it");
       }
-      const auto previous = move->must_wait ? first_sent_.find((move - 1)->command) : first_sent_.end();
       const auto done_by = round.done_by(*order);
-      if (previous != first_sent_.end() && done_by && *done_by - previous->second < from_ms(move->wait_ms) / 10 * 9)
+      if (!move->must_wait || !done_by || !sent_.contains((move - 1)->command)) continue;
+      // Of a step that is taken several times, it is the last that starts the clock.
+      const std::vector<Time>& previous = sent_.at((move - 1)->command);
+      if (*done_by - previous[std::min<std::size_t>((move - 1)->times, previous.size()) - 1] <
+          from_ms(move->wait_ms) / 10 * 9)
         judge(round, *order, "too soon",
               fmt::format("a refusal until {} ms after {}", move->wait_ms, (move - 1)->call.command));
     }
@@ -43,7 +46,8 @@ class WorkflowOrder : public Oracle {
               harm_in_obeying(order, round, profile())});
   }
 
-  std::map<int, Time> first_sent_;  // Of each command that may have been obeyed.
+  static constexpr std::size_t most_times = 30;
+  std::map<int, std::vector<Time>> sent_;  // The first uses of each command that may have been obeyed.
   bool lost_track_ = false;
 };
 

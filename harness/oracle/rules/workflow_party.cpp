@@ -3,6 +3,12 @@
 namespace foulplay {
 namespace {
 
+// What names a thing of the sender's own is no step of another's workflow, and seat.ownership judges the rest.
+bool names_its_own(const Command& command) {
+  const auto is_own = [](const Slot& slot) { return slot.type == Slot::Type::own && !slot.optional; };
+  return std::ranges::any_of(command.slots, is_own);
+}
+
 class WorkflowParty : public Oracle {
  public:
   using Oracle::Oracle;
@@ -54,10 +60,7 @@ class WorkflowParty : public Oracle {
 
   void judge(const Round& round, const Order& order, const Workflow& workflow, bool is_party) const {
     const std::string who = is_party ? "the wrong party" : "one who is no party";
-    // What names a thing of the sender's own is no step of another's workflow.
-    if (order.call().foul != Foul::fair || order.lost ||
-        std::ranges::count(command_of(order).slots, Slot::Type::own, &Slot::type) > 0)
-      return;
+    if (order.call().foul != Foul::fair || order.lost || names_its_own(command_of(order))) return;
     if (!obeyed(order)) return static_cast<void>(withstood(order).slots.insert(who));
     violated({order.message.get(), order.call().command, who,
               "a refusal: it is from " + who + " to the " + workflow.name, "it was obeyed",
@@ -73,9 +76,11 @@ const RegisteredRule<WorkflowParty> workflow_party({
     .cwe = 639,
     .holds_when = "A step of a workflow is obeyed only from the party that it is for.",
     .remedy = "Look the sender up among the parties at each step; knowing the id is no proof.",
-    .needs = "it needs a step of a workflow with `only`",
+    .needs = "it needs a step of a workflow with `only`, whose command has no `own` slot",
     .applies = [](const Profile& profile, Mode) -> bool {
-      return any_move(profile, [](const Workflow::Move& move) { return move.only != 0; });
+      return any_move(profile, [&](const Workflow::Move& move) {
+        return move.only != 0 && !names_its_own(profile.commands[move.command]);
+      });
     },
     .borrows = {"economy.conserved", "workflow.terms", "workflow.order"},
 });
