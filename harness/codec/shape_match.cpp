@@ -73,8 +73,12 @@ void ShapeMatch::match(const json::value& shape, const json::value* value, const
     match_items(shape.get_array(), json::array(1, *value), pointer);
   } else if (value == nullptr || value->kind() != shape.kind()) {
     depart("a missing or mistyped field", pointer);
-    // An empty container carries nothing that the server needs.
-    const bool empty = shape.is_object() ? shape.get_object().empty() : shape.get_array().empty();
+    // A container with nothing in it, or nothing but what is optional, carries nothing that the server needs.
+    bool empty = true;
+    walk(shape, "", [&](const std::string& place, const json::value& node) {
+      const Slot* slot = command_ == nullptr ? nullptr : command_->slot(hole_name(node).value_or(""));
+      empty &= place.empty() || (slot != nullptr && slot->optional);
+    });
     call.doubtful |= empty;
     if (!empty) foul(Foul::type, pointer);
   } else if (shape.is_object()) {
@@ -138,7 +142,7 @@ void ShapeMatch::match_slot(const Slot& slot, const json::value* value) {
     if (!slot.optional) foul(Foul::type, slot);
     return;
   }
-  call.args[slot.name] = *value;
+  if (!slot.optional || !value->is_null()) call.args[slot.name] = *value;
   match_value(slot, value);
 }
 

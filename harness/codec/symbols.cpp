@@ -216,7 +216,7 @@ std::optional<json::value> all_that_fits(const Command& command, const Slot& slo
   for (const Flow& flow : command.flows) {
     if (!flow.gain || flow.stock == none || flow.amount.times != slot.name) continue;
     const Stock& stock = at.profile.state.stocks[flow.stock];
-    const json::value document = full_document(at.profile.state, at.views.at(at.seat));
+    const json::value& document = full_document(at.profile.state, at.views.at(at.seat));
     std::optional<double> room = stock.most ? stock.most->number(document, {}) : std::nullopt;
     if (!room) continue;
     for (const auto& [kind, amount] : in_hand(stock, document)) *room -= amount;

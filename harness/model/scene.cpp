@@ -81,6 +81,7 @@ void Scene::name(int seat, const json::value& me) {
 }
 
 void Scene::take_stock(View& view) const {
+  view.document = nullptr;
   if (!profile_.shares_views()) return;
   if (const int turn = profile_.turns ? index_by_name(profile_.state.values, profile_.turns->current) : none;
       turn != none)

@@ -40,6 +40,7 @@ struct View {
   Roles cast = 0;
   Roles roles = 0;  // Those that it holds now.
   int phase = none;
+  mutable std::shared_ptr<const json::value> document;  // Made on demand; whoever changes the view resets it.
 
   bool owns(const Entity& entity) const { return me && entity.owner == me; }
   std::optional<double> balance(int index) const {

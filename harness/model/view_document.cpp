@@ -49,7 +49,8 @@ json::value brief_document(const StateFormat& format, const View& view) {
   return document;
 }
 
-json::value full_document(const StateFormat& format, const View& view) {
+const json::value& full_document(const StateFormat& format, const View& view) {
+  if (view.document) return *view.document;
   json::value document = brief_document(format, view);
   json::object own;
   for (int index = 0; const Group& group : format.groups) {
@@ -64,7 +65,7 @@ json::value full_document(const StateFormat& format, const View& view) {
     ++index;
   }
   document.get_object().emplace("own", std::move(own));
-  return document;
+  return *(view.document = std::make_shared<const json::value>(std::move(document)));
 }
 
 json::object holes_of(const View& view) { return {{"me", view.me ? json::value(*view.me) : json::value()}}; }

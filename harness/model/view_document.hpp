@@ -8,7 +8,7 @@ namespace foulplay {
 // Balances and values by name, and under /my/GROUP the seat's first entity.
 json::value brief_document(const StateFormat& format, const View& view);
 // Also each group's entities: by id under /GROUP, and the seat's own as a list under /own/GROUP.
-json::value full_document(const StateFormat& format, const View& view);
+const json::value& full_document(const StateFormat& format, const View& view);
 
 // A call as one seat's view has it: that document, with what each slot names under /slots.
 class CallInView {

@@ -8,7 +8,7 @@ namespace foulplay {
 inline Condition::Reading read_invariant(const Invariant& invariant, const Profile& profile, const View& view,
                                          Condition::Quantifier quantifier) {
   if (!invariant.function.empty() || !view.current) return {std::nullopt};
-  const json::value document = full_document(profile.state, view);
+  const json::value& document = full_document(profile.state, view);
   if (invariant.when.read(document, holes_of(view)).holds != true) return {std::nullopt};
   return invariant.then.read(document, holes_of(view), quantifier);
 }

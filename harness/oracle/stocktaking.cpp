@@ -92,7 +92,7 @@ std::optional<Discrepancy> first_discrepancy(const Totals& changes, const Margin
 }  // namespace
 
 Totals take_stock(const Profile& profile, const View& view, bool shared) {
-  const json::value document = full_document(profile.state, view);
+  const json::value& document = full_document(profile.state, view);
   Totals totals;
   for (int index = 0; const Stock& stock : profile.state.stocks) {
     Holding holding;

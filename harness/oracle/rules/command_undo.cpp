@@ -46,7 +46,7 @@ class CommandUndo : public Oracle {
   }
 
   std::pair<States::iterator, std::vector<std::string>> look(const Undo& undo, const View& view, States& states) const {
-    const json::value document = full_document(profile().state, view);
+    const json::value& document = full_document(profile().state, view);
     const auto at = [&](const std::string& pointer) {
       json::array found;
       for (const Selection::Item& item : select(document, pointer).items) found.push_back(*item.value);

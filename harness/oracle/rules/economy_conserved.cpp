@@ -69,10 +69,8 @@ class EconomyConserved : public Oracle {
     return closer != round.orders.end() ? *closer : round.suspect != nullptr ? *round.suspect : round.orders.back();
   }
 
-  bool drifts(const Stock& stock) const {
-    return std::ranges::any_of(
-        stock.stores, [&](const Store& store) { return profile().state.drifts.contains(top_field(store.in)); });
-  }
+  // Income shows in hand. Any other store may have a clock of its own, and still only pass things on.
+  bool drifts(const Stock& stock) const { return profile().state.drifts.contains(top_field(stock.stores.front().in)); }
 
   // What is the room's goes out of sight with the room.
   std::set<int> leaky() const {
@@ -117,7 +115,11 @@ class EconomyConserved : public Oracle {
     // What a foul does is that foul's finding.
     if (call.command == none || call.ambiguous || call.foul != Foul::fair ||
         (call.doubtful && std::ranges::any_of(command_of(order).slots, &Slot::lenient))) {
-      blind_ |= totals_moved || obeyed(order);
+      const auto pays_later = [](const Command& command) {
+        return std::ranges::any_of(command.flows, [](const Flow& flow) { return flow.amount.later; });
+      };
+      blind_ |= totals_moved || obeyed(order) ||
+                (call.command == none ? any_command(profile(), pays_later) : pays_later(command_of(order)));
       return;
     }
     ledger_.post(flows_of(order, profile(), round), obeyed(order) && !call.doubtful);
@@ -141,7 +143,7 @@ class EconomyConserved : public Oracle {
   }
 
   void check_capacity(const Order& order, const Stock& stock, int seat) {
-    const json::value document = full_document(profile().state, context().views.at(seat));
+    const json::value& document = full_document(profile().state, context().views.at(seat));
     double sum = 0;
     for (const auto& [kind, amount] : in_hand(stock, document)) sum += amount;
     if (const auto most = stock.most->number(document, {}); most && sum > *most)

@@ -18,6 +18,8 @@ class InvariantAlways : public Oracle {
 
   void on_round(const Round& round) override {
     const std::set<Key> broken_before = std::exchange(broken_, {});
+    // The view of a seat that is away has stopped wherever it was.
+    if (round.visit && round.visit->action == Action::drop) return answers_.clear();
     for (const Invariant& invariant : profile().always) {
       for (int seat = 0; seat < max_players; ++seat) {
         const Key key{&invariant, seat};

@@ -18,14 +18,14 @@ class RoomLeftover : public Oracle {
                         Going{closure.at + from_ms(*rules().drop_ms) + grace, "lost its connection", true});
   }
 
+  // A seat that comes back in time may be given its place again.
+  void on_connecting(int seat) override {
+    if (seat >= max_players) return;
+    offline_.reset(seat);
+    if (gone_.contains(seat) && gone_.at(seat).dropped) gone_.erase(seat);
+  }
+
   void on_round(const Round& round) override {
-    for (int seat = 0; seat < max_players; ++seat) {
-      // A seat that comes back in time may be given its place again.
-      if (!round.new_connection[seat] || (round.visit && round.visit->action == Action::drop && offline_[seat]))
-        continue;
-      offline_.reset(seat);
-      if (gone_.contains(seat) && gone_.at(seat).dropped) gone_.erase(seat);
-    }
     if (const Order* order = round.lone(); order != nullptr && order->plain() && !order->message->scripted &&
                                            order->call().command == rules().join && rules().closes)
       judge_join(round, *order);
@@ -92,7 +92,7 @@ class RoomLeftover : public Oracle {
 
   void judge_roster(const Round& round, int witness) {
     const View& view = context().views.at(witness);
-    const json::value document = full_document(profile().state, view);
+    const json::value& document = full_document(profile().state, view);
     const auto names_at = [&](const std::string& pointer) {
       Fields names;
       for (const Selection::Item& item : select(document, pointer).items) names.insert(text_of(*item.value));

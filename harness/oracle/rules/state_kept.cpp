@@ -28,7 +28,7 @@ class StateKept : public Oracle {
   void judge(const Round& round, const Kept& kept, int seat) {
     const View& view = round.after->at(seat);
     if (!view.current || !view.me) return;
-    const json::value document = full_document(profile().state, view);
+    const json::value& document = full_document(profile().state, view);
     const Selection found = select(document, kept.pointer, holes_of(view));
     // What is out of sight, as a room is to one who has left it, is compared when it shows again.
     if (found.items.size() != 1 || found.items.front().value->is_null()) return;

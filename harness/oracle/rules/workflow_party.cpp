@@ -60,8 +60,9 @@ class WorkflowParty : public Oracle {
 
   void judge(const Round& round, const Order& order, const Workflow& workflow, bool is_party) const {
     const std::string who = is_party ? "the wrong party" : "one who is no party";
-    if (order.call().foul != Foul::fair || order.lost || names_its_own(command_of(order))) return;
+    if (order.call().foul > Foul::condition || order.lost || names_its_own(command_of(order))) return;
     if (!obeyed(order)) return static_cast<void>(withstood(order).slots.insert(who));
+    if (order.call().foul != Foul::fair) return;
     violated({order.message.get(), order.call().command, who,
               "a refusal: it is from " + who + " to the " + workflow.name, "it was obeyed",
               harm_in_obeying(order, round, profile())});

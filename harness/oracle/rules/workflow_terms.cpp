@@ -39,7 +39,7 @@ class WorkflowTerms : public Oracle {
   }
 
   json::array terms_in(const Workflow& workflow, const View& view) const {
-    const json::value document = full_document(profile().state, view);
+    const json::value& document = full_document(profile().state, view);
     json::array terms;
     for (const std::string& pointer : workflow.terms) {
       for (const Selection::Item& item : select(document, pointer).items) terms.push_back(*item.value);
@@ -54,7 +54,7 @@ class WorkflowTerms : public Oracle {
       if (!profile().is_drifting_balance(balance.name)) all[balance.name] = view.balance(index).value_or(0);
       ++index;
     }
-    const json::value document = full_document(profile().state, view);
+    const json::value& document = full_document(profile().state, view);
     for (const Stock& stock : profile().state.stocks) {
       for (const auto& [kind, amount] : in_hand(stock, document)) all[stock.name + '/' + kind] = amount;
     }
