@@ -97,3 +97,64 @@ accepted = { "/t" = "ok" }
 [promises]
 owned = "from"
 )";
+
+// Another, with numbered replies, names, a hand of cards, a market and a block list that the server never shows.
+inline const std::string parlour_profile = R"(version = 1
+[secrets]
+key = { fresh = true }
+[[join]]
+connect = "/"
+[[join]]
+signup = true
+send = '{"t":"register","key":${key}}'
+await = { "/t" = "hello" }
+capture = { me = "/id" }
+[[join]]
+again = true
+send = '{"t":"login","id":${me},"key":${key}}'
+[reply]
+seq = "/re"
+accepted = { "/ok" = true }
+reason = "/why"
+throttled = "slow"
+[state]
+balances = "gold"
+values = ["name", "hand", "ready", "blocked"]
+private = ["gold", "hand"]
+one_of_a_kind = "hand"
+initial = { blocked = {} }
+distinct.name = "ignoring-case"
+changed_by.name = "rename"
+conserved.gold = "/gold"
+entities.lot = { id = "/id", owner = "me" }
+[[state.on]]
+when = { "/t" = ["state", "show"] }
+set = { gold = "/gold", name = "/name", hand = "/hand", ready = "/ready" }
+replace = { lot = "/lots" }
+[[state.on]]
+when = { "/$obeyed" = "block" }
+set = { "blocked/${/whom}" = { is = true } }
+[commands.rename]
+send = '{"n":${seq},"t":"rename","name":${name}}'
+slots.name = { text = [1, 16] }
+[commands.stake]
+send = '{"n":${seq},"t":"stake","table":{"sum":${sum}}}'
+slots.sum = { integer = [1, 9], optional = true }
+ensures = { "/ready/*" = false }
+[commands.fold]
+send = '{"n":${seq},"t":"fold"}'
+discards = true
+[commands.buy]
+send = '{"n":${seq},"t":"buy","lot":${lot}}'
+slots.lot = { rival = "lot" }
+cost.gold = { by = "lot", field = "/price", tax = { share = 0.1, round = "up" } }
+[commands.block]
+send = '{"n":${seq},"t":"block","whom":${whom}}'
+slots.whom = { seat = "rival" }
+rate = { most = 4, window = "2s", sliding = true, shared = "social" }
+[commands.wave]
+send = '{"n":${seq},"t":"wave"}'
+rate = { most = 4, window = "2s", sliding = true, shared = "social" }
+[promises]
+rate = { most = 50, window = "1s", per = "connection" }
+)";

@@ -6,6 +6,8 @@
 #include "harness/generate/script.hpp"
 #include "harness/model/files.hpp"
 #include "harness/profile/scenario_file.hpp"
+#include "harness/session/allowance.hpp"
+#include "harness/state/events.hpp"
 #include "tests/support/bazaar_profile.hpp"
 #include "tests/support/histories.hpp"
 
@@ -178,6 +180,102 @@ std::vector<Histories> of_what_is_shown() {
   };
 }
 
+Skirmish& show(Skirmish& h, int seat, const std::string& members) {
+  h.hear({seat}, R"({"t":"show",)" + members + '}');
+  return h;
+}
+
+std::vector<Histories> of_what_lasts() {
+  const auto renames = [](const std::string& name, const Skirmish::Settle& settle, const std::string& shown) {
+    return [=](Skirmish& h) {
+      show(show(h, 0, R"("name":"fox")"), 1, R"("name":"owl")").check();
+      show(h.play(0, R"("t":"rename","name":")" + name + '"', settle), 0, R"("name":")" + shown + '"').check();
+      h.play(0, R"("t":"rename","name":"elk")", Skirmish::yes).check();
+    };
+  };
+  const auto stakes = [](const Skirmish::Settle& settle, const std::string& ready) {
+    return [=](Skirmish& h) {
+      show(h.play(0, R"("t":"stake","table":{"sum":2})", settle), 0, R"("ready":)" + ready).check();
+    };
+  };
+  const auto comes_back_as = [](const std::string& name) {
+    return [=](Skirmish& h) {
+      show(h, 0, R"("name":"fox")").check();
+      show(h, 0, R"("name":)" + name).join(0, Standing::member).check();
+    };
+  };
+  return {{"seat.distinct", renames("OWL", Skirmish::yes, "OWL"), renames("owl", Skirmish::no("taken"), "fox"),
+           renames("cat", Skirmish::yes, "cat"), parlour_profile},
+          {"command.ensures", stakes(Skirmish::yes, "[false,true]"), stakes(Skirmish::yes, "[false,false]"),
+           stakes(Skirmish::no("busy"), "[true,true]"), parlour_profile},
+          {"state.kept", comes_back_as(R"("cat")"), comes_back_as(R"("fox")"), comes_back_as("null"), parlour_profile}};
+}
+
+TEST(Parlour, ACardInHandLeaksUnderAnyNameButNotOnceItIsPlayed) {
+  for (const bool still_held : {true, false}) {
+    Skirmish h(parlour_profile);
+    show(h.round(), 0, R"("hand":["7H","2C"])").check();
+    show(show(h, 1, R"("last":{"card":"7H"})"), 0, still_held ? R"("hand":["7H"])" : R"("hand":["2C"])").check();
+    EXPECT_EQ(h.violated().contains("view.hidden"), still_held);
+  }
+}
+
+TEST(Parlour, WhatIsDiscardedStaysSecret) {
+  Skirmish h(parlour_profile);
+  show(h.round(), 0, R"("hand":["7H"])").check();
+  show(show(h.play(0, R"("t":"fold")", Skirmish::yes), 1, R"("folded":["7H"])"), 0, R"("hand":[])").check();
+  EXPECT_THAT(h.violated(), ElementsAre("view.hidden"));
+}
+
+TEST(Parlour, APriceIsReadFromTheSellersViewAndItsTaxIsRoundedAsDeclared) {
+  for (const auto& [price, paid_out, is_sound] : {std::tuple(15, 13, true), {15, 14, false}, {30, 27, true}}) {
+    Skirmish h(parlour_profile);
+    show(h.round(), 1, R"("lots":[{"id":"l1","price":)" + std::to_string(price) + "}]").check();
+    show(h.play(0, R"("t":"buy","lot":"l1")", Skirmish::yes), 0, R"("gold":)" + std::to_string(100 - price));
+    show(h, 1, R"("lots":[],"gold":)" + std::to_string(100 + paid_out)).check().record(Audit{});
+    EXPECT_EQ(h.violated(), is_sound ? std::set<std::string>() : std::set<std::string>{"economy.conserved"})
+        << paid_out;
+  }
+}
+
+TEST(Parlour, WhatHoldsOnlyOptionalSlotsMayBeLeftOut) {
+  Skirmish h(parlour_profile);
+  show(h.round().play(0, R"("t":"stake")", Skirmish::yes), 0, R"("ready":[false])").check();
+  EXPECT_THAT(h.violated(), IsEmpty());
+}
+
+TEST(Parlour, AnObeyedCommandWritesWhatTheServerNeverShows) {
+  const Profile profile = parse_profile(parlour_profile, "p.toml");
+  const Update update = read_obeyed(profile.state, "block", {{"whom", "p1"}}, "p0");
+  ASSERT_EQ(update.foldings.size(), 1);
+  EXPECT_THAT(update.foldings.front().path, ElementsAre("p1"));
+  EXPECT_FALSE(read_obeyed(profile.state, "wave", {}, "p0").has_state);
+}
+
+TEST(Parlour, CommandsShareANamedRateAndAFreshSecretIsACredential) {
+  const Profile profile = parse_profile(parlour_profile, "p.toml");
+  EXPECT_EQ(profile.commands.back().limit, profile.commands[profile.command_index("block")].limit);
+  EXPECT_THAT(profile.credentials, ElementsAre("key"));
+}
+
+TEST(Windows, NoneEverHoldsMoreThanItsMostOfWhatAClientSendsWithinItsAllowance) {
+  for (const int most : {1, 2, 5, 50}) {
+    const Profile profile = parse_profile(
+        boost::replace_first_copy(parlour_profile, "most = 50", "most = " + std::to_string(most)), "p.toml");
+    Allowance allowance(profile);
+    std::vector<Time> sent;
+    for (Time now = 0; now < from_ms(20'000); sent.push_back(now)) {
+      std::array orders{Order{.charge = {{profile.promises.shared_limit, none}}}};
+      now = orders.front().settled_at = allowance.ready_at(orders, now);
+      allowance.on_sent(orders, now);
+      allowance.on_settled(orders.front());
+    }
+    ASSERT_GT(std::ssize(sent), 8 * most);
+    for (std::size_t last = most; last < sent.size(); ++last)
+      ASSERT_GT(sent[last] - sent[last - most], from_ms(1000)) << most;
+  }
+}
+
 struct Cheats : testing::Test {
   Cheats() { history.round(); }
   std::vector<std::string> seen_by(Rule rule) {
@@ -262,16 +360,17 @@ TEST(CheatProfile, EachAttackIsDerivedAndSurvivesBeingSaved) {
     const std::string text = write_scenario({probe.scenario});
     ASSERT_TRUE(parse_scenario(text, "s.toml", &profile).scenario == probe.scenario) << text;
   }
-  EXPECT_THAT(titles, testing::IsSupersetOf(
-                          {"trade, step 2: skipped", "trade, step 2: taken by a", "trade, step 3: then offer by b",
-                           "trade, step 4: from two logins", "gift: once more, after a reconnect",
-                           "zap: from 115% of its reach", "walk: in many small steps", "seat 2 drops"}));
+  EXPECT_THAT(titles, testing::IsSupersetOf({"trade, step 2: skipped", "trade, step 2: taken by a",
+                                             "trade, step 3: then offer by b", "trade, step 4: from two logins",
+                                             "gift: once more, after a reconnect", "zap: from 115% of its reach",
+                                             "walk: in many small steps", "seat 2 drops"}));
 }
 
 }  // namespace
 
 std::vector<Histories> histories_of_cheats() {
   std::vector<Histories> all;
-  for (const auto& some : {of_limits(), of_deals(), of_what_is_shown()}) all.insert(all.end(), some.begin(), some.end());
+  for (const auto& some : {of_limits(), of_deals(), of_what_is_shown(), of_what_lasts()})
+    all.insert(all.end(), some.begin(), some.end());
   return all;
 }

@@ -66,11 +66,13 @@ void probe_nodes(Script& script, const Command& command) {
     if (find_at(messages[0], pointer.substr(0, pointer.rfind('/')))->is_object())
       probe_repeated_key(script, command, pointer, legal, *rivals);
   });
+  // With a slot spoilt, the message may read as a sound one of the other command's.
+  const bool has_a_namesake = std::ranges::count(profile.commands, command.tag, &Command::tag) > 1;
   for (const Slot& slot : command.slots) {
     // What makes the rule conclusive for this slot; the cases above may use up what their twin needs.
     const Step foul = edited(send({command.name}), {.at = profile.first_command_pointer() + slot.pointer,
                                                     .value = json::string(raw_symbol("{}"))});
-    script.add_cases("input.type", command, "an object in `" + slot.name + "`", {foul}, slot.lenient);
+    script.add_cases("input.type", command, "an object in `" + slot.name + "`", {foul}, slot.lenient || has_a_namesake);
     probe_strange_ids(script, command, slot);
   }
 }
