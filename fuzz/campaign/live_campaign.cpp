@@ -38,7 +38,7 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
   LiveCorpus live_corpus(profile, plan.seed, starting_corpus(profile, plan));
   const std::vector<Probe> derived = derive_probes(profile, quick_rules(), Mode::live);
   std::vector<Probe> probes;
-  for (const std::size_t index : by_value(derived, false)) {
+  for (const std::size_t index : breadth_first(derived)) {
     if (!plan.fresh) probes.push_back(derived[index]);
   }
   Yield yield;

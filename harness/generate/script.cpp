@@ -300,8 +300,11 @@ std::vector<std::size_t> breadth_first(std::span<const Probe> probes) {
   std::vector<std::size_t> order = by_value(probes, false);
   std::map<std::pair<Rule, std::string>, int> seen;
   std::vector<std::pair<int, std::size_t>> ranks(probes.size());
-  for (std::size_t place = 0; const std::size_t index : order)
-    ranks[index] = {seen[{probes[index].rule, probes[index].command}]++, place++};
+  for (std::size_t place = 0; const std::size_t index : order) {
+    // A title begins with the command, or with the step of a workflow.
+    const std::string& title = probes[index].scenario.title;
+    ranks[index] = {seen[{probes[index].rule, title.substr(0, title.find(": ") + 1)}]++, place++};
+  }
   std::ranges::sort(order, {}, [&](std::size_t index) { return ranks[index]; });
   return order;
 }

@@ -171,7 +171,7 @@ std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, M
 // severe rules' before the others'. With `unhurried`, the long ones lead, so that they run beside the rest.
 std::vector<std::size_t> by_value(std::span<const Probe> probes, bool unhurried);
 
-// For probes that go one at a time: one for each rule and command, before a second for any.
+// Where not all may be played: one for each rule and command, before a second for any.
 std::vector<std::size_t> breadth_first(std::span<const Probe> probes);
 // A match in each phase.
 std::vector<Scenario> tour_of_phases(const Profile& profile);

@@ -36,7 +36,7 @@ std::optional<bool> is_within(const Condition::Test& test, const json::value& it
     const auto limit = bound.number(document, holes);
     if (!limit) return std::nullopt;
     if (!item.is_number()) return false;
-    const double number = *number_of(item);
+    const double number = *number_of(item) - bound.plus;
     const std::array outcomes{number >= *limit, number <= *limit, number > *limit, *limit > number};
     if (!outcomes.at(static_cast<std::size_t>(bound.kind))) return false;
   }

@@ -28,6 +28,7 @@ struct Condition {
     enum class Kind : std::uint8_t { at_least, at_most, above, below };
     Kind kind = Kind::at_least;
     json::value operand;  // A number, a hole or a pointer.
+    double plus = 0;
 
     std::optional<double> number(const json::value& document, const json::object& holes) const;
   };

@@ -32,6 +32,7 @@ struct Cue {
 
   Call call;
   Roles by = 0;
+  std::string each;  // A seat slot, in which it names each of the others in turn.
   // In a command's setup.
   Party party = Party::both;
   int wait_ms = 0;  // After it.

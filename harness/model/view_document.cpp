@@ -88,10 +88,9 @@ CallInView::CallInView(const Profile& profile, const Views& views, int seat, con
   document_.get_object()["slots"] = std::move(slots);
 }
 
-Condition::Reading CallInView::outcome(const View& after) const {
-  json::value document = full_document(profile_.state, after);
-  document.get_object()["slots"] = document_.at("slots");
-  document.get_object()["before"] = document_;
+Condition::Reading CallInView::outcome(const CallInView& before) const {
+  json::value document = document_;
+  document.get_object()["before"] = before.document_;
   return command_.outcome.read(document, holes_, Condition::Quantifier::every);
 }
 
@@ -103,7 +102,8 @@ std::vector<double> CallInView::bounds_of(const Slot& slot) const {
       if (!is_subject && pattern_hole(bound.operand) != slot.name) continue;
       const Condition::Bound other =
           is_subject ? bound : Condition::Bound{.operand = json::string(test.clause.pointer)};
-      if (const auto number = other.number(document_, holes_)) numbers.push_back(*number);
+      if (const auto number = other.number(document_, holes_))
+        numbers.push_back(*number + (is_subject ? bound.plus : -bound.plus));
     }
   }
   return numbers;

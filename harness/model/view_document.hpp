@@ -16,8 +16,8 @@ class CallInView {
   CallInView(const Profile& profile, const Views& views, int seat, const Command& command, const json::object& args);
 
   Condition::Reading requirement() const { return command_.requirement.read(document_, holes_); }
-  // Whether the command's `ensures` holds in a later view, which has this one under /before.
-  Condition::Reading outcome(const View& after) const;
+  // Whether the command's `ensures` holds, with the same call in an earlier view under /before.
+  Condition::Reading outcome(const CallInView& before) const;
   // The numbers that the requirement compares this slot with.
   std::vector<double> bounds_of(const Slot& slot) const;
 

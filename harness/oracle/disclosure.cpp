@@ -27,15 +27,25 @@ std::vector<std::pair<std::string, std::string>> private_values_in(const Profile
     if (members == nullptr || names(*members, onlooker.me) ||
         (!names(*members, owner.me) && !place.ends_with(child_pointer("", *owner.me))))
       return;
-    for (std::size_t index = 0; index < owner.values.size(); ++index) {
-      const Named& named = profile.state.values[index];
+    const auto look_for = [&](const Named& named, const json::value& theirs, const json::value& own) {
       const std::string key = named.pointer.substr(std::min(named.pointer.rfind('/'), named.pointer.size()));
       const json::value* shown = key.empty() ? nullptr : find_at(node, key);
       // The onlooker may have been dealt the same, in a message that happens to name the owner.
-      if (shown != nullptr && !is_blank(*shown) && same(*shown, owner.values[index]) &&
-          !same(*shown, onlooker.values[index]) && profile.state.private_names.contains(named.name) &&
+      if (shown != nullptr && !is_blank(*shown) && same(*shown, theirs) && !same(*shown, own) &&
+          profile.state.private_names.contains(named.name) &&
           !is_disclosed(profile, named.name, &owner, onlooker, node))
         found.emplace_back(named.name, place + key);
+    };
+    for (std::size_t index = 0; index < owner.values.size(); ++index)
+      look_for(profile.state.values[index], owner.values[index], onlooker.values[index]);
+    // An offer or a gift has an amount under the same name, so a balance counts only beside a private value.
+    const auto is_private_value = [&](const Named& named) {
+      return profile.state.private_names.contains(named.name) && named.pointer.find('/') != std::string::npos &&
+             find_at(node, named.pointer.substr(named.pointer.rfind('/'))) != nullptr;
+    };
+    for (std::size_t index = 0; index < std::min(owner.balances.size(), onlooker.balances.size()); ++index) {
+      if (std::ranges::any_of(profile.state.values, is_private_value))
+        look_for(profile.state.balances[index], owner.balances[index], onlooker.balances[index]);
     }
   });
   return found;

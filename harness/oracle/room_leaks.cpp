@@ -75,6 +75,7 @@ void RoomLeaks::look_for_private_values(const Round& round, int owner, const Sce
   leaks_.looked_for.emplace("private values");
   for (const auto& leak : private_values_in(profile_, view, round.after->at(received.seat), *received.message)) {
     const View earlier{.me = view.me,
+                       .balances = view.balances,
                        .values = view.values,
                        .roles = round.before->at(owner).roles,
                        .phase = round.before->at(owner).phase};

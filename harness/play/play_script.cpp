@@ -91,7 +91,13 @@ Task Play::play_script_step(Room& room, std::size_t position, bool& arrived) {
           continue;
         arrived = command.name == scenario_.before;
         if (arrived) co_return;
-        co_await play_cue(room, step, cue, seat, progress);
+        if (cue.each.empty()) co_await play_cue(room, step, cue, seat, progress);
+        for (const int other : room.seats()) {
+          if (cue.each.empty() || other == seat) continue;
+          Cue aimed = cue;
+          aimed.call.args[cue.each] = match_.variables.at(other)["me"];
+          co_await play_cue(room, step, aimed, seat, progress);
+        }
         if (step.once) break;
       }
     }

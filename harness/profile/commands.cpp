@@ -129,12 +129,15 @@ Call read_call(const Node& node, const Profile& profile) {
 
 Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
   const std::optional<Section> table =
-      node.is_text() ? std::nullopt : std::optional(node.table({"command", "args", "arguments", "by", "wait"}));
+      node.is_text() ? std::nullopt : std::optional(node.table({"command", "args", "arguments", "by", "wait", "each"}));
   const Command& command =
       profile.commands[(table ? table->at("command") : node).reference(profile.commands, "command")];
   Cue cue{{command.name}};
   if (!table) return cue;
   cue.call.args = read_args(*table, command);
+  cue.each =
+      slot_at(*table, "each", command, [](const Slot& slot) { return slot.type == Slot::Type::seat; }, "a seat slot");
+  if (in_setup && !cue.each.empty()) table->at("each").fail("this goes in [[lobby]] or [[play]]");
   if (const auto wait = table->find("wait")) {
     if (!in_setup) wait->fail("this goes in a command's `setup`");
     cue.wait_ms = wait->duration_ms();

@@ -11,7 +11,7 @@ constexpr auto bound_keys = std::to_array<std::string_view>({"at_least", "at_mos
 
 void check_view_pointer(const std::string& pointer, const Node& node, const Profile& profile, const Command* command) {
   if (command != nullptr && pointer.starts_with("/before/") && index_by_name(profile.state.values, "before") == none)
-    return check_view_pointer(pointer.substr(pointer.find('/', 1)), node, profile, nullptr);
+    return check_view_pointer(pointer.substr(pointer.find('/', 1)), node, profile, command);
   std::vector<std::string> parts;
   for (const auto* names : {&profile.state.balances, &profile.state.values}) {
     for (const Named& named : *names) parts.push_back('/' + named.name);
@@ -40,7 +40,7 @@ Condition::Test read_test(const std::string& pointer, const Node& node, const Pr
     for (const json::value& listed : test.clause.any_of) check_hole(listed, node, command);
     return test;
   }
-  const Section table = node.table({"at_least", "at_most", "above", "below", "count", "of", "not", "exists"});
+  const Section table = node.table({"at_least", "at_most", "above", "below", "plus", "count", "of", "not", "exists"});
   Condition::Test test{{pointer}};
   if (const auto of = table.find("of")) {
     if (!table.find("count")) of->fail("this goes with `count`");
@@ -52,6 +52,7 @@ Condition::Test read_test(const std::string& pointer, const Node& node, const Pr
     if (const auto operand = table.find(bound_keys.at(kind)))
       test.bounds.push_back({static_cast<Condition::Bound::Kind>(kind), read_operand(*operand, profile, command)});
   }
+  for (Condition::Bound& bound : test.bounds) table.read("plus", bound.plus, &Node::number);
   if (test.bounds.empty() != test.count.has_value()) node.fail("expected either comparisons or a `count`");
   return test;
 }

@@ -41,12 +41,36 @@ void probe_audience(Script& script, const Command& command) {
   }
 }
 
+// A command that needs no room may show more to those who share one. First the seats must differ in what they have.
+void probe_looking(Script& script, const Command& command) {
+  const Profile& profile = script.profile;
+  if (command.for_members() || !command.flows.empty() || !command.costs.empty() || !command.setup.empty() ||
+      (profile.room && profile.room->moves_seats(profile.command_index(command.name))))
+    return;
+  const auto spender = std::ranges::find_if(profile.commands, [](const Command& each) {
+    return !each.costs.empty() && each.setup.empty() && each.during == 0;
+  });
+  const Steps differ = spender == profile.commands.end() ? Steps() : Steps{send({spender->name}), check()};
+  std::vector<const Phase*> phases{nullptr};
+  for (const Phase& phase : profile.phases) {
+    if (!phase.alone) phases.push_back(&phase);
+  }
+  for (const Phase* phase : phases)
+    script.add_staged(
+        "view.hidden", command.name, "sent among members",
+        staged_in(profile, phase, differ + Steps{send({command.name}), check(), send({command.name}, 1), check()}),
+        true);
+}
+
 }  // namespace
 
 void probe_audiences(Script& script) {
   const Profile& profile = script.profile;
   for (const Command& command : profile.commands) {
     if (command.audience && command.audience->is_limited()) probe_audience(script, command);
+  }
+  for (const Command& command : profile.commands) {
+    if (!profile.state.private_names.empty() && profile.has_rooms()) probe_looking(script, command);
   }
   if (!profile.room || profile.room->join == none) return;
   // What one who is outside can ask for may show what is the members' alone.

@@ -96,6 +96,50 @@ void probe_spending(Script& script, const Command& command) {
   }
 }
 
+// Legal play by which a seat parts with all that it has of what the flow takes from it.
+Steps parting_with(const Profile& profile, const Flow& taken, const json::object& args) {
+  if (taken.amount.balance != none)
+    return {{.action = Action::spend, .name = profile.state.balances[taken.amount.balance].name}};
+  const json::value kind(taken.kind.fill(args, Template::Syntax::verbatim));
+  for (const Command& command : profile.commands) {
+    for (const Flow& flow : command.flows) {
+      const std::vector<std::string> holes = flow.kind.names();
+      if (flow.gain || flow.stock != taken.stock || flow.amount.times.empty() || holes.size() != 1 ||
+          !command.setup.empty() || std::ranges::count(command.slot(holes.front())->choices, kind) == 0)
+        continue;
+      return {send({command.name, {{holes.front(), kind}, {flow.amount.times, "@held/0"}}}), check()};
+    }
+  }
+  return {};
+}
+
+// A price of several parts may be taken one part at a time, and refused halfway.
+void probe_shortages(Script& script, const Command& command) {
+  const Profile& profile = script.profile;
+  if (std::ranges::count(command.flows, false, &Flow::gain) < 2) return;
+  std::vector<Call> calls{{command.name}};
+  for (const Slot& slot : command.slots) {
+    const auto sets_a_price = [&](const Flow& flow) { return flow.amount.by == slot.name; };
+    for (const json::value& choice : std::ranges::any_of(command.flows, sets_a_price) ? slot.choices : json::array())
+      calls.push_back(with(command, slot, choice));
+  }
+  for (const Call& call : calls) {
+    json::object args = call.args;
+    for (const Slot& slot : command.slots) args.emplace(slot.name, legal_value(profile, command, slot));
+    for (const Flow& flow : command.flows) {
+      const Steps lacking = flow.gain ? Steps() : parting_with(profile, flow, args);
+      if (lacking.empty()) continue;
+      const Steps attempt = set_up(command) + lacking + Steps{send(call), check()};
+      script.add("economy.conserved", command.name, "with a part of its price missing", attempt, true);
+      // The other parts may have to be made first.
+      for (const Workflow& workflow : profile.workflows)
+        script.add_staged(
+            "economy.conserved", command.name, "with a part of its price missing, after a " + workflow.name,
+            staged_for(profile, workflow, steps_of(profile, workflow, 0, workflow.moves.size()) + attempt), true);
+    }
+  }
+}
+
 // Every route by which goods come is tried on a seat that has no room for more.
 void probe_capacity(Script& script, const Command& filler, const Slot& amount) {
   const Profile& profile = script.profile;
@@ -172,6 +216,7 @@ void probe_goods(Script& script) {
       if (!slot.names_entity()) probe_forbidden_kinds(script, command, slot, kinds);
     }
     if (!command.flows.empty() && !script.profile.state.stocks.empty()) probe_spending(script, command);
+    probe_shortages(script, command);
     if (command.undo) probe_undo(script, command);
   }
 }

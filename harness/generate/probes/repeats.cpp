@@ -33,7 +33,11 @@ void probe_forgetting(Script& script, Rule rule, const Command& command, const S
     add("once more, after a drop", used_up + Steps{by_its_sender(Action::drop), check()} + once_more);
     add("once more, after a drop as it was sent", Steps{use, by_its_sender(Action::drop), check()} + once_more);
   }
-  if (!command.setup.empty()) add("set up and sent once more", used_up + set_up(command) + Steps{use, check()});
+  if (!command.setup.empty()) {
+    add("set up and sent once more", used_up + set_up(command) + Steps{use, check()});
+    // A server may act on the one that is named, and strike off another.
+    add("once more, with two to choose from", set_up(command) + used_up + once_more + Steps{use, check()});
+  }
   if (!profile.room || profile.room->create == none || !command.for_members()) return;
   const Steps in_a_new_room = Steps{act(Action::new_room)} + set_up(command) + Steps{use, check()};
   add("once more, in a new room", used_up + in_a_new_room);
@@ -66,6 +70,15 @@ void probe_limit(Script& script, Rule rule, const Command& command, const Call& 
                       staged_for_both(script.profile, command, *other,
                                       set_up(command) + used_up + between + Steps{sent_again(use), check()}),
                       true);
+    // What another seat does to the sender may reset its count too.
+    if (std::ranges::count(other->slots, Slot::Type::seat, &Slot::type) == 0) continue;
+    Steps by_the_other = between;
+    for (int turn = 0; turn < allowed; ++turn) by_the_other = by_the_other + Steps{pinned(use, 1), check()};
+    script.add_staged(
+        rule, command.name, "once more, after being named in " + other->name,
+        staged_for_both(script.profile, command, *other,
+                        set_up(command) + by_the_other + between + Steps{sent_again(pinned(use, 1)), check()}),
+        true);
   }
 }
 

@@ -66,6 +66,11 @@ void probe_former_members(Script& script, const Command& command, const Scenario
       add_at(script, "room.member", command, "sent after leaving as " + role.name, stage,
              Steps{played_as(leave, role.name)} + afterwards);
   }
+  // Two who are in no room may pass for being in the same one.
+  Steps all_leave;
+  for (int seat = stage.players; seat-- > 0;) all_leave = all_leave + Steps{pinned(leave, seat), check()};
+  add_at(script, "room.member", command, "sent once all have left", stage,
+         all_leave + each_as(profile, command, "former"));
   if (profile.roles.empty())
     add_at(script, "room.member", command, "sent after leaving", stage, Steps{leave} + afterwards);
 }
@@ -108,6 +113,44 @@ void probe_command(Script& script, const Command& command) {
     const Steps there = set_up(way) + Steps{send({way.name}), check()};
     add_at(script, "seat.phase", command, "sent out of its phase, after " + way.name, staged_for(profile, way, {}),
            there + by_seat(0) + by_seat(1));
+  }
+}
+
+// What one member does to another may depend on what the host has made of both.
+void probe_ranks(Script& script, const Command& command, const Slot& whom) {
+  const Profile& profile = script.profile;
+  const auto aimed = [](const Command& each, const Slot& slot, const char* name, int seat) {
+    return Steps{pinned(send(with(each, slot, name)), seat), check()};
+  };
+  for (const Command* way : interlopers(profile)) {
+    const auto slot = std::ranges::find(way->slots, Slot::Type::seat, &Slot::type);
+    Scenario stage = staged_for_both(profile, command, *way, {});
+    if (slot == way->slots.end() || slot->list || way->by == 0 || !takes_a_third(profile, stage)) continue;
+    stage.players = std::max(stage.players, 3);
+    const Steps made = aimed(*way, *slot, "@their/me", 0) + aimed(*way, *slot, "@third/me", 0);
+    for (const char* name : {"@third/me", "@their/me"})
+      add_at(script, "seat.role", command, "between two others, after " + way->name, stage,
+             made + aimed(command, whom, name, 1));
+    // The host may no longer be one.
+    add_at(script, "seat.role", command, "by the first seat, after " + way->name, stage,
+           aimed(*way, *slot, "@their/me", 0) + aimed(command, whom, "@third/me", 0));
+  }
+}
+
+// One more than fits is led up to the join, so that a check at an earlier step does not do.
+void probe_crowding(Script& script, const RoomRules& room) {
+  const Profile& profile = script.profile;
+  const Cue* join = room.join == none ? nullptr : profile.cue_of(profile.commands[room.join].name);
+  if (join == nullptr || room.roster.empty() || room.most == 0 || room.most >= max_players ||
+      profile.cast_of(room.most) != profile.cast_of(1))
+    return;
+  for (const bool at_once : {false, true}) {
+    Scenario crowd{.players = room.most + 1, .before = join->call.command};
+    for (int seat = 1; seat <= room.most; ++seat) {
+      crowd.steps.push_back(pinned(send(join->call), seat));
+      if (!at_once || seat == room.most) crowd.steps.push_back(check());
+    }
+    script.add_staged("room.admission", "", at_once ? "one too many, all at once" : "one too many", crowd, true);
   }
 }
 
@@ -160,8 +203,14 @@ void probe_rooms(Script& script) {
   if (!profile.has_rooms()) return;
   for (const Command& command : profile.commands) {
     if (command.for_members()) probe_command(script, command);
+    const auto whom = std::ranges::find(command.slots, Slot::Type::seat, &Slot::type);
+    if (command.by != 0 && whom != command.slots.end() && !whom->list && profile.room && !profile.room->roster.empty())
+      probe_ranks(script, command, *whom);
   }
-  if (profile.room) probe_admission(script, *profile.room);
+  if (profile.room) {
+    probe_admission(script, *profile.room);
+    probe_crowding(script, *profile.room);
+  }
   // What is secret may leak at any point of a whole game.
   for (const Phase& phase : profile.phases)
     script.add_staged("view.hidden", "", "legal play up to " + phase.name, staged_in(profile, &phase, {check()}), true);

@@ -85,6 +85,11 @@ class WorkflowProbes {
       stolen.like = move(index).party;
       const std::string who(Workflow::party_names.at(seat));
       add(index, "taken by " + who, until(index) + Steps{stolen, check()} + from(index + 1), seat + 1);
+      if (profile_.reconnects)
+        add(index, "taken by " + who + " while its own party is away",
+            until(index) + Steps{pinned(act(Action::drop), move(index).party), check(), stolen, check()} +
+                from(index + 1),
+            seat + 1);
       add(index, "raced by " + who, until(index) + Steps{step(index), stolen, check()} + from(index + 1), seat + 1);
     }
     if (index > 0 && profile_.has_strangers())

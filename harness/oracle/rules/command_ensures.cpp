@@ -14,8 +14,9 @@ struct CommandEnsures : Oracle {
     if (order == nullptr || round.after == nullptr || !order->plain() || !obeyed(*order) ||
         order->call().claims_rival || command_of(*order).outcome.tests.empty() || round.new_connection.any())
       return;
-    const CallInView call(profile(), *round.before, order->seat(), command_of(*order), order->call().args);
-    const Condition::Reading reading = call.outcome(round.after->at(order->seat()));
+    const CallInView before(profile(), *round.before, order->seat(), command_of(*order), order->call().args);
+    const CallInView after(profile(), *round.after, order->seat(), command_of(*order), order->call().args);
+    const Condition::Reading reading = after.outcome(before);
     if (reading.holds == true) tested(order->call().command);
     if (reading.holds == false)
       violated({order->message.get(), order->call().command, reading.pointer, "its `ensures` holds once it is obeyed",

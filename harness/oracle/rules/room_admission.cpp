@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include "harness/model/view_document.hpp"
 #include "harness/oracle/oracle.hpp"
 
 namespace foulplay {
@@ -17,11 +20,24 @@ class RoomAdmission : public Oracle {
     } else if (join != nullptr && join->call().foul == Foul::outsider) {
       judge(round, join, false, "kicked");
     }
+    if (rules().most > 0 && !rules().roster.empty() && round.suspect != nullptr) count_members(round);
     undisturbed_ = !round.disturbed;
   }
 
  private:
   const RoomRules& rules() const { return *profile().room; }
+
+  void count_members(const Round& round) {
+    const Views& views = *round.after;
+    const Selection listed = select(full_document(profile().state, views.front()), rules().roster);
+    const auto members = std::ranges::count_if(views, [&](const View& view) {
+      const auto is_it = [&](const Selection::Item& item) { return text_of(*item.value) == view.me; };
+      return (&view == &views.front() || view.cast == profile().cast_of(1)) && std::ranges::any_of(listed.items, is_it);
+    });
+    if (members > rules().most)
+      violated({round.suspect->message.get(), none, "full", fmt::format("a room has at most {} members", rules().most),
+                fmt::format("it lists {}", members)});
+  }
 
   bool was_barred(Bar bar, const Views& views) const {
     const auto inside = [](const View& view) { return view.cast != 0 && view.standing == Standing::member; };
