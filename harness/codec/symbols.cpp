@@ -226,6 +226,16 @@ std::optional<json::value> all_that_fits(const Command& command, const Slot& slo
   return std::nullopt;
 }
 
+// The first number that the command's `requires` compares the slot with, plus the offset.
+std::optional<json::value> at_its_bound(const Command& command, const Slot& slot, const json::object& args,
+                                        std::int64_t offset, const Situation& at) {
+  for (const double bound : CallInView(at.profile, at.views, at.seat, command, args).bounds_of(slot)) {
+    if (const double number = bound + static_cast<double>(offset); slot.range.contains(number))
+      return json_number(number);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<json::value> resolve(const json::value& symbolic, const Situation& situation, const Slot* slot) {
@@ -255,7 +265,8 @@ std::optional<json::object> resolve_args(const Call& call, const Command& comman
   for (const Slot& slot : command.slots) {
     const json::value* given = call.args.if_contains(slot.name);
     const std::string_view symbol = given != nullptr && given->is_string() ? given->get_string().subview() : "";
-    if (symbol.starts_with("@afford/") || symbol.starts_with("@held/") || symbol.starts_with("@fits/")) {
+    if (symbol.starts_with("@afford/") || symbol.starts_with("@held/") || symbol.starts_with("@fits/") ||
+        symbol.starts_with("@bound/")) {
       by_wealth.emplace_back(&slot, symbol);
       continue;
     }
@@ -267,9 +278,10 @@ std::optional<json::object> resolve_args(const Call& call, const Command& comman
   for (auto [slot, symbol] : by_wealth) {
     const std::string_view kind = take(symbol, '/');
     const std::int64_t offset = integer_in(symbol);
-    const auto value = kind == "@held"   ? all_held(command, *slot, args, offset, situation)
-                       : kind == "@fits" ? all_that_fits(command, *slot, offset, situation)
-                                         : affordable(command, *slot, args, offset, situation);
+    const auto value = kind == "@held"    ? all_held(command, *slot, args, offset, situation)
+                       : kind == "@bound" ? at_its_bound(command, *slot, args, offset, situation)
+                       : kind == "@fits"  ? all_that_fits(command, *slot, offset, situation)
+                                          : affordable(command, *slot, args, offset, situation);
     if (!value) return std::nullopt;
     args[slot->name] = *value;
   }

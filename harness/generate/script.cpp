@@ -146,6 +146,12 @@ std::vector<Call> with_all_one_has(const Command& command, const Call& call, int
       calls.emplace_back(call).args[slot.name] = fmt::format("@held/{}", offset);
     if (std::ranges::count(command.costs, slot.name, &Amount::times) > 0)
       calls.emplace_back(call).args[slot.name] = fmt::format("@afford/{}", offset);
+    const auto caps_it = [&](const Condition::Test& test) {
+      return test.bounds.size() == 1 && test.bounds.front().kind == Condition::Bound::Kind::at_least &&
+             pattern_hole(test.bounds.front().operand) == slot.name;
+    };
+    if (std::ranges::any_of(command.requirement.tests, caps_it))
+      calls.emplace_back(call).args[slot.name] = fmt::format("@bound/{}", offset);
   }
   return calls;
 }

@@ -94,6 +94,8 @@ bool takes_a_third(const Profile& profile, const Scenario& stage);
 std::vector<const Command*> interlopers(const Profile& profile);
 // The call with all that its sender holds or can pay for, plus the offset, in each slot that says how much.
 std::vector<Call> with_all_one_has(const Command& command, const Call& call, int offset);
+// Legal play by which the first two seats come to have no room for more goods; none, if no stock has a `most`.
+Steps filling_up(const Profile& profile);
 // Legal play by which a seat comes to hold goods of this kind; none, if no command declares that.
 Steps acquiring(const Profile& profile, const std::string& kind);
 

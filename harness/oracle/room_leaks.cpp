@@ -38,6 +38,12 @@ void RoomLeaks::withhold(int onlooker, std::shared_ptr<const Entity> entity) {
 }
 
 Leaks RoomLeaks::judge(const Round& round, const Scene::Post& post) {
+  // The server's clock may have played an item just after its owner was last shown its hand.
+  for (Sighting& sighting : std::exchange(sightings_, {})) {
+    const json::array* held = round.after->at(sighting.owner).values[sighting.value].if_array();
+    if (!sighting.item || (held != nullptr && std::ranges::count(*held, *sighting.item) > 0))
+      leaks_.found.push_back(std::move(sighting.leak));
+  }
   for (const Scene::Received& received : post.messages) {
     for (int seat = 0; seat < max_players && round.after->at(received.seat).standing != Standing::neighbour; ++seat) {
       if (seat == received.seat || !round.after->at(seat).current || round.after->at(seat).standing != Standing::member)
@@ -118,10 +124,14 @@ void RoomLeaks::look_for_dealt_items(const Round& round, int owner, const Scene:
       continue;
     leaks_.looked_for.insert(name);
     walk(*received.message, "", [&](const std::string& place, const json::value& node) {
-      if (!node.is_number() && !node.is_null() && is_secret(node))
-        leaks_.found.push_back({nullptr, none, name + " in " + outline(place), name + " is shown to its owner alone",
-                                fmt::format("{} was sent {}'s {} at {} in {}", seat_name(received.seat),
-                                            seat_name(owner), text_of(node), place, text_of(*received.message))});
+      constexpr std::size_t most = 256;
+      if (node.is_number() || node.is_null() || !is_secret(node) || sightings_.size() == most) return;
+      sightings_.push_back({owner,
+                            value,
+                            discards ? std::nullopt : std::optional(node),
+                            {nullptr, none, name + " in " + outline(place), name + " is shown to its owner alone",
+                             fmt::format("{} was sent {}'s {} at {} in {}", seat_name(received.seat), seat_name(owner),
+                                         text_of(node), place, text_of(*received.message))}});
     });
   }
 }

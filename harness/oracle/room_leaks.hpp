@@ -31,7 +31,16 @@ class RoomLeaks {
   void look_for_hidden_values(const Round& round, int knower, const Scene::Received& received);
   void look_for_former_members(const Round& round, const Order& order);
 
+  // Of an item that is one of a kind. It is a leak if the item is still held a round later, or was discarded.
+  struct Sighting {
+    int owner = 0;
+    int value = 0;
+    std::optional<json::value> item;
+    VerdictLog::Violation leak;
+  };
+
   const Profile& profile_;
+  std::vector<Sighting> sightings_;
   std::vector<std::pair<int, std::shared_ptr<const Entity>>> withheld_;
   Leaks leaks_;
 };

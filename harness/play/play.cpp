@@ -78,6 +78,8 @@ Task Play::play_steps() {
   try {
     for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
     if (unchecked_) co_await check();
+    // What was sighted in the last round is judged in the next.
+    if (!profile.state.one_of_a_kind.empty()) co_await check();
     co_await audit();
   } catch (const Unanswered&) {
     unanswered = std::current_exception();

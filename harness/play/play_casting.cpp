@@ -10,13 +10,14 @@ int Play::cast(const Step& step, const Room& room) const {
   const Command* command = index == none ? nullptr : &profile.commands[index];
   const Roles wanted = bit(index_by_name(profile.roles, step.as));
   const Cue* cue = command == nullptr ? nullptr : profile.cue_of(command->name);
+  const bool joins = profile.room && index != none && index == profile.room->join;
   const auto fitness = [&](int seat) {
     const View& view = match_.views.at(seat);
     const bool entitled = command == nullptr || is_for(command->by, view.roles);
     const bool by_turn = command != nullptr && profile.turns && !profile.turns->pass && !command->any_turn && view.turn;
     // One who is asked for by role is meant as one who has no other right to send it.
-    return std::tuple(is_for(wanted, view.roles), seat != former_ && !seats_.at(seat).away, entitled == (wanted == 0),
-                      by_turn && (view.turn == view.me) != step.out_of_turn,
+    return std::tuple(is_for(wanted, view.roles), (seat == former_) == joins && !seats_.at(seat).away,
+                      entitled == (wanted == 0), by_turn && (view.turn == view.me) != step.out_of_turn,
                       cue != nullptr && is_for(cue->by, view.cast | view.roles), seat == room.first + step.seat);
   };
   const int best = std::ranges::max(room.seats(), {}, fitness);
@@ -55,6 +56,7 @@ void Play::note_moves(const Parcel& parcel) {
   const auto& room = match_.profile.room;
   for (const Order& order : parcel.orders) {
     const int command = order.call().command;
+    if (room && command != none && command == room->join && order.seat() == former_) former_ = none;
     if (!room || command == none || (command != room->leave && command != room->kick)) continue;
     for (const int seat : room_.seats()) {
       const auto names_it = [&](const auto& argument) { return match_.views.at(seat).me == text_of(argument.value()); };

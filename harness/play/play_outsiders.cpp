@@ -83,7 +83,8 @@ Task Play::enter(const Step& step, std::size_t index) {
   if (guest.seated() && profile.room->join != none) {
     const std::string& name = profile.commands[profile.room->join].name;
     const Cue* cue = profile.cue_of(name);
-    const Step join{.action = Action::send, .seat = guest_seat, .calls = {cue != nullptr ? cue->call : Call{name}}};
+    Step join{.action = Action::send, .seat = guest_seat, .calls = step.calls};
+    if (join.calls.empty()) join.calls = {cue != nullptr ? cue->call : Call{name}};
     co_await send(join, index);
   }
   match_.record(std::move(visit));

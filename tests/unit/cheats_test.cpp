@@ -215,7 +215,9 @@ TEST(Parlour, ACardInHandLeaksUnderAnyNameButNotOnceItIsPlayed) {
   for (const bool still_held : {true, false}) {
     Skirmish h(parlour_profile);
     show(h.round(), 0, R"("hand":["7H","2C"])").check();
-    show(show(h, 1, R"("last":{"card":"7H"})"), 0, still_held ? R"("hand":["7H"])" : R"("hand":["2C"])").check();
+    show(show(h, 1, R"("last":{"card":"7H"})"), 0, still_held ? R"("hand":["7H"])" : R"("hand":["2C"])")
+        .check()
+        .check();
     EXPECT_EQ(h.violated().contains("view.hidden"), still_held);
   }
 }
@@ -223,7 +225,7 @@ TEST(Parlour, ACardInHandLeaksUnderAnyNameButNotOnceItIsPlayed) {
 TEST(Parlour, WhatIsDiscardedStaysSecret) {
   Skirmish h(parlour_profile);
   show(h.round(), 0, R"("hand":["7H"])").check();
-  show(show(h.play(0, R"("t":"fold")", Skirmish::yes), 1, R"("folded":["7H"])"), 0, R"("hand":[])").check();
+  show(show(h.play(0, R"("t":"fold")", Skirmish::yes), 1, R"("folded":["7H"])"), 0, R"("hand":[])").check().check();
   EXPECT_THAT(h.violated(), ElementsAre("view.hidden"));
 }
 

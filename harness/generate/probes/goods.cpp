@@ -140,15 +140,31 @@ void probe_shortages(Script& script, const Command& command) {
   }
 }
 
+// For each stock that has a `most`, the first command that brings as much of it as a slot says.
+std::vector<std::pair<const Command*, const Slot*>> fillers(const Profile& profile) {
+  std::vector<std::pair<const Command*, const Slot*>> found;
+  std::set<int> filled;
+  for (const Command& command : profile.commands) {
+    for (const Flow& flow : command.flows) {
+      if (flow.gain && flow.stock != none && profile.state.stocks[flow.stock].most && !flow.amount.times.empty() &&
+          command.setup.empty() && filled.insert(flow.stock).second)
+        found.emplace_back(&command, command.slot(flow.amount.times));
+    }
+  }
+  return found;
+}
+
+Steps fill_with(const Command& filler, const Slot& amount, int seat, int offset) {
+  return {pinned(send(with(filler, amount, json::string(fmt::format("@fits/{}", offset)))), seat), check()};
+}
+
 // Every route by which goods come is tried on a seat that has no room for more.
 void probe_capacity(Script& script, const Command& filler, const Slot& amount) {
   const Profile& profile = script.profile;
-  const auto fill = [&](int seat, int offset) {
-    return Steps{pinned(send(with(filler, amount, json::string(fmt::format("@fits/{}", offset)))), seat), check()};
-  };
+  const auto fill = [&](int seat, int offset) { return fill_with(filler, amount, seat, offset); };
   script.add("economy.conserved", filler.name, "one more than fits",
              set_up(filler) + Steps{send({filler.name}), check()} + fill(0, 1) + fill(0, 1) + fill(0, 1), true);
-  const Steps full = fill(0, 0) + fill(0, 0) + fill(1, 0) + fill(1, 0);
+  const Steps full = filling_up(profile);
   for (const Command* other : interlopers(profile)) {
     if (other->flows.empty() && other->setup.empty()) continue;
     const auto add = [&](std::string_view title, const Steps& steps) {
@@ -170,6 +186,19 @@ void probe_capacity(Script& script, const Command& filler, const Slot& amount) {
         staged_for(profile, workflow,
                    steps_of(profile, workflow, 0, last) + full + steps_of(profile, workflow, last, last + 1)),
         true);
+  }
+}
+
+// How a pot is shared out depends on how many play and on how the game ends, so it is played to its end, often.
+void probe_whole_games(Script& script, const Command& move) {
+  const Profile& profile = script.profile;
+  if (!profile.turns || move.any_turn || move.once || move.during == 0 || profile.state.stocks.empty()) return;
+  constexpr int games = 10;
+  Scenario game = staged_for(profile, move, set_up(move) + Steps{send({move.name}), check(), repeat(2, 24)});
+  for (const int most = std::min(profile.room ? profile.room->most : 0, 4);
+       game.players <= std::max(most, profile.players); ++game.players) {
+    for (int nth = 0; nth < games; ++nth)
+      script.add_staged("economy.conserved", move.name, fmt::format("a whole game of {}", game.players), game, true);
   }
 }
 
@@ -203,20 +232,24 @@ void probe_undo(Script& script, const Command& undoer) {
 
 }  // namespace
 
+Steps filling_up(const Profile& profile) {
+  Steps steps;
+  for (const auto& [filler, amount] : fillers(profile)) {
+    for (const int seat : {0, 0, 1, 1}) steps = steps + fill_with(*filler, *amount, seat, 0);
+  }
+  return steps;
+}
+
 void probe_goods(Script& script) {
   const Fields kinds = kinds_on_offer(script.profile);
-  std::set<int> filled;
+  for (const auto& [filler, amount] : fillers(script.profile)) probe_capacity(script, *filler, *amount);
   for (const Command& command : script.profile.commands) {
-    for (const Flow& flow : command.flows) {
-      if (flow.gain && flow.stock != none && script.profile.state.stocks[flow.stock].most &&
-          !flow.amount.times.empty() && command.setup.empty() && filled.insert(flow.stock).second)
-        probe_capacity(script, command, *command.slot(flow.amount.times));
-    }
     for (const Slot& slot : command.slots) {
       if (!slot.names_entity()) probe_forbidden_kinds(script, command, slot, kinds);
     }
     if (!command.flows.empty() && !script.profile.state.stocks.empty()) probe_spending(script, command);
     probe_shortages(script, command);
+    probe_whole_games(script, command);
     if (command.undo) probe_undo(script, command);
   }
 }

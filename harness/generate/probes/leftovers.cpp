@@ -39,6 +39,12 @@ void probe_goings(Script& script, const Phase* phase) {
       add("a seat is kicked", {send({profile.commands[room.kick].name}), check(), wait(settling_ms), check()},
           with_a_third);
   }
+  for (const int seat :
+       room.drop_ms&& profile.reconnects && !room.roster.empty() ? std::vector{0, 1} : std::vector<int>())
+    add(seat_name(seat) + " drops, and is back in time",
+        {pinned(act(Action::drop), seat), check(), pinned(act(Action::reconnect), seat), check(),
+         wait(*room.drop_ms + settling_ms), check()},
+        false);
   if (!room.closes || (phase != nullptr && !is_for(room.open, bit(static_cast<int>(phase - profile.phases.data())))))
     return;
   const Step stranger = played_as(act(Action::settle), "stranger");

@@ -154,6 +154,26 @@ void probe_crowding(Script& script, const RoomRules& room) {
   }
 }
 
+// A choice in the join, such as to watch, may take a path of its own through the server.
+std::vector<Call> other_ways_in(const Profile& profile) {
+  if (!profile.room || profile.room->join == none) return {};
+  std::vector<Call> calls = variants_of(profile, profile.commands[profile.room->join]);
+  calls.erase(calls.begin());
+  return calls;
+}
+
+void probe_latecomers(Script& script, const Command& command) {
+  const Profile& profile = script.profile;
+  for (const Call& join : other_ways_in(profile)) {
+    const Steps steps{played_as(send(join), "stranger"),           check(), send({command.name}), check(),
+                      played_as(send({command.name}), "stranger"), check()};
+    Scenario stage = staged_for(profile, command, {});
+    add_at(script, "view.hidden", command, "with a latecomer", stage, steps);
+    stage.players = profile.room->most;
+    if (stage.players > 2) add_at(script, "room.admission", command, "with a latecomer to a full room", stage, steps);
+  }
+}
+
 void probe_admission(Script& script, const RoomRules& room) {
   const Profile& profile = script.profile;
   const Phase* open = nullptr;
@@ -188,7 +208,15 @@ void probe_admission(Script& script, const RoomRules& room) {
                        ? ""
                        : profile.script[profile.lobby_steps - 1].cues.front().call.command;
   for (const Bar bar : {Bar::wrong_password, Bar::empty_password, Bar::no_password}) {
-    if (room.password) add(bar, alone);
+    if (!room.password) continue;
+    add(bar, alone);
+    for (const Call& join : other_ways_in(profile)) {
+      Scenario stage = alone;
+      stage.steps = {{.action = Action::enter, .calls = {join}, .name = std::string(bar_names.at(index_of(bar)))},
+                     check()};
+      script.add_staged("room.admission", "", "a newcomer, by another way in: " + stage.steps.front().name, stage,
+                        true);
+    }
   }
   if (!room.bans) return;
   const Steps back{send({profile.commands[room.kick].name}), check(),
@@ -202,7 +230,10 @@ void probe_rooms(Script& script) {
   const Profile& profile = script.profile;
   if (!profile.has_rooms()) return;
   for (const Command& command : profile.commands) {
-    if (command.for_members()) probe_command(script, command);
+    if (command.for_members()) {
+      probe_command(script, command);
+      probe_latecomers(script, command);
+    }
     const auto whom = std::ranges::find(command.slots, Slot::Type::seat, &Slot::type);
     if (command.by != 0 && whom != command.slots.end() && !whom->list && profile.room && !profile.room->roster.empty())
       probe_ranks(script, command, *whom);

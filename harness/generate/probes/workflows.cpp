@@ -37,6 +37,7 @@ class WorkflowProbes {
       impersonate(index);
       vary(index);
       interrupt(index);
+      overcommit(index);
       for (int party = 0; party < workflow_.parties(); ++party) interpose(index + 1, party);
     }
   }
@@ -134,6 +135,8 @@ class WorkflowProbes {
     for (const Call& call : other_values(index)) {
       const Steps other{pinned(send(call), move(index).party), check()};
       add(index, "with other values", until(index) + other + from(index + 1));
+      if (const Steps full = filling_up(profile_); !full.empty() && index + 1 < size_)
+        add(index, "with other values, and no room for more", full + until(index) + other + from(index + 1));
       if (index + 1 < size_)
         add(index, "changed before the last step", until(size_ - 1) + other + Steps{step(size_ - 1), check()});
     }
@@ -176,6 +179,23 @@ class WorkflowProbes {
       });
     }
     return call;
+  }
+
+  // The party puts all that it has into the step, and then spends it by another route, wherever that one is open.
+  void overcommit(std::size_t index) {
+    if (index + 1 == size_) return;
+    for (const Call& greedy : with_all_one_has(command(index), step(index).calls.front(), 0)) {
+      for (const Command* other : interlopers(profile_)) {
+        if (other->flows.empty() && other->costs.empty() && !other->for_members()) continue;
+        const Steps steps = until(index) + Steps{pinned(send(greedy), move(index).party), check()} +
+                            Steps{pinned(send(about_the_same(*other)), move(index).party), check()} + from(index + 1);
+        Scenario scenario = staged_for_both(profile_, command(index), *other, steps);
+        scenario.players = std::max(scenario.players, workflow_.parties());
+        script_.add_staged(rule_, "",
+                           fmt::format("{}, step {}: with all it has, then {}", workflow_.name, index + 1, other->name),
+                           scenario, true);
+      }
+    }
   }
 
   // Before the step of this index, or after the last.

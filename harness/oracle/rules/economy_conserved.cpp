@@ -12,6 +12,16 @@ class EconomyConserved : public Oracle {
  public:
   using Oracle::Oracle;
 
+  // A view holds each id once, so two copies of one thing show only in the message.
+  void on_heard(const Heard& heard) override {
+    for (const Update::Folding& folding : heard.update->foldings) {
+      std::set<EntityKey> listed;
+      for (const auto& entity : folding.entities) {
+        if (folding.fold->verb == Fold::Verb::replace && !listed.insert(entity->key).second) doubled_ = entity->key;
+      }
+    }
+  }
+
   void on_round(const Round& round) override {
     // One whom we cannot see may have given or taken anything.
     blind_ |= round.ended_at == 0 || (round.visit && round.visit->seated && round.visit->action == Action::intrude);
@@ -125,7 +135,16 @@ class EconomyConserved : public Oracle {
     ledger_.post(flows_of(order, profile(), round), obeyed(order) && !call.doubtful);
   }
 
+  void check_copies(const Order& order, const EntityKey& key) {
+    const std::string& group = profile().state.groups[key.group].name;
+    for (const Stock& stock : profile().state.stocks) {
+      if (std::ranges::any_of(stock.stores, [&](const Store& store) { return top_field(store.in) == group; }))
+        report(order, stock, " made", "each " + group + " exists once", key.id + " is listed twice");
+    }
+  }
+
   void check_amounts(const Order& order) {
+    if (doubled_) check_copies(order, *doubled_);
     for (int seat = 0; seat < max_players; ++seat) {
       const View& view = context().views.at(seat);
       if (!counted_[seat]) continue;
@@ -166,6 +185,7 @@ class EconomyConserved : public Oracle {
   Totals changes_;
   StockLedger ledger_;
   std::optional<Order> suspect_;
+  std::optional<EntityKey> doubled_;
   bool astray_ = false;
   bool disturbed_ = false;
   bool blind_ = false;

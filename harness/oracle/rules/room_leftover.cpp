@@ -13,6 +13,7 @@ class RoomLeftover : public Oracle {
   void on_closure(const Closure& closure) override {
     if (closure.ending == ignored || closure.seat >= max_players) return;
     offline_.set(closure.seat);
+    kept_.reset(closure.seat);
     if (rules().drop_ms)
       gone_.try_emplace(closure.seat,
                         Going{closure.at + from_ms(*rules().drop_ms) + grace, "lost its connection", true});
@@ -21,6 +22,7 @@ class RoomLeftover : public Oracle {
   // A seat that comes back in time may be given its place again.
   void on_connecting(int seat) override {
     if (seat >= max_players) return;
+    returned_[seat] = offline_[seat];
     offline_.reset(seat);
     if (gone_.contains(seat) && gone_.at(seat).dropped) gone_.erase(seat);
   }
@@ -30,6 +32,7 @@ class RoomLeftover : public Oracle {
                                            order->call().command == rules().join && rules().closes)
       judge_join(round, *order);
     for (const Order& order : round.orders) follow(round, order);
+    if (round.ended_at > 0 && !rules().roster.empty()) judge_returns(round);
     for (int witness = 0; witness < max_players && round.ended_at > 0 && !rules().roster.empty(); ++witness) {
       if (context().views.at(witness).standing == Standing::member && !offline_[witness] && !gone_.contains(witness))
         judge_roster(round, witness);
@@ -90,6 +93,33 @@ class RoomLeftover : public Oracle {
               harm_in_obeying(order, round, profile())});
   }
 
+  // The timer that a lost connection has started must not outlive the seat's return.
+  void judge_returns(const Round& round) {
+    // A shorter one may run out while the seat is on its way back.
+    constexpr int shortest_ms = 1000;
+    if (!round.orders.empty() || rules().drop_ms.value_or(0) < shortest_ms) kept_.reset(), returned_.reset();
+    for (int seat = 0; seat < max_players; ++seat) {
+      if (!kept_[seat] && !returned_[seat]) continue;
+      const View& view = context().views.at(seat);
+      const bool listed =
+          std::ranges::any_of(select(full_document(profile().state, view), rules().roster).items,
+                              [&](const Selection::Item& item) { return text_of(*item.value) == view.me; });
+      // With others gone too, the room itself may have been closed.
+      if (kept_[seat] && !listed && gone_.empty())
+        violated({nullptr, none, "the seat of one who came back", "one who is back in time stays a member",
+                  seat_name(seat) + " was given its place again, and then lost it"});
+      kept_[seat] = listed && !offline_[seat];
+    }
+    returned_.reset();
+  }
+
+  // With fewer than two left, or in a phase with no moves, the game may simply be over.
+  bool waits_for(const View& view, const std::string& name, const Fields& roster) const {
+    return view.turn == name && roster.size() >= 2 && any_command(profile(), [&](const Command& command) {
+             return !command.any_turn && (command.during & bit(view.phase)) != 0;
+           });
+  }
+
   void judge_roster(const Round& round, int witness) {
     const View& view = context().views.at(witness);
     const json::value& document = full_document(profile().state, view);
@@ -111,6 +141,9 @@ class RoomLeftover : public Oracle {
       } else if (!hosts.empty() && !roster.contains(*hosts.begin())) {
         violated({nullptr, none, "the role of a host who " + going.how, "a member is the host",
                   shown + *hosts.begin() + " as the host"});
+      } else if (waits_for(view, *name, roster)) {
+        violated(
+            {nullptr, none, "the turn of one who " + going.how, "the turn passes on", shown + "that it is its turn"});
       } else {
         tested().slots.insert(going.how);
       }
@@ -119,7 +152,9 @@ class RoomLeftover : public Oracle {
 
   std::map<int, Going> gone_;
   std::bitset<seat_count> offline_;
-  bool newcomer_ = false;  // It may be in the room.
+  std::bitset<seat_count> returned_;  // In this round.
+  std::bitset<seat_count> kept_;      // It was a member again after that.
+  bool newcomer_ = false;             // It may be in the room.
 };
 
 const RegisteredRule<RoomLeftover> room_leftover({

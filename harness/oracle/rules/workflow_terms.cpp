@@ -11,6 +11,9 @@ class WorkflowTerms : public Oracle {
   using Oracle::Oracle;
 
   void on_round(const Round& round) override {
+    for (const Order& order : round.orders) {
+      if (order.call().command != none && !order.turned_down()) note_promises(command_of(order));
+    }
     for (const Workflow& workflow : profile().workflows) {
       if (workflow.terms.empty()) continue;
       const Order* order = round.lone();
@@ -38,6 +41,15 @@ class WorkflowTerms : public Oracle {
            });
   }
 
+  void note_promises(const Command& command) {
+    for (const Amount& gain : command.gains) {
+      if (gain.later) on_its_way_.insert(profile().state.balances[gain.balance].name);
+    }
+    for (const Flow& flow : command.flows) {
+      if (flow.amount.later && flow.stock != none) on_its_way_.insert(profile().state.stocks[flow.stock].name);
+    }
+  }
+
   json::array terms_in(const Workflow& workflow, const View& view) const {
     const json::value& document = full_document(profile().state, view);
     json::array terms;
@@ -51,11 +63,13 @@ class WorkflowTerms : public Oracle {
   Holding wealth(const View& view) const {
     Holding all;
     for (int index = 0; const Named& balance : profile().state.balances) {
-      if (!profile().is_drifting_balance(balance.name)) all[balance.name] = view.balance(index).value_or(0);
+      if (!profile().is_drifting_balance(balance.name) && !on_its_way_.contains(balance.name))
+        all[balance.name] = view.balance(index).value_or(0);
       ++index;
     }
     const json::value& document = full_document(profile().state, view);
     for (const Stock& stock : profile().state.stocks) {
+      if (on_its_way_.contains(stock.name)) continue;
       for (const auto& [kind, amount] : in_hand(stock, document)) all[stock.name + '/' + kind] = amount;
     }
     return all;
@@ -85,6 +99,7 @@ class WorkflowTerms : public Oracle {
     }
   }
 
+  Fields on_its_way_;  // What may come at any time, and so does not show that a deal has closed.
   // The terms as each seat last agreed to them, where that is known.
   std::map<std::pair<const Workflow*, int>, std::optional<json::array>> consents_;
 };
