@@ -12,7 +12,7 @@ std::string file_of(const std::string& game, const std::string& name) {
 Words server_of(const std::string& game, const std::string& flaw = "") {
   return Words{"env", "PORT=0", "node"} +
          (flaw.empty() ? Words{file_of(game, "server.js")} : Words{file_of(game, "flawed.js"), flaw}) +
-         (game == "emberhold" ? Words{} : Words{"--port", "0"});
+         (game == "gridlock" || game == "masquerade" ? Words{"--port", "0"} : Words{});
 }
 
 std::unique_ptr<Ran> run_on(const ServerProcess& server, const std::string& game, const Words& job,
@@ -22,12 +22,19 @@ std::unique_ptr<Ran> run_on(const ServerProcess& server, const std::string& game
 
 struct SoundLobbyGame : testing::TestWithParam<std::string> {};
 
-TEST_P(SoundLobbyGame, PlaysEveryCommandAndReachesEveryPhase) {
+struct LobbyProfile : testing::TestWithParam<std::string> {};
+
+TEST_P(LobbyProfile, PlaysEveryCommandAndReachesEveryPhase) {
   const auto ran = run_on(ServerProcess(server_of(GetParam())), GetParam(), {"check"}, ASAN_BIN_DIR);
   EXPECT_EXIT_CODE(ran, 0);
   EXPECT_THAT(ran->output, testing::Not(testing::HasSubstr("legal play breaks")));
 }
 
+INSTANTIATE_TEST_SUITE_P(Each, LobbyProfile,
+                         testing::Values("emberhold", "gridlock", "masquerade", "harvest", "starhaul", "cardhall"),
+                         named_after_flaw);
+
+// The other games' whole reviews take minutes, so they are in tests/measure/blind-games.
 TEST_P(SoundLobbyGame, HoldsEveryRule) {
   const auto ran = run_on(ServerProcess(server_of(GetParam())), GetParam(), {"review"});
   EXPECT_EXIT_CODE(ran, 0);
@@ -47,6 +54,21 @@ struct LobbyFlaw {
 const std::vector<LobbyFlaw> lobby_flaws{
     {"emberhold", "kick-not-host", "seat.role"},
     {"emberhold", "buy-negative-qty", "input.range"},
+    {"emberhold", "stale-offer", "economy.conserved"},
+    {"emberhold", "bait-switch", "workflow.terms"},
+    {"emberhold", "mail-claim-race", "command.once"},
+    {"emberhold", "reward-relog", "command.once"},
+    {"emberhold", "cast-no-range", "command.reach"},
+    {"emberhold", "move-teleport", "move.speed"},
+    {"emberhold", "ghost-member", "room.leftover"},
+    {"emberhold", "party-chat-after-leave", "view.audience"},
+    {"emberhold", "chat-flood", "rate.limit"},
+    {"emberhold", "double-login", "seat.takeover"},
+    {"harvest", "rename-case-twin", "seat.distinct"},
+    {"harvest", "coop-overfill", "room.admission"},
+    {"cardhall", "relog-resets-bonus", "command.cooldown"},
+    {"cardhall", "rejoin-clears-mute", "state.kept"},
+    {"cardhall", "watch-skips-code", "room.admission"},
     {"gridlock", "g1", "seat.turn"},
     {"gridlock", "g2", "seat.role"},
     {"gridlock", "g3", "input.type"},
@@ -66,7 +88,7 @@ struct FlawedLobbyGame : testing::TestWithParam<LobbyFlaw> {};
 TEST_P(FlawedLobbyGame, BreaksItsRuleAndReplaysOnlyWithTheFlaw) {
   const auto& [game, flaw, rule] = GetParam();
   const ServerProcess flawed(server_of(game, flaw));
-  const auto ran = run_on(flawed, game, {"review", "--only", rule});
+  const auto ran = run_on(flawed, game, {"review", "--only", rule, "--fail-fast"});
   EXPECT_EXIT_CODE(ran, 1);
   ASSERT_THAT(ran->rules_with("violated"), testing::ElementsAre(rule));
   const auto on_the_sound_one =

@@ -133,8 +133,9 @@ std::vector<Histories> of_deals() {
       in_the_bazaar("economy.conserved", at_once, audited(buys(R"({"hat":2})")), audited(buys(R"({"hat":1})")),
                     buys(R"({"hat":2})")),
       in_the_bazaar(
-          "workflow.terms", agrees_to_five, [=](Bazaar& b) { lowers_it(b), closes_at(1)(b); },
-          [=](Bazaar& b) { lowers_it(b), closes_at(0)(b); }, closes_at(5)),
+          "workflow.terms", at_once, [=](Bazaar& b) { agrees_to_five(b), lowers_it(b), closes_at(1)(b); },
+          [=](Bazaar& b) { agrees_to_five(b), lowers_it(b), closes_at(0)(b); },
+          [=](Bazaar& b) { invites(b), lowers_it(b); }),
       in_the_bazaar(
           "workflow.order", invites, [](Bazaar& b) { b.obeyed(0, accept_it).round(); },
           [](Bazaar& b) { b.refused(0, accept_it).round().obeyed(1, offer).round().obeyed(0, accept_it).round(); },
@@ -207,7 +208,7 @@ std::vector<Histories> of_what_lasts() {
   return {{"seat.distinct", renames("OWL", Skirmish::yes, "OWL"), renames("owl", Skirmish::no("taken"), "fox"),
            renames("cat", Skirmish::yes, "cat"), parlour_profile},
           {"command.ensures", stakes(Skirmish::yes, "[false,true]"), stakes(Skirmish::yes, "[false,false]"),
-           stakes(Skirmish::no("busy"), "[true,true]"), parlour_profile},
+           stakes(Skirmish::no("busy"), "null"), parlour_profile},
           {"state.kept", comes_back_as(R"("cat")"), comes_back_as(R"("fox")"), comes_back_as("null"), parlour_profile}};
 }
 

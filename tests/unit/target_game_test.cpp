@@ -71,8 +71,8 @@ struct EachCommand : Game, testing::WithParamInterface<Traits> {
     using namespace target::commands;
     std::map<std::string_view, bool> fields;
     const auto note = [&]<class Type>(const auto& declared, const Type&) {
-      if (std::is_base_of_v<Id, Type> || std::is_same_v<Type, Selection>)
-        fields[declared.name] = std::is_same_v<Type, OwnId> || std::is_same_v<Type, Selection>;
+      if (std::is_base_of_v<Id, Type> || std::is_same_v<Type, target::commands::Selection>)
+        fields[declared.name] = std::is_same_v<Type, OwnId> || std::is_same_v<Type, target::commands::Selection>;
     };
     std::visit([&](const auto& typed) { for_each_field(typed, note); },
                blank_command(std::ranges::find(traits_table, GetParam().name, &Traits::name) - traits_table.begin()));

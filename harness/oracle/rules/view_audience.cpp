@@ -23,6 +23,9 @@ class ViewAudience : public Oracle {
 
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
+      if (profile().room && order.call().command == profile().room->join && !order.turned_down() &&
+          !order.message->scripted)
+        joined_late_.set(order.seat());
       if (order.call().command == none || !command_of(order).audience) continue;
       for (const auto& [slot, value] : order.call().args) {
         if (value.is_string() && value.get_string().starts_with(text_mark)) judge(round, order, text_of(value));
@@ -69,7 +72,7 @@ class ViewAudience : public Oracle {
       return round.disturbed || is_for(audience.roles, view.roles | round.before->at(seat).roles)
                  ? ""
                  : "has no role that may hear it";
-    const bool struck_off = profile().room && !profile().room->roster.empty() &&
+    const bool struck_off = !joined_late_[seat] && profile().room && !profile().room->roster.empty() &&
                             is_listed(sender, sender.me.value_or("")) && !is_listed(sender, *view.me) &&
                             !is_listed(round.before->at(order.seat()), *view.me);
     return struck_off ? "is no longer in the room" : "";
@@ -91,6 +94,7 @@ class ViewAudience : public Oracle {
 
   std::array<std::map<std::string, std::string>, seat_count> heard_;  // In this round: each text, and its message.
   std::set<std::pair<int, std::string>> told_;
+  std::bitset<seat_count> joined_late_;  // Perhaps to watch, which the roster need not show.
 };
 
 const RegisteredRule<ViewAudience> view_audience({
