@@ -94,7 +94,11 @@ class Appraiser {
     const CallInView after(profile_, views_, order_.seat(), command, call_.args);
     // Given time, the server's clock may have made it hold.
     const bool overtaken = order_.sent_at - round_.began_at > from_ms(20) && after.requirement().holds != false;
-    if (const Condition::Reading reading = before.requirement(); reading.holds == false && !overtaken) {
+    const Condition::Reading reading = before.requirement();
+    // What drifts may have come right and gone wrong again while a slow answer was on its way.
+    const bool may_have_drifted =
+        profile_.state.drifts.contains(top_field(reading.pointer)) && order_.settled_at - round_.began_at > from_ms(20);
+    if (reading.holds == false && !overtaken && !may_have_drifted) {
       misplace(Foul::condition,
                fmt::format("its `requires` does not hold, as {} is {}", reading.pointer, reading.found));
       call_.slot = reading.pointer;

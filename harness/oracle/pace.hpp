@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <ranges>
 
 #include "harness/model/profile.hpp"
 
@@ -20,8 +21,8 @@ class Pace {
     if (uses_.size() == remembered) uses_.pop_front();
     uses_.push_back({amount, earliest, latest});
     Use run{0, earliest, latest};
-    for (auto use = uses_.rbegin(); use != uses_.rend(); ++use) {
-      run = {run.amount + use->amount, std::min(run.earliest, use->earliest), std::max(run.latest, use->latest)};
+    for (const Use& use : uses_ | std::views::reverse) {
+      run = {run.amount + use.amount, std::min(run.earliest, use.earliest), std::max(run.latest, use.latest)};
       const double seconds = to_seconds(run.latest - run.earliest + clock_grain);
       if (run.amount > limit.burst + limit.per_second * seconds) return Excess{run.amount, seconds};
     }

@@ -146,7 +146,8 @@ std::optional<Discrepancy> StockLedger::reconcile(const Totals& changes, const s
     for (std::size_t index = 0; index < uncertain_.size(); ++index) {
       if ((obeyed >> index & 1U) != 0) add_to(margins, uncertain_[index], true);
     }
-    if (!(found = first_discrepancy(changes, margins, leaky))) break;
+    found = first_discrepancy(changes, margins, leaky);
+    if (!found) break;
   }
   return found;
 }

@@ -151,6 +151,11 @@ void probe_crowding(Script& script, const RoomRules& room) {
       if (!at_once || seat == room.most) crowd.steps.push_back(check());
     }
     script.add_staged("room.admission", "", at_once ? "one too many, all at once" : "one too many", crowd, true);
+    if (at_once || !room.drop_ms || !profile.reconnects) continue;
+    // The place of one who may yet come back is not free.
+    crowd.steps.insert(crowd.steps.end() - 2, {pinned(act(Action::drop), 1), check()});
+    crowd.steps = crowd.steps + Steps{pinned(act(Action::reconnect), 1), check()};
+    script.add_staged("room.admission", "", "one too many, while one is away", crowd, true);
   }
 }
 
@@ -222,6 +227,20 @@ void probe_admission(Script& script, const RoomRules& room) {
   const Steps back{send({profile.commands[room.kick].name}), check(),
                    played_as(send({profile.commands[room.join].name}), "former"), check()};
   script.add_staged("room.admission", "", "joining again after a kick", staged_in(profile, open, back), true);
+  // A ban is the room's, whatever becomes of the one who gave it.
+  Scenario stage = staged_in(profile, open, {});
+  if (!takes_a_third(profile, stage)) return;
+  stage.players = std::max(stage.players, 3);
+  const Call join{profile.commands[room.join].name};
+  for (const Command* other : interlopers(profile)) {
+    if (other->by == 0 || other->name == join.command) continue;
+    Call call{other->name};
+    for (const Slot& slot : other->slots) {
+      if (slot.type == Slot::Type::seat && !slot.list) call.args[slot.name] = "@third/me";
+    }
+    stage.steps = {pinned(back.front(), 0), check(), pinned(send(call), 0), check(), pinned(send(join), 1), check()};
+    script.add_staged("room.admission", "", "joining again after a kick and " + other->name, stage, true);
+  }
 }
 
 }  // namespace

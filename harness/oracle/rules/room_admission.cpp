@@ -20,7 +20,7 @@ class RoomAdmission : public Oracle {
     } else if (join != nullptr && join->call().foul == Foul::outsider) {
       judge(round, join, false, "kicked");
     }
-    if (rules().most > 0 && !rules().roster.empty() && round.suspect != nullptr) count_members(round);
+    if (rules().most > 0 && !rules().roster.empty()) count_members(round);
     undisturbed_ = !round.disturbed;
   }
 
@@ -35,8 +35,8 @@ class RoomAdmission : public Oracle {
       return (&view == &views.front() || view.cast == profile().cast_of(1)) && std::ranges::any_of(listed.items, is_it);
     });
     if (members > rules().most)
-      violated({round.suspect->message.get(), none, "full", fmt::format("a room has at most {} members", rules().most),
-                fmt::format("it lists {}", members)});
+      violated({round.suspect == nullptr ? nullptr : round.suspect->message.get(), none, "full",
+                fmt::format("a room has at most {} members", rules().most), fmt::format("it lists {}", members)});
   }
 
   bool was_barred(Bar bar, const Views& views) const {
