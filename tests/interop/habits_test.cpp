@@ -19,7 +19,10 @@ Words variants_of(const std::string& game, const Words& habits) {
 struct SoundVariant : testing::TestWithParam<std::string> {};
 
 TEST_P(SoundVariant, Passes) {
-  const auto ran = Variant(GetParam()).run({"review"});
+  // These rules bring in the attacks on workflows, which take minutes behind a slow habit. tests/measure plays them.
+  const Words briefly =
+      GetParam().starts_with("emberhold") ? Words{"--skip", "economy.conserved,workflow,invariant,server"} : Words{};
+  const auto ran = Variant(GetParam()).run(Words{"review"} + briefly);
   EXPECT_EXIT_CODE(ran, 0);
 }
 

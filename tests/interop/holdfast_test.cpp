@@ -8,11 +8,16 @@ using namespace foulplay;
 TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
   const auto ran = Variant("holdfast").run({"review"});
   EXPECT_EXIT_CODE(ran, 0);
-  EXPECT_THAT(
-      ran->rules_with("not applicable"),
-      testing::UnorderedElementsAreArray(Words{"ack.cap", "seat.role", "seat.turn", "view.existence", "order.selection",
-                                               "order.tick", "order.coalesce", "core.deterministic", "seat.phase",
-                                               "room.member", "room.admission", "server.error", "command.requires"}));
+  const Words of_other_games{"ack.cap",         "seat.role",   "seat.turn",      "view.existence",
+                             "order.selection", "order.tick",  "order.coalesce", "core.deterministic",
+                             "seat.phase",      "room.member", "room.admission", "server.error",
+                             "command.requires"};
+  const Words of_cheats{"command.cooldown",    "command.ensures",   "command.once",   "command.reach",
+                        "command.undo",        "economy.conserved", "input.owned",    "invariant.always",
+                        "invariant.sometimes", "move.speed",        "room.leftover",  "seat.distinct",
+                        "state.kept",          "view.audience",     "workflow.order", "workflow.party",
+                        "workflow.terms"};
+  EXPECT_THAT(ran->rules_with("not applicable"), testing::UnorderedElementsAreArray(of_other_games + of_cheats));
 }
 
 TEST(Holdfast, AServerThatRefusesEverythingDoesNotPass) {

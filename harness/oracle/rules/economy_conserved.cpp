@@ -132,6 +132,7 @@ class EconomyConserved : public Oracle {
                 (call.command == none ? any_command(profile(), pays_later) : pays_later(command_of(order)));
       return;
     }
+    if (obeyed(order) && !command_of(order).flows.empty()) signs_.merge(harm_in(order, profile()));
     ledger_.post(flows_of(order, profile(), round), obeyed(order) && !call.doubtful);
   }
 
@@ -172,18 +173,17 @@ class EconomyConserved : public Oracle {
 
   void report(const Order& order, const Stock& stock, std::string_view how, std::string expected, std::string seen) {
     if (std::exchange(reported_, true)) return;
-    violated({order.message.get(),
-              order.call().command,
-              stock.name + std::string(how),
-              std::move(expected),
-              std::move(seen),
-              {top_field(stock.stores.front().in)}});
+    Fields harm = signs_;
+    harm.insert(top_field(stock.stores.front().in));
+    violated({order.message.get(), order.call().command, stock.name + std::string(how), std::move(expected),
+              std::move(seen), std::move(harm)});
   }
 
   std::bitset<seat_count> counted_;
   Totals opening_;
   Totals changes_;
   StockLedger ledger_;
+  Fields signs_;  // The patterns that the ledger has taken for a yes.
   std::optional<Order> suspect_;
   std::optional<EntityKey> doubled_;
   bool astray_ = false;
