@@ -54,8 +54,8 @@ struct LobbyFlaw {
 const std::vector<LobbyFlaw> lobby_flaws{
     {"emberhold", "kick-not-host", "seat.role"},
     {"emberhold", "buy-negative-qty", "input.range"},
-    {"emberhold", "stale-offer", "economy.conserved"},
-    {"emberhold", "bait-switch", "workflow.terms"},
+    {"emberhold", "trade-stale-offer", "economy.conserved"},
+    {"emberhold", "trade-bait-switch", "workflow.terms"},
     {"emberhold", "mail-claim-race", "command.once"},
     {"emberhold", "reward-relog", "command.once"},
     {"emberhold", "cast-no-range", "command.reach"},
