@@ -133,9 +133,10 @@ class EconomyConserved : public Oracle {
       return;
     }
     if (obeyed(order) && !command_of(order).flows.empty()) signs_.merge(harm_in(order, profile()));
-    // Where an income sends the same messages and makes the same changes as a purchase, only a numbered yes is sure.
+    // Another command of the round, or an income, may send the same messages and make the same changes as this one.
     const auto is_income = [&](const Stock& stock) { return drifts(stock); };
-    const bool sure = order.answered || std::ranges::none_of(profile().state.stocks, is_income);
+    const bool sure =
+        order.answered || (round.lone() != nullptr && std::ranges::none_of(profile().state.stocks, is_income));
     ledger_.post(flows_of(order, profile(), round), obeyed(order) && !call.doubtful && sure);
   }
 
