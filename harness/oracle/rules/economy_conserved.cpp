@@ -56,7 +56,6 @@ class EconomyConserved : public Oracle {
     const auto found = ledger_.reconcile(changes_so_far(), leaky(), true);
     if (!found) return static_cast<void>(tested(suspect_->call().command));
     const Stock& stock = profile().state.stocks[found->what.stock];
-    if (drifts(stock)) return;
     const auto [low, high] = found->allowed;
     report(*suspect_, stock, found->change > high ? " made" : " lost",
            fmt::format("over all seats, {} changes by {}", name_of(found->what),
@@ -82,6 +81,13 @@ class EconomyConserved : public Oracle {
   // Income shows in hand. Any other store may have a clock of its own, and still only pass things on.
   bool drifts(const Stock& stock) const { return profile().state.drifts.contains(top_field(stock.stores.front().in)); }
 
+  // No outcome of the orders could explain those stocks, so they are kept out of the ledger.
+  template <class ByKind>
+  ByKind without_income(ByKind amounts) const {
+    std::erase_if(amounts, [&](const auto& entry) { return drifts(profile().state.stocks[entry.first.stock]); });
+    return amounts;
+  }
+
   // What is the room's goes out of sight with the room.
   std::set<int> leaky() const {
     std::set<int> stocks;
@@ -90,8 +96,7 @@ class EconomyConserved : public Oracle {
         const int group = index_by_name(profile().state.groups, top_field(store.in));
         return store.shared || (group != none && profile().state.groups[group].ownerless);
       };
-      if (stock.may_vanish || drifts(stock) || (disturbed_ && std::ranges::any_of(stock.stores, is_the_rooms)))
-        stocks.insert(index);
+      if (stock.may_vanish || (disturbed_ && std::ranges::any_of(stock.stores, is_the_rooms))) stocks.insert(index);
       ++index;
     }
     return stocks;
@@ -116,7 +121,7 @@ class EconomyConserved : public Oracle {
       if (!the_rooms && view.standing == Standing::member) the_rooms = take_stock(profile(), view, true);
     }
     for (const auto& [what, amount] : the_rooms.value_or(Totals())) changes[what] += amount;
-    return changes;
+    return without_income(std::move(changes));
   }
 
   void post(const Round& round, const Order& order, bool totals_moved) {
@@ -137,7 +142,7 @@ class EconomyConserved : public Oracle {
     const auto is_income = [&](const Stock& stock) { return drifts(stock); };
     const bool sure =
         order.answered || (round.lone() != nullptr && std::ranges::none_of(profile().state.stocks, is_income));
-    ledger_.post(flows_of(order, profile(), round), obeyed(order) && !call.doubtful && sure);
+    ledger_.post(without_income(flows_of(order, profile(), round)), obeyed(order) && !call.doubtful && sure);
   }
 
   void check_copies(const Order& order, const EntityKey& key) {
