@@ -13,7 +13,7 @@ namespace {
 
 RuleSet quick_rules() {
   RuleSet rules = every_rule();
-  rules.erase("flow.slow-reader");
+  std::erase_if(rules, [](Rule rule) { return info(rule).slow; });
   return rules;
 }
 

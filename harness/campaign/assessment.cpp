@@ -145,9 +145,7 @@ bool Assessment::matches_interfere() {
 // machine, a view can be late for its checkpoint.
 bool Assessment::was_a_coincidence(const Finding& finding) {
   constexpr std::size_t replays = 6;
-  const bool rests_on_a_view =
-      !finding.harm.empty() || finding.rule == "command.requires" || finding.rule == "command.ensures";
-  if (!rests_on_a_view || finding.reproducible) return false;
+  if ((finding.harm.empty() && !info(finding.rule).rests_on_a_view) || finding.reproducible) return false;
   return std::ranges::all_of(runner_.play(unlearnt_, std::vector(replays, up_to(finding.scenario, finding.step)),
                                           {.setting = Batch::Setting::afresh}),
                              [&](const PlayResult& result) {

@@ -164,18 +164,30 @@ class LiveRunner::Flight {
   LiveDriver driver_{runner_.address_};
 };
 
+// A server may listen before it is ready, so one that has just started and seats nobody gets a second chance.
+std::vector<PlayResult> LiveRunner::fly(const Profile& profile, std::span<const Scenario> scenarios,
+                                        const Batch& batch) {
+  std::vector<PlayResult> results = Flight(*this, *lanes_, profile, scenarios, batch).run();
+  const auto was_seated = [](const PlayResult& result) { return result.seated_at != never; };
+  if (results.empty() || !std::exchange(just_started_, false) || std::ranges::any_of(results, was_seated) ||
+      std::ranges::none_of(results, &PlayResult::lost_server) || !accepts(address_))
+    return results;
+  std::this_thread::sleep_for(std::chrono::seconds(1));
+  dropped_among_ = 0;
+  return Flight(*this, *lanes_, profile, scenarios, batch).run();
+}
+
 std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const Scenario> scenarios,
                                          const Batch& batch) {
   if (!lanes_) lanes_.emplace(profile);
-  if (!profile.shared_world || own_ == nullptr) return Flight(*this, *lanes_, profile, scenarios, batch).run();
+  if (!profile.shared_world || own_ == nullptr) return fly(profile, scenarios, batch);
   return play_in_own_world(profile, scenarios, batch);
 }
 
 std::vector<PlayResult> LiveRunner::play_in_own_world(const Profile& profile, std::span<const Scenario> scenarios,
                                                       const Batch& batch) {
   const bool afresh = batch.setting == Batch::Setting::afresh;
-  std::vector<PlayResult> results =
-      afresh ? std::vector<PlayResult>(scenarios.size()) : Flight(*this, *lanes_, profile, scenarios, batch).run();
+  std::vector<PlayResult> results = afresh ? std::vector<PlayResult>(scenarios.size()) : fly(profile, scenarios, batch);
   // A server that has died is left so, for the inquiry.
   const auto may_have_died = [](const PlayResult& result) { return result.lost_server || result.deserted; };
   if (std::ranges::any_of(results, may_have_died) && !accepts(address_)) return results;
@@ -183,7 +195,7 @@ std::vector<PlayResult> LiveRunner::play_in_own_world(const Profile& profile, st
     const bool late = stopping() || live_time() >= std::min(batch.deadline, options_.deadline);
     if (restart && !late && accepts(address_)) respawn();
     std::vector<std::string> secrets = std::move(results[index].secrets);
-    results[index] = Flight(*this, *lanes_, profile, scenarios.subspan(index, 1), batch).run().front();
+    results[index] = fly(profile, scenarios.subspan(index, 1), batch).front();
     std::ranges::move(secrets, std::back_inserter(results[index].secrets));
   };
   for (std::size_t index = 0; index < scenarios.size(); ++index) {
@@ -223,6 +235,7 @@ bool LiveRunner::respawn() {
     return false;
   }
   address_ = own_->address();
+  just_started_ = true;
   return true;
 }
 

@@ -22,6 +22,7 @@ class LiveRunner final : public Runner {
  private:
   class Flight;
 
+  std::vector<PlayResult> fly(const Profile& profile, std::span<const Scenario> scenarios, const Batch& batch);
   std::vector<PlayResult> play_in_own_world(const Profile& profile, std::span<const Scenario> scenarios,
                                             const Batch& batch);
   bool respawn();
@@ -33,6 +34,7 @@ class LiveRunner final : public Runner {
   std::optional<Lanes> lanes_;
   Fields wanting_anyway_;  // The titles of the scenarios for which even a fresh world has too little.
   bool has_died_ = false;
+  bool just_started_ = own_ != nullptr;
   int dropped_among_ = 0;  // So many matches were in flight when one lost the server as it joined.
 };
 

@@ -49,9 +49,10 @@ void PointerWatch::see(std::string_view text, std::string_view me) {
   constexpr std::size_t sample = 31;
   bytes_ += text.size();
   ++messages_;
-  if (bytes_ < bytes_read_for_fields) note_fields(read_json(text).value_or(nullptr));
-  if (scopes_.empty() || (bytes_ > bytes_read_whole && messages_ % sample != 0)) return;
+  const bool for_fields = bytes_ < bytes_read_for_fields;
+  if (!for_fields && (scopes_.empty() || (bytes_ > bytes_read_whole && messages_ % sample != 0))) return;
   const json::value message = read_json(text).value_or(nullptr);
+  if (for_fields) note_fields(message);
   if (profile_.state.when && profile_.state.when->matches(message)) see_state(message, me);
   const json::object holes{{"me", me}};
   for (int index = 0; index < std::ssize(profile_.state.events); ++index) {

@@ -32,8 +32,8 @@ RunResult replay(const Profile& profile, Runner& runner, const Scenario& scenari
   std::map<Rule, std::string> doubts;
   note_drifts(profile, controlled.drifts(), run, doubts);
   RuleSet rules = rules_touched(run);
-  // One scenario is not meant to reach them all.
-  rules.erase("invariant.sometimes");
+  // One scenario is not meant to reach every goal.
+  std::erase_if(rules, [](Rule rule) { return info(rule).goals != nullptr; });
   pass_verdicts(run, profile, rules, runner.mode(), doubts, Verdict::inconclusive);
   run.redact(watchful.secrets());
   return run;

@@ -7,13 +7,10 @@
 namespace foulplay {
 namespace {
 
-std::string unreached(const RunResult& run, const Profile& profile) {
-  const auto reached = run.evidence.find({"invariant.sometimes", ""});
-  std::vector<std::string_view> names;
-  for (const Invariant& invariant : profile.sometimes) {
-    if (reached == run.evidence.end() || !reached->second.slots.contains(invariant.name))
-      names.push_back(invariant.name);
-  }
+std::string unreached(const RuleInfo& rule, const RunResult& run, const Profile& profile) {
+  Fields names = rule.goals == nullptr ? Fields() : rule.goals(profile);
+  if (const auto reached = run.evidence.find({rule.id, ""}); reached != run.evidence.end())
+    std::erase_if(names, [&](const std::string& name) { return reached->second.slots.contains(name); });
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
@@ -76,8 +73,7 @@ void pass_verdicts(RunResult& run, const Profile& profile, const RuleSet& rules,
       conclude(Verdict::violated, "");
     } else if (const auto doubt = doubts.find(each.id); doubt != doubts.end()) {
       conclude(Verdict::inconclusive, doubt->second);
-    } else if (const std::string names = each.id == "invariant.sometimes" ? unreached(run, profile) : "";
-               !names.empty()) {
+    } else if (const std::string names = unreached(each, run, profile); !names.empty()) {
       conclude(Verdict::inconclusive, "the run never reached " + names);
     } else if (result.tests == 0 && each.hinges_on_wire && profile.dialect.lossy() && run.problem.empty()) {
       const Hooks& hooks = profile.dialect.hooks;

@@ -86,6 +86,8 @@ Scenario staged_for(const Profile& profile, const Command& command, Steps steps)
 // With it played up to the phase; without one, to the end of the lobby.
 Scenario staged_in(const Profile& profile, const Phase* phase, Steps steps);
 
+// One for each phase in which the command is legal, the usual one first.
+std::vector<Scenario> legal_stages(const Profile& profile, const Command& command);
 // Where both can be played, as far as the profile shows.
 Scenario staged_for_both(const Profile& profile, const Command& one, const Command& other, Steps steps);
 // Whether a third seat can join a match that is staged so.
@@ -94,8 +96,10 @@ bool takes_a_third(const Profile& profile, const Scenario& stage);
 std::vector<const Command*> interlopers(const Profile& profile);
 // The call with all that its sender holds or can pay for, plus the offset, in each slot that says how much.
 std::vector<Call> with_all_one_has(const Command& command, const Call& call, int offset);
-// Legal play by which the first two seats come to have no room for more goods; none, if no stock has a `most`.
-Steps filling_up(const Profile& profile);
+// The ways in which legal play leaves the first two seats short of room for goods; none, if no stock has a `most`.
+std::vector<Steps> fillings(const Profile& profile);
+// The kinds that the slot is declared to take.
+json::array kinds_for(const Slot& slot);
 // Legal play by which a seat comes to hold goods of this kind; none, if no command declares that.
 Steps acquiring(const Profile& profile, const std::string& kind);
 
@@ -133,31 +137,20 @@ class Script {
 using Claim = std::vector<Edit>;
 std::vector<Claim> identity_claims(const Script& script, const Command& command);
 
-void probe_ownership(Script& script);
-void probe_identity(Script& script);
-void probe_affordability(Script& script);
-void probe_ranges(Script& script);
-void probe_bad_messages(Script& script);
-void probe_bytes(Script& script);
-void probe_conditions(Script& script);
+// A file's worth of probes.
+struct ProbeKind {
+  void (*derive)(Script&) = nullptr;
+  int rank = 1000;  // The lowest are played first, so the longest have those, and run beside the rest.
+  bool deadly = false;
+  bool cheats = false;  // They are legal commands in a bad order, which the fuzzers start from too.
+};
+
+// One of these, in its own file in probes/, is all that it takes to add a kind.
+struct RegisteredProbes {
+  explicit RegisteredProbes(ProbeKind kind) noexcept;
+};
+
 inline constexpr std::string_view too_soon = "sent before the joining is done";
-void probe_too_soon(Script& script);
-void probe_floods(Script& script);
-void probe_seats(Script& script);
-void probe_rooms(Script& script);
-void probe_views(Script& script);
-void probe_types(Script& script);
-void probe_ledger(Script& script);
-void probe_sequences(Script& script);
-void probe_pacing(Script& script);
-void probe_workflows(Script& script);
-void probe_repeats(Script& script);
-void probe_movement(Script& script);
-void probe_goods(Script& script);
-void probe_audiences(Script& script);
-void probe_outcomes(Script& script);
-void probe_leftovers(Script& script);
-void probe_planted_fields(Script& script);
 
 // The steps of each probe that tries legal commands in a bad order, at once or across a reconnect.
 std::vector<Steps> derive_cheats(const Profile& profile);

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "harness/model/condition.hpp"
-#include "harness/model/joining.hpp"
+#include "harness/model/rooms.hpp"
 
 // The part of a profile that says what things cost, and what is conserved.
 namespace foulplay {
@@ -34,6 +34,7 @@ struct Store {
   std::string kind;
   Pattern where;
   bool shared = false;  // Every member is shown the same one.
+  double refills = 0;   // It is a source, and an item of it that has run dry may come back with so much.
 };
 
 // A currency, or goods of several kinds, whose total over all seats moves only as commands declare.
@@ -43,6 +44,7 @@ struct Stock {
   bool whole = true;
   bool may_vanish = false;
   std::optional<Condition::Bound> most;  // In hand, of all kinds together.
+  std::vector<Cue> filling;              // Legal play that leaves a seat with no room for more.
 };
 
 inline constexpr std::string_view any_kind = "*";

@@ -44,6 +44,9 @@ struct Cooldown {
   Lookup ms;
   Tenure per = Tenure::match;
   std::string clock;  // Commands that name the same one share it.
+
+  // Long enough for a call whose arguments may be given only in part.
+  int pause_ms(const json::object& args) const { return static_cast<int>(ms.at(args).value_or(ms.most())); }
 };
 
 struct Reach {

@@ -50,6 +50,13 @@ bool Profile::is_drifting_balance(std::string_view field) const {
   return state.drifts.contains(field) && index_by_name(state.balances, field) != none;
 }
 
+bool Profile::draws_on_a_source(const Command& command) const {
+  const auto is_source = [](const Store& store) { return store.refills > 0; };
+  return std::ranges::any_of(command.flows, [&](const Flow& flow) {
+    return flow.gain && flow.stock != none && std::ranges::any_of(state.stocks[flow.stock].stores, is_source);
+  });
+}
+
 const Pattern* Profile::refusal_of(int command) const {
   const std::optional<Pattern>& pattern =
       command != none && commands[command].refused ? commands[command].refused : reply.refused;

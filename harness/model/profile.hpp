@@ -100,6 +100,8 @@ struct StateFormat {
   std::vector<Call> queries;     // They make the server show what it does not send by itself.
   Fields told_to_all;            // The captures that every seat may use.
 
+  // Income shows in hand. Any other store may have a clock of its own, and still only pass things on.
+  bool is_income(const Stock& stock) const { return drifts.contains(top_field(stock.stores.front().in)); }
   bool evented() const { return !events.empty(); }
   bool declared() const { return when || evented(); }
 };
@@ -359,11 +361,13 @@ struct Promises {
   std::string error_output;  // What a line that it prints holds.
   Fields owned;              // The fields of its messages that no client may set.
   std::optional<Gauges> gauges;
+  bool names_ignore_case = false;  // Wherever a command names a seat.
 };
 
 struct Turns {
   std::string current;  // A pointer; or the name of a value, where state comes as events.
   std::optional<Call> pass;
+  int limit_ms = 0;  // After so long, the server moves the game on.
 };
 
 // A message that is not a command, and that the server answers once it has dealt with all before it.
@@ -418,6 +422,7 @@ struct Profile {
   Fields optional_members;
   Range seq{1, 9007199254740991.0};
   std::optional<json::value> ping;
+  std::optional<Utterance> logout;
   std::optional<Call> sync;
   std::optional<Query> query;
   std::optional<JoinStep> fetch;  // A request that the state answers.
@@ -464,6 +469,8 @@ struct Profile {
   bool has_strangers() const;
   // Whether a balance has this name, and moves by itself.
   bool is_drifting_balance(std::string_view field) const;
+  // Whether it gains from a stock of which some store refills.
+  bool draws_on_a_source(const Command& command) const;
   const Pattern* refusal_of(int command) const;
   // The first place where the script sends the command; null if it never does.
   const Cue* cue_of(std::string_view command) const;

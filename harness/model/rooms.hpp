@@ -63,6 +63,7 @@ struct RoomRules {
   std::string roster;
   std::string host;
   std::optional<int> drop_ms;  // How soon one who has lost the connection is out of the room.
+  bool lingers = false;        // It stays a member until then.
   bool closes = false;         // When its last member goes.
 
   bool moves_seats(int command) const {

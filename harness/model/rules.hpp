@@ -36,7 +36,12 @@ struct RuleInfo {
   std::vector<Rule> borrows;                        // The rules whose probes also put this one to the test.
   bool bare = false;                                // It is judged only on a bare URL.
   Kinship kinship = Kinship::cause;
-  bool hinges_on_wire = false;  // A lossy wire may be unable to carry any of its fouls.
+  bool hinges_on_wire = false;   // A lossy wire may be unable to carry any of its fouls.
+  bool rests_on_a_view = false;  // A view that is late for its checkpoint may seem to break it.
+  bool may_kill = false;         // Its probes are hostile, so they are played for deaths even where it does not apply.
+  bool slow = false;             // Its probes take minutes.
+  // For a rule that asks only to be reached: what a whole run must name among its evidence's slots.
+  Fields (*goals)(const Profile&) = nullptr;
 };
 
 // Before main() only.

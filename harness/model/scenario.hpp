@@ -114,9 +114,9 @@ inline constexpr auto bar_names =
 // For a step's `distance`: from where the seat stands.
 inline constexpr int on_the_spot = -1;
 
-// How the players of a census go.
-enum class Departure : std::uint8_t { drop, close, leave };
-inline constexpr auto departure_names = std::to_array<std::string_view>({"drop", "close", "leave"});
+// How a seat goes.
+enum class Departure : std::uint8_t { drop, close, leave, logout };
+inline constexpr auto departure_names = std::to_array<std::string_view>({"drop", "close", "leave", "logout"});
 
 struct Step {
   Action action = Action::check;

@@ -68,6 +68,13 @@ const json::value& full_document(const StateFormat& format, const View& view) {
   return *(view.document = std::make_shared<const json::value>(std::move(document)));
 }
 
+Fields names_at(const StateFormat& format, const View& view, const std::string& pointer) {
+  Fields names;
+  for (const Selection::Item& item : select(full_document(format, view), pointer).items)
+    names.insert(text_of(*item.value));
+  return names;
+}
+
 json::object holes_of(const View& view) { return {{"me", view.me ? json::value(*view.me) : json::value()}}; }
 
 CallInView::CallInView(const Profile& profile, const Views& views, int seat, const Command& command,

@@ -32,6 +32,9 @@ class CallInView {
   json::object holes_;
 };
 
+// What the pointer leads to in that document, such as the names of a roster.
+Fields names_at(const StateFormat& format, const View& view, const std::string& pointer);
+
 json::object holes_of(const View& view);
 
 using Point = std::vector<double>;

@@ -93,8 +93,8 @@ class Appraiser {
     const CallInView before(profile_, *round_.before, order_.seat(), command, call_.args);
     const CallInView after(profile_, views_, order_.seat(), command, call_.args);
     // Given time, the server's clock may have made it hold.
-    const bool overtaken =
-        (!order_.answered || order_.sent_at - round_.began_at > from_ms(20)) && after.requirement().holds != false;
+    const Time judged_by = order_.answered ? order_.sent_at : round_.done_by(order_).value_or(order_.settled_at);
+    const bool overtaken = judged_by - round_.began_at > from_ms(20) && after.requirement().holds != false;
     const Condition::Reading reading = before.requirement();
     // What drifts may have come right and gone wrong again while a slow answer was on its way.
     const bool may_have_drifted =

@@ -1,7 +1,6 @@
 #include "harness/oracle/referee.hpp"
 
 #include <algorithm>
-#include <boost/container_hash/hash.hpp>
 #include <cmath>
 
 #include "harness/model/assert.hpp"
@@ -10,19 +9,6 @@
 #include "harness/oracle/signs.hpp"
 
 namespace foulplay {
-namespace {
-
-// Only the start of a reason counts, as a server may end it with an id or an amount.
-std::uint32_t feature_of(const Order& order, const Round& round) {
-  constexpr std::size_t reason_letters = 12;
-  const bool moved_money =
-      std::ranges::any_of(round.accounts, [](const Account& account) { return account.after != account.before; });
-  return static_cast<std::uint32_t>(
-      boost::hash_value(std::tuple(order.call().command, order.kind, order.outcome, order.call().foul,
-                                   order.message->fault, moved_money, order.reason.substr(0, reason_letters))));
-}
-
-}  // namespace
 
 Referee::Referee(const Profile& profile, const RuleSet& rules, Mode mode, std::size_t transcript_lines)
     : profile_(profile),
@@ -206,7 +192,7 @@ void Referee::judge_at_rest(Time now) {
   assign_blame(round, std::move(changes), profile_);
   round.unexplained.insert(round.unexplained.end(), announcements.impersonations.begin(),
                            announcements.impersonations.end());
-  note_motion(round);
+  if (first_checkpoint_) observations_.note_motion(round, attendance_);
   close_round(round);
   attendance_.update(round, changed);
   // What an obeyed foul set going has been reported, and must not be blamed on the next case too.
@@ -232,66 +218,12 @@ void Referee::annotate_findings(const Round& round, Time now) {
   }
 }
 
-// What a connection does to its own seat is no motion of the world's.
-void Referee::note_motion(const Round& round) {
-  if (!first_checkpoint_) return;
-  for (const Change& change : round.unexplained) {
-    if (!attendance_.came_alone(change.seat)) log_.moved(change.field, 0);
-  }
-  if (!round.orders.empty()) return;
-  for (const Account& account : round.accounts) {
-    if (account.drift != 0 && !attendance_.came_alone(account.seat))
-      log_.moved(profile_.state.balances[account.balance].name, std::abs(account.drift));
-  }
-  for (int seat = 0; seat < max_players && profile_.keeps_messages; ++seat) {
-    for (const std::string& sign : unprompted_signs(profile_, scene_, seat)) log_.moved(sign, 0);
-  }
-}
-
 void Referee::close_round(Round& round) {
   note_renewals(round);
   leads_.note(round);
-  note_outcomes(round);
+  observations_.note_outcomes(round);
   for (const auto& oracle : oracles_) oracle->on_round(round);
   for (std::set<EntityKey>& keys : glimpsed_) keys.clear();
-}
-
-void Referee::note_outcomes(const Round& round) {
-  PlayResult& result = log_.result();
-  for (const Order& order : round.orders) {
-    result.features.insert(feature_of(order, round));
-    if (order.call().foul != Foul::fair) result.last_foul = order.message;
-    if (!order.plain()) continue;
-    const Command& command = profile_.commands[order.call().command];
-    const std::string& name = command.name;
-    // An echo server can do no more than answer.
-    const bool at_best = order.answered && order.outcome == Outcome::unknown && !profile_.state.declared() &&
-                         profile_.reply.style == ReplyFormat::Style::each;
-    if ((obeyed(order) || at_best) && std::exchange(last_obeyed_, &command) != &command) result.succeeded.insert(name);
-    result.bytes[name] = order.message->payload.size();
-    if (order.turned_down()) result.refused[name] = order.reason;
-    if (profile_.has_rooms() && round.lone() != nullptr)
-      result.moves[name].insert(round.moved.begin(), round.moved.end());
-    const int witness = order.seat() < max_players ? rival_of(order.seat()) : 0;
-    if (round.after != nullptr && !order.message->scripted &&
-        round.after->at(witness).phase != round.before->at(witness).phase)
-      result.leads_to[name] = round.after->at(witness).phase;
-    if (command.unseen && order.outlived() && !order.turned_down()) result.outlived.insert(name);
-  }
-  if (round.visit ||
-      !std::ranges::all_of(round.orders, [](const Order& order) { return order.plain() && !order.turned_down(); }))
-    return;
-  // Among its drift, what a command does to another seat's balance is not unexplained, but it must be learnt.
-  for (const Account& account : round.accounts) {
-    if (round.lone() != nullptr && account.drift != 0 && account.last == nullptr)
-      result.touches[profile_.commands[round.lone()->call().command].name].insert(
-          profile_.state.balances[account.balance].name);
-  }
-  if (round.side_effects.empty()) return;
-  Fields& fields = profile_.shares_views() && round.lone() != nullptr
-                       ? result.touches[profile_.commands[round.lone()->call().command].name]
-                       : result.side_effects[last_obeyed_ == nullptr ? "" : last_obeyed_->name];
-  fields.insert(round.side_effects.begin(), round.side_effects.end());
 }
 
 }  // namespace foulplay

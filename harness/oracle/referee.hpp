@@ -4,6 +4,7 @@
 #include "harness/oracle/attendance.hpp"
 #include "harness/oracle/bookkeeper.hpp"
 #include "harness/oracle/leads.hpp"
+#include "harness/oracle/observations.hpp"
 #include "harness/oracle/oracle.hpp"
 
 namespace foulplay {
@@ -49,8 +50,6 @@ class Referee final : public History {
   void judge_unsettled(Time now);
   void judge_at_rest(Time now);
   void annotate_findings(const Round& round, Time now);
-  void note_motion(const Round& round);
-  void note_outcomes(const Round& round);
   void close_round(Round& round);
 
   const Profile& profile_;
@@ -63,6 +62,7 @@ class Referee final : public History {
   Mask mask_;
   Bookkeeper bookkeeper_;
   Leads leads_{context_};
+  Observations observations_{profile_, scene_, log_};
   Round renewed_;  // Only what has begun anew since the last.
   std::array<std::optional<std::string>, seat_count> turns_;
   std::array<int, seat_count> phases_{};
@@ -70,7 +70,6 @@ class Referee final : public History {
   std::vector<Order> orders_;
   std::optional<Visit> visit_;
   bool barged_ = false;
-  const Command* last_obeyed_ = nullptr;
   std::size_t annotated_ = 0;  // Findings.
   std::optional<Time> first_checkpoint_;
   Time round_began_ = 0;

@@ -107,6 +107,28 @@ Totals take_stock(const Profile& profile, const View& view, bool shared) {
   return totals;
 }
 
+Margins Sources::refills(const Profile& profile, const View& view) {
+  Margins margins;
+  const std::map<std::string, double> before = std::exchange(amounts_, {});
+  for (int index = 0; const Stock& stock : profile.state.stocks) {
+    for (const Store& store : stock.stores) {
+      if (store.refills == 0) continue;
+      for (const Selection::Item& item : select(full_document(profile.state, view), store.in).items) {
+        Holding holding;
+        add_item(store, item, holding);
+        for (const auto& [kind, amount] : holding) {
+          const double rise =
+              (amounts_[item.pointer] = amount) - (before.contains(item.pointer) ? before.at(item.pointer) : 0);
+          // Its last may have been taken since, and some of the new.
+          if (rise > 0) add_to(margins[{index, kind}], {rise, std::max(rise, store.refills)});
+        }
+      }
+    }
+    ++index;
+  }
+  return margins;
+}
+
 Margins flows_of(const Order& order, const Profile& profile, const Round& round) {
   Margins margins;
   for (const Flow& flow : profile.commands[order.call().command].flows) {

@@ -38,4 +38,14 @@ class StockLedger {
   std::vector<Margins> uncertain_;
 };
 
+// Follows the stores that refill.
+class Sources {
+ public:
+  // What they have gained since the last call.
+  Margins refills(const Profile& profile, const View& view);
+
+ private:
+  std::map<std::string, double> amounts_;  // By each item's pointer.
+};
+
 }  // namespace foulplay

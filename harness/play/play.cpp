@@ -148,7 +148,7 @@ Task Play::perform_seated(const Step& step, std::size_t index) {
   if (step.seat < room_.size && step.as.empty()) lend_eyes(step.like.value_or(step.seat), seat);
   switch (step.action) {
     case Action::drop:
-      co_return co_await depart(seat, step.name == "close" ? Departure::close : Departure::drop);
+      co_return co_await depart(seat, enum_named<Departure>(departure_names, step.name).value_or(Departure::drop));
     case Action::second_login:
       co_return co_await log_in_twice(step, index);
     case Action::wear_down:

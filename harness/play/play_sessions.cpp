@@ -5,7 +5,9 @@
 namespace foulplay {
 
 Task Play::depart(Player& seat, Departure departure) {
-  co_await (departure == Departure::drop ? seat.drop() : seat.leave());
+  co_await (departure == Departure::drop     ? seat.drop()
+            : departure == Departure::logout ? seat.log_out()
+                                             : seat.leave());
   seat.away = had_absence_ = true;
 }
 

@@ -46,6 +46,11 @@ Task Player::leave() {
   link_.reset();
 }
 
+Task Player::log_out() {
+  if (seated() && profile_.logout) transmit(utter(profile_.dialect, adapter(), *profile_.logout, variables()), true);
+  co_await leave();
+}
+
 Task Player::drop() {
   // So that what has been sent is on its way.
   co_await match_.sleep_until(match_.now() + from_ms(1));

@@ -24,6 +24,8 @@ class Player final : public Client {
   // With the variables that the seat has now. Throws BrokeOff or SeatLost.
   Task join(bool small_receive_buffer = false);
   Task leave();
+  // With the profile's message for it, and then a close.
+  Task log_out();
   // With no close frame, as when a cable is pulled.
   Task drop();
 

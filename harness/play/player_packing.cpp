@@ -1,9 +1,24 @@
 // How a player makes up its messages.
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "harness/codec/compose.hpp"
 #include "harness/codec/reading.hpp"
 #include "harness/play/player.hpp"
 
 namespace foulplay {
+namespace {
+
+// Each seat that the call names, as the server spells it.
+void respell_names(const Command& command, const Views& views, json::object& args) {
+  for (const Slot& slot : command.slots) {
+    json::value* name = slot.type == Slot::Type::seat ? args.if_contains(slot.name) : nullptr;
+    for (const View& view : views) {
+      if (name != nullptr && name->is_string() && view.me && boost::iequals(text_of(*name), *view.me)) *name = *view.me;
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<Parcel> Player::pack(const Step& step, std::size_t step_index, Purpose purpose) {
   if (static_cast<double>(session_.next_seq + std::ssize(step.calls)) > profile_.seq.high)
@@ -117,6 +132,7 @@ void Player::classify(Order& order) {
   Invocation& call = *order.invocation;
   call.coalesced = command != nullptr && command->coalesced;
   if (call.ambiguous) return;
+  if (command != nullptr && promises.names_ignore_case) respell_names(*command, match_.views, call.args);
   if (order.seq && *order.seq <= highest_sent_) {
     call.doubt("a sequence number that has been used");
     if (*order.seq <= session_.highest_accepted && promises.replay_refused) call.foul = Foul::stale;

@@ -129,7 +129,8 @@ Call read_call(const Node& node, const Profile& profile) {
 
 Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
   const std::optional<Section> table =
-      node.is_text() ? std::nullopt : std::optional(node.table({"command", "args", "arguments", "by", "wait", "each"}));
+      node.is_text() ? std::nullopt
+                     : std::optional(node.table({"command", "args", "arguments", "by", "wait", "each", "times"}));
   const Command& command =
       profile.commands[(table ? table->at("command") : node).reference(profile.commands, "command")];
   Cue cue{{command.name}};
@@ -138,10 +139,10 @@ Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
   cue.each =
       slot_at(*table, "each", command, [](const Slot& slot) { return slot.type == Slot::Type::seat; }, "a seat slot");
   if (in_setup && !cue.each.empty()) table->at("each").fail("this goes in [[lobby]] or [[play]]");
-  if (const auto wait = table->find("wait")) {
-    if (!in_setup) wait->fail("this goes in a command's `setup`");
-    cue.wait_ms = wait->duration_ms();
+  for (const std::string_view key : {"wait", "times"}) {
+    if (!in_setup && table->find(key)) table->at(key).fail("this goes in a command's `setup`");
   }
+  table->read("wait", cue.wait_ms, &Node::duration_ms);
   if (const auto function = table->find("arguments")) {
     if (!profile.dialect.adapter_command)
       function->fail("this names a function of an adapter's, so it needs [adapter]");
@@ -153,6 +154,12 @@ Cue read_cue(const Node& node, const Profile& profile, bool in_setup) {
     cue.by = read_roles(*by, profile);
   }
   return cue;
+}
+
+void add_to_setup(const Node& node, const Profile& profile, std::vector<Cue>& setup) {
+  const Cue cue = read_cue(node, profile, true);
+  const auto times = node.is_text() ? std::nullopt : Section(node).find("times");
+  setup.insert(setup.end(), times ? times->integer(1, 30) : 1, cue);
 }
 
 void read_commands(const Section& root, const Fields& variables, Profile& profile) {
@@ -169,7 +176,7 @@ void read_commands(const Section& root, const Fields& variables, Profile& profil
     for (const Node& call : table.items_at("setup")) {
       const bool is_workflow = call.is_text() && profile.command_index(call.text()) == none &&
                                index_by_name(profile.workflows, call.text()) != none;
-      is_workflow ? set_up_by_workflow(call, command, profile) : command.setup.push_back(read_cue(call, profile, true));
+      is_workflow ? set_up_by_workflow(call, command, profile) : add_to_setup(call, profile, command.setup);
     }
     if (const auto undoes = table.find("undoes")) command.undo = read_undo(*undoes, profile);
   }

@@ -9,7 +9,7 @@ namespace {
 
 Store read_store(const Node& node, const Profile& profile) {
   if (node.is_text()) return {read_view_pointer(node, profile)};
-  const Section table = node.table({"in", "by", "amount", "kind", "where", "shared"});
+  const Section table = node.table({"in", "by", "amount", "kind", "where", "shared", "refills"});
   Store store{read_view_pointer(table.at("in"), profile)};
   store.by_key = table.find("by") && table.at("by").text() == "key";
   if (!store.by_key) table.read("by", store.by, &Node::pointer);
@@ -17,6 +17,7 @@ Store read_store(const Node& node, const Profile& profile) {
   table.read("kind", store.kind, &Node::text);
   table.read("where", store.where, &Node::pattern);
   table.read("shared", store.shared, &Node::flag);
+  table.read("refills", store.refills, &Node::positive);
   return store;
 }
 
@@ -92,7 +93,7 @@ void read_stocks(const Section& state, Profile& profile) {
     Stock stock{name};
     Node stores = node;
     if (node.is_table() && Section(node).find("stores")) {
-      const Section table = node.table({"stores", "whole", "may_vanish", "most"});
+      const Section table = node.table({"stores", "whole", "may_vanish", "most", "filled_by"});
       stores = table.at("stores");
       table.read("whole", stock.whole, &Node::flag);
       table.read("may_vanish", stock.may_vanish, &Node::flag);
@@ -101,6 +102,16 @@ void read_stocks(const Section& state, Profile& profile) {
     for (const Node& store : stores.items()) stock.stores.push_back(read_store(store, profile));
     if (stock.stores.empty()) stores.fail("expected at least one place where it shows");
     profile.state.stocks.push_back(std::move(stock));
+  }
+}
+
+void read_fillings(const Section& state, Profile& profile) {
+  for (const auto& [name, node] : state.members_at("conserved")) {
+    const auto calls = node.is_table() ? Section(node).find("filled_by") : std::nullopt;
+    if (!calls) continue;
+    Stock& stock = profile.state.stocks[index_by_name(profile.state.stocks, name)];
+    if (!stock.most) calls->fail("this needs `most`");
+    for (const Node& call : calls->items()) add_to_setup(call, profile, stock.filling);
   }
 }
 

@@ -40,7 +40,7 @@ Once read_once(const Node& node, const Command& command, const Profile& profile)
   } else {
     once.per = read_tenure(per, {"turn", "match", "account", "anyone"});
   }
-  if (once.per == Tenure::turn && !profile.state.declared()) per.fail("this needs [turns]");
+  if (once.per == Tenure::turn && !profile.turns) per.fail("this needs [turns]");
   if (!table) return once;
   once.by = slot_at(*table, "by", command);
   once.of = slot_at(*table, "of", command, is_quantity, "a slot that holds one number");

@@ -24,10 +24,11 @@ void read_envelope(const Node& node, Fields variables, Profile& profile) {
 }
 
 void read_message(const Node& node, Fields variables, Profile& profile) {
-  const Section table = node.table({"envelope", "optional", "seq", "ping"});
+  const Section table = node.table({"envelope", "optional", "seq", "ping", "logout"});
   if (const auto envelope = table.find("envelope")) read_envelope(*envelope, variables, profile);
   for (const Node& member : table.items_at("optional")) profile.optional_members.insert(member.pointer());
   table.read("seq", profile.seq, &Node::range);
+  if (const auto logout = table.find("logout")) profile.logout = read_utterance(*logout, variables);
   if (const auto ping = table.find("ping")) {
     variables.insert("n");
     read_template(*ping, variables);
@@ -85,12 +86,13 @@ void read_server_messages(const Section& root, Fields& variables, Profile& profi
 }
 
 void read_turns(const Node& node, Profile& profile) {
-  const Section table = node.table({"current", "pass"});
+  const Section table = node.table({"current", "pass", "limit"});
   if (!profile.state.declared()) table.fail("the turn is read from the state, so this needs [state]");
   const Node current = table.at("current");
   if (profile.state.evented()) current.reference(profile.state.values, "value in state.values");
   profile.turns = {profile.state.evented() ? current.text() : current.pointer()};
   if (const auto pass = table.find("pass")) profile.turns->pass = read_call(*pass, profile);
+  table.read("limit", profile.turns->limit_ms, &Node::duration_ms);
 }
 
 // What follows from the sections together.
@@ -142,7 +144,10 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   if (const auto message = root.find("message")) read_message(*message, variables, profile);
   if (const auto promises = root.find("promises")) read_promises(*promises, variables, profile);
   read_movement_position(root, profile);
+  // Commands ask only whether there are turns; the rest of that section refers to commands.
+  if (root.find("turns")) profile.turns.emplace();
   read_commands(root, variables, profile);
+  if (const auto state = root.find("state")) read_fillings(Section(*state), profile);
   read_movement_command(root, profile);
   read_invariants(root, profile);
   for (const Node& query : root.find("state") ? Section(root.at("state")).items_at("queries") : std::vector<Node>())

@@ -78,9 +78,9 @@ int read_rate(const Node& node, Profile& profile) {
 
 void read_promises(const Node& node, const Fields& variables, Profile& profile) {
   const Section table =
-      node.table({"framing",     "binary",   "malformed", "utf8",        "size",   "rate",  "budget",
-                  "ping",        "abuse",    "acks",      "slow_reader", "replay", "fog",   "order",
-                  "credentials", "takeover", "seats",     "idle",        "errors", "owned", "counts"});
+      node.table({"framing", "binary", "malformed",   "utf8",   "size",   "rate",  "budget",      "ping",
+                  "abuse",   "acks",   "slow_reader", "replay", "fog",    "order", "credentials", "takeover",
+                  "seats",   "idle",   "errors",      "owned",  "counts", "names"});
   Promises& promises = profile.promises;
   table.read("framing", promises.framing, close_only);
   table.read("binary", promises.binary, close_only);
@@ -122,6 +122,8 @@ void read_promises(const Node& node, const Fields& variables, Profile& profile) 
     for (const Node& pointer : counts.at("at").items()) gauges.pointers.push_back(pointer.pointer());
     counts.read("within", gauges.within_ms, &Node::duration_ms);
   }
+  if (const auto names = table.find("names"))
+    promises.names_ignore_case = names->choice({"ignoring-case", "exactly"}) == 0;
   table.read("fog", promises.fog, &Node::flag);
   if (const auto replay = table.find("replay")) promises.replay_refused = replay->choice({"refused"}) == 0;
   if (const auto order = table.find("order")) promises.seat_order = order->choice({"seat-then-seq"}) == 0;

@@ -71,8 +71,8 @@ ScriptStep read_script_step(const Node& node, Fields variables, const Profile& p
 }
 
 void read_room(const Node& node, Profile& profile) {
-  const Section table = node.table(
-      {"create", "join", "leave", "kick", "most", "open", "password", "bans", "roster", "host", "drop", "closes"});
+  const Section table = node.table({"create", "join", "leave", "kick", "most", "open", "password", "bans", "roster",
+                                    "host", "drop", "lingers", "closes"});
   RoomRules& room = *profile.room;
   for (const auto& [key, command] :
        {std::pair("create", &room.create), {"join", &room.join}, {"leave", &room.leave}, {"kick", &room.kick}}) {
@@ -88,6 +88,9 @@ void read_room(const Node& node, Profile& profile) {
   if (const auto roster = table.find("roster")) room.roster = read_view_pointer(*roster, profile);
   if (const auto host = table.find("host")) room.host = read_view_pointer(*host, profile);
   table.read("drop", room.drop_ms, &Node::duration_ms);
+  table.read("lingers", room.lingers, &Node::flag);
+  if (room.lingers && (!room.drop_ms || room.roster.empty()))
+    table.at("lingers").fail("this needs `drop` and `roster`");
   table.read("closes", room.closes, &Node::flag);
   if (room.closes && room.join == none) table.at("closes").fail("this needs `join`");
   if (!room.host.empty() && room.roster.empty()) table.at("host").fail("this needs `roster`");

@@ -23,6 +23,7 @@ void read_stocks(const Section& state, Profile& profile);
 void read_movement_position(const Section& root, Profile& profile);
 // With [workflows], which they and their setups refer to.
 void read_commands(const Section& root, const Fields& variables, Profile& profile);
+void read_fillings(const Section& state, Profile& profile);
 void read_movement_command(const Section& root, Profile& profile);
 void read_invariants(const Section& root, Profile& profile);
 
@@ -61,6 +62,8 @@ Roles read_roles(const Node& node, const Profile& profile);
 Phases read_phases(const Node& node, const Profile& profile);
 // With `in_setup`, `by` is "sender" or "rival"; otherwise it names roles.
 Cue read_cue(const Node& node, const Profile& profile, bool in_setup);
+// As often as its `times` says.
+void add_to_setup(const Node& node, const Profile& profile, std::vector<Cue>& setup);
 void read_keepalive(const Node& node, const Fields& variables, Dialect& dialect);
 // The name of one of the adapter's functions.
 std::string read_function(const Node& node, Dialect& dialect);

@@ -59,9 +59,7 @@ void set_up_by_workflow(const Node& node, Command& command, const Profile& profi
     if (std::max(move->party, sender) > 1) node.fail("a setup has room for two parties");
     const auto& cooldown = profile.commands[move->command].cooldown;
     const Cue cue{move->call, 0, "", move->party == sender ? Cue::Party::sender : Cue::Party::rival,
-                  cooldown && move->times > 1
-                      ? static_cast<int>(cooldown->ms.at(move->call.args).value_or(cooldown->ms.most()))
-                      : 0};
+                  cooldown && move->times > 1 ? cooldown->pause_ms(move->call.args) : 0};
     command.setup.insert(command.setup.end(), move->times, cue);
     if (move + 1 != moves.end()) command.setup.back().wait_ms = (move + 1)->wait_ms;
   }

@@ -99,7 +99,8 @@ TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
                             "command.cooldown",    "command.reach",  "command.undo",     "move.speed",
                             "input.owned",         "view.audience",  "room.leftover",    "economy.conserved",
                             "workflow.terms",      "workflow.order", "workflow.party",   "invariant.always",
-                            "invariant.sometimes", "seat.distinct",  "command.ensures",  "state.kept"};
+                            "invariant.sometimes", "seat.distinct",  "command.ensures",  "state.kept",
+                            "turn.limit",          "room.linger"};
     if (elsewhere.contains(rule.id) || rule.bare) continue;
     EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;
   }

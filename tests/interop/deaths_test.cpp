@@ -26,6 +26,11 @@ TEST(Deaths, OneThatCannotBeTriedAgainSaysThatItIsNotReproducible) {
   EXPECT_EQ(ran->schema_errors(), "");
 }
 
+TEST(Deaths, AServerThatListensBeforeItIsReadyIsNotTakenForDead) {
+  const auto ran = Variant("holdfast listens-before-it-is-ready").run_spawned({"review", "--only", "seat.ownership"});
+  EXPECT_EXIT_CODE(ran, 0);
+}
+
 TEST(Deaths, AServerWithTwentyCrashesGetsItsWholeReview) {
   const auto ran = Variant("holdfast twenty-crashes strike-own-troops").run_spawned({"review"});
   EXPECT_THAT(ran->rules_with("violated"), testing::UnorderedElementsAre("server.alive", "seat.friendly-fire"))

@@ -16,7 +16,7 @@ TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
                         "command.undo",        "economy.conserved", "input.owned",    "invariant.always",
                         "invariant.sometimes", "move.speed",        "room.leftover",  "seat.distinct",
                         "state.kept",          "view.audience",     "workflow.order", "workflow.party",
-                        "workflow.terms"};
+                        "workflow.terms",      "turn.limit",        "room.linger"};
   EXPECT_THAT(ran->rules_with("not applicable"), testing::UnorderedElementsAreArray(of_other_games + of_cheats));
 }
 

@@ -161,6 +161,13 @@ std::vector<Histories> of_what_is_shown() {
   const Story drops = [](Bazaar& b) {
     b.shown({0, 1}, R"("people":["p0","p1"])").round().then(Closure{.seat = 1, .at = from_ms(1100), .excused = true});
   };
+  const auto goes_offline = [](const std::string& people, int ms) {
+    return [=](Skirmish& h) {
+      Bazaar b(h);
+      b.shown({0, 1}, R"("people":["p0","p1"])").round().then(Closure{.seat = 1, .at = h.now, .excused = true});
+      b.shown({0}, R"("people":)" + people).round(ms);
+    };
+  };
   const auto has_power = [](const std::string& power) {
     return [=](Bazaar& b) { b.shown({0}, R"("power":)" + power).round(); };
   };
@@ -174,10 +181,11 @@ std::vector<Histories> of_what_is_shown() {
           "room.leftover", drops, [](Bazaar& b) { b.round(3000); },
           [](Bazaar& b) { b.shown({0}, R"("people":["p0"])").round(3000); },
           [](Bazaar& b) { b.shown({0}, R"("people":null)").round(3000); }),
+      {"room.linger", goes_offline(R"(["p0"])", 10), goes_offline(R"(["p0","p1"])", 10),
+       goes_offline(R"(["p0"])", 9000),
+       boost::replace_first_copy(bazaar_profile, R"(drop = "100ms")", "drop = \"10s\"\nlingers = true")},
       in_the_bazaar("invariant.always", at_once, has_power("21"), has_power("20"), [](Bazaar& b) { b.round(); }),
-      // No History can break it.
-      {"invariant.sometimes", nullptr, [](Skirmish& h) { Bazaar(h).shown({0}, R"("power":10)").round(); },
-       [](Skirmish& h) { Bazaar(h).shown({0}, R"("power":9)").round(); }, bazaar_profile},
+      in_the_bazaar("invariant.sometimes", at_once, has_power("9"), has_power("10"), has_power("null")),
   };
 }
 
@@ -205,7 +213,18 @@ std::vector<Histories> of_what_lasts() {
       show(h, 0, R"("name":)" + name).join(0, Standing::member).check();
     };
   };
-  return {{"seat.distinct", renames("OWL", Skirmish::yes, "OWL"), renames("owl", Skirmish::no("taken"), "fox"),
+  const auto sits_out = [](int rounds, int ms, const std::string& next) {
+    return [=](Skirmish& h) {
+      for (int round = 0; round < rounds; ++round) Bazaar(h).round(ms);
+      show(show(h, 0, R"("turn":)" + next), 1, R"("turn":)" + next).check();
+    };
+  };
+  std::string with_turns = parlour_profile + "[turns]\ncurrent = \"turn\"\nlimit = \"10s\"\n";
+  boost::replace_first(with_turns, R"("ready", "blocked")", R"("ready", "blocked", "turn")");
+  boost::replace_first(with_turns, R"(ready = "/ready")", R"(ready = "/ready", turn = "/turn")");
+  return {{"turn.limit", sits_out(4, 5000, R"("p1")"), sits_out(1, 5000, R"("p0")"), sits_out(2, 20'000, R"("p1")"),
+           with_turns},
+          {"seat.distinct", renames("OWL", Skirmish::yes, "OWL"), renames("owl", Skirmish::no("taken"), "fox"),
            renames("cat", Skirmish::yes, "cat"), parlour_profile},
           {"command.ensures", stakes(Skirmish::yes, "[false,true]"), stakes(Skirmish::yes, "[false,false]"),
            stakes(Skirmish::no("busy"), "null"), parlour_profile},
@@ -253,6 +272,43 @@ TEST(Parlour, AnObeyedCommandWritesWhatTheServerNeverShows) {
   ASSERT_EQ(update.foldings.size(), 1);
   EXPECT_THAT(update.foldings.front().path, ElementsAre("p1"));
   EXPECT_FALSE(read_obeyed(profile.state, "wave", {}, "p0").has_state);
+}
+
+// A hat tree has three, and grows three again once it is bare.
+std::string with_a_source() {
+  std::string text = bazaar_profile + R"([commands.pick]
+    send = '{"t":"pick"}'
+    gain.goods = { kind = "*", transfer = true }
+    accepted = { "/t" = "ok" })";
+  boost::replace_first(text, R"("deal", "people"])", R"("deal", "people", "tree"])");
+  boost::replace_first(text, R"(deal = "/deal")", R"(deal = "/deal", tree = "/tree")");
+  boost::replace_first(
+      text, R"(goods = [{ in = "/bag/*", by = "key" }, "/worn"])",
+      R"(goods = { most = 4, filled_by = [{ command = "pick", times = 4, wait = "1s" }], )"
+      R"(stores = [{ in = "/bag/*", by = "key" }, { in = "/tree", kind = "hat", shared = true, refills = 3 }] })");
+  return text;
+}
+
+TEST(Sources, OneMayRefillButNotGiveItsLastToTwoSeats) {
+  for (const bool twice : {false, true}) {
+    Skirmish h(with_a_source());
+    Bazaar b(h.round());
+    b.shown({0, 1}, R"("tree":3)").round();
+    b.obeyed(0, R"("pick")").shown({0}, R"("bag":{"hat":3})").shown({0, 1}, R"("tree":0)");
+    b.obeyed(1, R"("pick")").shown({1}, twice ? R"("bag":{"hat":3})" : R"("bag":{})").round();
+    b.shown({0, 1}, R"("tree":3)").round().then(Audit{});
+    EXPECT_EQ(h.violated(), twice ? std::set<std::string>{"economy.conserved"} : std::set<std::string>());
+  }
+}
+
+TEST(Sources, ABagIsFilledStepByStepAndItsRivalsOnlyInPart) {
+  const std::vector<Steps> ways = fillings(parse_profile(with_a_source(), "p.toml"));
+  const auto picks_by = [&](int seat) {
+    return std::ranges::count_if(
+        ways.back(), [&](const Step& step) { return step.seat == seat && step.calls == std::vector<Call>{{"pick"}}; });
+  };
+  EXPECT_EQ(picks_by(1), 4);
+  EXPECT_EQ(picks_by(0), 1);
 }
 
 TEST(Parlour, CommandsShareANamedRateAndAFreshSecretIsACredential) {
@@ -343,6 +399,7 @@ TEST(CheatProfile, AMistakeInAKeyGetsItsLineAndCause) {
       {"at_most = 20", "atmost = 20", ":40: always.modest./power.atmost: unknown key"},
       {"gain.goods", "gain.wares", ":52: commands.buy.gain.wares: there is no such balance"},
       {"once = \"account\"", "once = \"day\"", ":57: commands.gift.once: expected one of"},
+      {"once = \"account\"", "once = \"turn\"", ":57: commands.gift.once: this needs [turns]"},
       {"/slots/at/alive", "/slots/to/alive", ":66: commands.zap.requires./slots/to/alive: a pointer into the view"},
       {"of = \"at\"", "of = [1]", ":67: commands.zap.within.of: expected as many coordinates"},
       {"command = \"wear\"", "command = \"don\"", ":75: commands.doff.undoes.command: there is no command"},

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "harness/campaign/bare/breach.hpp"
+#include "harness/campaign/verdicts.hpp"
 #include "tests/support/flaws.hpp"
 #include "tests/support/histories.hpp"
 #include "tests/support/lobby_profile.hpp"
@@ -282,8 +283,16 @@ struct EachOracle : testing::TestWithParam<Histories> {
 };
 
 TEST_P(EachOracle, Fires) {
-  if (GetParam().rule == "invariant.sometimes") GTEST_SKIP() << "It only asks to be reached.";
-  EXPECT_EQ(verdict_on(GetParam().fires), Verdict::violated);
+  if (info(GetParam().rule).goals == nullptr) {
+    EXPECT_EQ(verdict_on(GetParam().fires), Verdict::violated);
+    return;
+  }
+  // One that asks only to be reached fires by keeping the run from passing.
+  RunResult run;
+  gather(run, result_of(GetParam().fires, std::nullopt), {});
+  pass_verdicts(run, parse_profile(GetParam().profile, "p.toml"), {GetParam().rule}, Mode::live, {}, Verdict::held);
+  EXPECT_EQ(run.rules.at(0).verdict, Verdict::inconclusive);
+  EXPECT_THAT(run.rules.at(0).reason, testing::StartsWith("the run never reached "));
 }
 TEST_P(EachOracle, Holds) { EXPECT_EQ(verdict_on(GetParam().holds), Verdict::held); }
 TEST_P(EachOracle, CannotTell) { EXPECT_EQ(verdict_on(GetParam().cannot_tell), Verdict::inconclusive); }

@@ -46,8 +46,6 @@ void probe_price(Script& script, const Command& command, const Amount& cost, con
                    true);
 }
 
-}  // namespace
-
 void probe_affordability(Script& script) {
   for (const Command& command : script.profile.commands) {
     for (const Amount& cost : command.costs) {
@@ -66,4 +64,7 @@ void probe_affordability(Script& script) {
   }
 }
 
+const RegisteredProbes affordability_probes({.derive = probe_affordability, .rank = 140});
+
+}  // namespace
 }  // namespace foulplay

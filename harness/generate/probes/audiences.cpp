@@ -13,22 +13,23 @@ void probe_audience(Script& script, const Command& command) {
     if (takes_a_third(profile, stage)) stage.players = std::max(stage.players, 3);
     script.add_staged("view.audience", command.name, title, std::move(stage), true);
   };
-  std::vector<Scenario> stages{staged_for(profile, command, {})};
-  for (int index = 0; const Phase& phase : profile.phases) {
-    if (is_for(command.during, bit(index++)) && phase.name != stages.front().phase && !phase.alone)
-      stages.push_back(staged_in(profile, &phase, {}));
-  }
   // Any command may be the one that stops a seat's ears, or that takes it out of the audience.
   for (const Command* other : interlopers(profile)) {
     if (command.audience->deaf.tests.empty() && !other->for_members()) continue;
     const Scenario stage = staged_for_both(profile, command, *other, {});
     const Steps there = set_up(*other) + Steps{send({other->name})};
     add("after " + other->name, stage, there);
+    for (const Slot& slot : other->slots) {
+      if (slot.type == Slot::Type::seat && !slot.list && profile.promises.names_ignore_case)
+        add("after " + other->name + " with the name in capitals", stage,
+            set_up(*other) + Steps{send(with(*other, slot, "@their/me|upper"))});
+    }
     if (profile.reconnects && !command.audience->deaf.tests.empty())
       add("after " + other->name + " and a reconnect", stage, there + Steps{check(), act(Action::reconnect)});
   }
   const RoomRules room = profile.room.value_or(RoomRules{});
-  for (const Scenario& stage : stages) {
+  for (const Scenario& stage : legal_stages(profile, command)) {
+    if (stage.players == 1 && stage != staged_for(profile, command, {})) continue;
     add("while others listen", stage, profile.has_rooms() ? Steps{brings("stranger"), brings("neighbour")} : Steps());
     if (command.audience->roles == 0) continue;
     if (room.kick != none) add("after a kick", stage, {send({profile.commands[room.kick].name})});
@@ -62,8 +63,6 @@ void probe_looking(Script& script, const Command& command) {
         true);
 }
 
-}  // namespace
-
 void probe_audiences(Script& script) {
   const Profile& profile = script.profile;
   for (const Command& command : profile.commands) {
@@ -84,4 +83,7 @@ void probe_audiences(Script& script) {
   }
 }
 
+const RegisteredProbes audiences_probes({.derive = probe_audiences, .rank = 110, .cheats = true});
+
+}  // namespace
 }  // namespace foulplay

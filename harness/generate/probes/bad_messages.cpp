@@ -99,8 +99,6 @@ void probe_atomicity(Script& script, const Command& command) {
   script.add_cases("message.atomic", command, "a legal command in a malformed message", steps);
 }
 
-}  // namespace
-
 void probe_bad_messages(Script& script) {
   const Command& command = script.carrier();
   const Step legal = send({command.name});
@@ -119,4 +117,7 @@ void probe_bad_messages(Script& script) {
   probe_atomicity(script, command);
 }
 
+const RegisteredProbes bad_messages_probes({.derive = probe_bad_messages, .rank = 230, .deadly = true});
+
+}  // namespace
 }  // namespace foulplay

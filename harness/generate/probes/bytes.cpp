@@ -20,8 +20,6 @@ void probe_separators(Script& script, const Command& command) {
   }
 }
 
-}  // namespace
-
 void probe_bytes(Script& script) {
   constexpr std::size_t longest_tried = 64;
   const Profile& profile = script.profile;
@@ -50,4 +48,7 @@ void probe_bytes(Script& script) {
   }
 }
 
+const RegisteredProbes bytes_probes({.derive = probe_bytes, .rank = 250, .deadly = true});
+
+}  // namespace
 }  // namespace foulplay

@@ -51,8 +51,6 @@ void probe_ways_past(Script& script, const Command& command) {
                       staged_for(profile, command, {played_as(send({command.name}), "neighbour"), check()}), true);
 }
 
-}  // namespace
-
 // What fails a condition is known only in play: some arguments may, or any once the command has been used.
 void probe_conditions(Script& script) {
   for (const Command& command : script.profile.commands) {
@@ -75,4 +73,7 @@ void probe_conditions(Script& script) {
   }
 }
 
+const RegisteredProbes conditions_probes({.derive = probe_conditions, .rank = 220});
+
+}  // namespace
 }  // namespace foulplay

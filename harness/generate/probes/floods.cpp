@@ -78,8 +78,6 @@ void probe_heavy_bursts(Script& script) {
   }
 }
 
-}  // namespace
-
 void probe_floods(Script& script) {
   const Profile& profile = script.profile;
   if (profile.promises.ping_limit != none) {
@@ -97,4 +95,7 @@ void probe_floods(Script& script) {
   probe_heavy_bursts(script);
 }
 
+const RegisteredProbes floods_probes({.derive = probe_floods, .rank = 20});
+
+}  // namespace
 }  // namespace foulplay

@@ -2,7 +2,7 @@
 
 #include "harness/generate/script.hpp"
 
-// Goods: more than one has, kinds that a route must not take, two routes at once, and what is put on and taken off.
+// Goods: more than one has, kinds that a route must not take, and two routes at once.
 namespace foulplay {
 namespace {
 
@@ -18,14 +18,6 @@ Fields kinds_on_offer(const Profile& profile) {
     }
   }
   kinds.erase(std::string(any_kind));
-  return kinds;
-}
-
-// The kinds that the slot is declared to take.
-json::array kinds_for(const Slot& slot) {
-  json::array kinds = slot.choices;
-  for (const Pattern::Clause& clause : slot.where.clauses)
-    kinds.insert(kinds.end(), clause.any_of.begin(), clause.any_of.end());
   return kinds;
 }
 
@@ -140,55 +132,6 @@ void probe_shortages(Script& script, const Command& command) {
   }
 }
 
-// For each stock that has a `most`, the first command that brings as much of it as a slot says.
-std::vector<std::pair<const Command*, const Slot*>> fillers(const Profile& profile) {
-  std::vector<std::pair<const Command*, const Slot*>> found;
-  std::set<int> filled;
-  for (const Command& command : profile.commands) {
-    for (const Flow& flow : command.flows) {
-      if (flow.gain && flow.stock != none && profile.state.stocks[flow.stock].most && !flow.amount.times.empty() &&
-          command.setup.empty() && filled.insert(flow.stock).second)
-        found.emplace_back(&command, command.slot(flow.amount.times));
-    }
-  }
-  return found;
-}
-
-Steps fill_with(const Command& filler, const Slot& amount, int seat, int offset) {
-  return {pinned(send(with(filler, amount, json::string(fmt::format("@fits/{}", offset)))), seat), check()};
-}
-
-// Every route by which goods come is tried on a seat that has no room for more.
-void probe_capacity(Script& script, const Command& filler, const Slot& amount) {
-  const Profile& profile = script.profile;
-  const auto fill = [&](int seat, int offset) { return fill_with(filler, amount, seat, offset); };
-  script.add("economy.conserved", filler.name, "one more than fits",
-             set_up(filler) + Steps{send({filler.name}), check()} + fill(0, 1) + fill(0, 1) + fill(0, 1), true);
-  const Steps full = filling_up(profile);
-  for (const Command* other : interlopers(profile)) {
-    if (other->flows.empty() && other->setup.empty()) continue;
-    const auto add = [&](std::string_view title, const Steps& steps) {
-      script.add_staged("economy.conserved", other->name, title,
-                        staged_for_both(profile, *other, filler, set_up(*other) + steps + Steps{check()}), true);
-    };
-    add("with no room for more", full + Steps{send({other->name})});
-    // What comes later needs its room kept for it.
-    if (other->takes_ms > 0)
-      add("and its room is taken meanwhile",
-          fill(0, -5) + Steps{send({other->name}), check()} + fill(0, 0) + fill(0, 0));
-    add("several at once, with little room",
-        fill(0, -4) + fill(0, -4) + Steps{together(std::vector<Call>(3, {other->name}))});
-  }
-  for (const Workflow& workflow : profile.workflows) {
-    const std::size_t last = workflow.moves.size() - 1;
-    script.add_staged(
-        "economy.conserved", "", workflow.name + ", with no room for more",
-        staged_for(profile, workflow,
-                   steps_of(profile, workflow, 0, last) + full + steps_of(profile, workflow, last, last + 1)),
-        true);
-  }
-}
-
 // How a pot is shared out depends on how many play and on how the game ends, so it is played to its end, often.
 void probe_whole_games(Script& script, const Command& move) {
   const Profile& profile = script.profile;
@@ -202,47 +145,8 @@ void probe_whole_games(Script& script, const Command& move) {
   }
 }
 
-void probe_undo(Script& script, const Command& undoer) {
-  const Profile& profile = script.profile;
-  const Command& doer = profile.commands[undoer.undo->command];
-  const auto nth_way = [&](int nth) {
-    Call call{doer.name};
-    for (const Slot& slot : doer.slots) {
-      if (!slot.numeric()) call.args[slot.name] = holding(profile, doer, slot, legal_item(profile, doer, slot, nth));
-    }
-    return Steps{send(call), check()};
-  };
-  const Steps undo{send({undoer.name}), check()};
-  const Steps relog = profile.reconnects ? Steps{act(Action::reconnect), check()} : Steps();
-  std::vector<std::pair<Steps, Steps>> stocked{{{}, nth_way(0)}};
-  for (const Slot& slot : doer.slots) {
-    for (const json::value& kind : kinds_for(slot)) {
-      if (const Steps steps = acquiring(profile, text_of(kind)); !steps.empty())
-        stocked.emplace_back(steps, slot.names_entity() ? nth_way(1) : Steps{send(with(doer, slot, kind)), check()});
-    }
-  }
-  for (const auto& [prelude, other] : stocked) {
-    for (const Steps& order :
-         {other + undo + other + undo, nth_way(0) + other + undo + undo, other + nth_way(0) + nth_way(0) + undo + undo,
-          other + nth_way(1) + undo + undo + undo, other + relog + undo + relog})
-      script.add_staged("command.undo", undoer.name, "in turn with " + doer.name,
-                        staged_for_both(profile, doer, undoer, prelude + set_up(doer) + order), true);
-  }
-}
-
-}  // namespace
-
-Steps filling_up(const Profile& profile) {
-  Steps steps;
-  for (const auto& [filler, amount] : fillers(profile)) {
-    for (const int seat : {0, 0, 1, 1}) steps = steps + fill_with(*filler, *amount, seat, 0);
-  }
-  return steps;
-}
-
 void probe_goods(Script& script) {
   const Fields kinds = kinds_on_offer(script.profile);
-  for (const auto& [filler, amount] : fillers(script.profile)) probe_capacity(script, *filler, *amount);
   for (const Command& command : script.profile.commands) {
     for (const Slot& slot : command.slots) {
       if (!slot.names_entity()) probe_forbidden_kinds(script, command, slot, kinds);
@@ -250,8 +154,10 @@ void probe_goods(Script& script) {
     if (!command.flows.empty() && !script.profile.state.stocks.empty()) probe_spending(script, command);
     probe_shortages(script, command);
     probe_whole_games(script, command);
-    if (command.undo) probe_undo(script, command);
   }
 }
 
+const RegisteredProbes goods_probes({.derive = probe_goods, .rank = 90, .cheats = true});
+
+}  // namespace
 }  // namespace foulplay

@@ -43,16 +43,6 @@ void add_fields(const json::value& shape, std::vector<Claim>& claims) {
   });
 }
 
-}  // namespace
-
-std::vector<Claim> identity_claims(const Script& script, const Command& command) {
-  const json::value shape = script.message_shape(command);
-  std::vector<Claim> claims;
-  add_swaps(script.profile, shape, claims);
-  add_fields(shape, claims);
-  return claims;
-}
-
 void probe_identity(Script& script) {
   for (const Command& command : script.profile.commands) {
     const std::vector<Claim> claims = identity_claims(script, command);
@@ -70,6 +60,18 @@ void probe_identity(Script& script) {
       }
     }
   }
+}
+
+const RegisteredProbes identity_probes({.derive = probe_identity, .rank = 200});
+
+}  // namespace
+
+std::vector<Claim> identity_claims(const Script& script, const Command& command) {
+  const json::value shape = script.message_shape(command);
+  std::vector<Claim> claims;
+  add_swaps(script.profile, shape, claims);
+  add_fields(shape, claims);
+  return claims;
 }
 
 }  // namespace foulplay

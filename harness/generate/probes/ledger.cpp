@@ -129,8 +129,6 @@ void probe_exhaustion(Script& script, const Command& command) {
   }
 }
 
-}  // namespace
-
 void probe_ledger(Script& script) {
   for (const Command& command : script.profile.commands) {
     probe_exhaustion(script, command);
@@ -145,4 +143,7 @@ void probe_ledger(Script& script) {
   }
 }
 
+const RegisteredProbes ledger_probes({.derive = probe_ledger, .rank = 130});
+
+}  // namespace
 }  // namespace foulplay

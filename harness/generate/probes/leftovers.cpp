@@ -14,10 +14,11 @@ std::vector<std::pair<std::string, Steps>> departures(const Profile& profile, in
   if (room.leave != none)
     ways.emplace_back(
         "leaves", Steps{pinned(send({profile.commands[room.leave].name}), seat), check(), wait(settling_ms), check()});
-  for (const std::string name : {"drop", "close"}) {
+  for (const std::string name : {"drop", "close", "logout"}) {
     const Step going{.action = Action::drop, .name = name};
-    if (room.drop_ms)
-      ways.emplace_back(name + 's', Steps{pinned(going, seat), check(), wait(*room.drop_ms + settling_ms), check()});
+    if (room.drop_ms && (name != "logout" || profile.logout))
+      ways.emplace_back(name == "logout" ? "logs out" : name + 's',
+                        Steps{pinned(going, seat), check(), wait(*room.drop_ms + settling_ms), check()});
   }
   return ways;
 }
@@ -56,12 +57,11 @@ void probe_goings(Script& script, const Phase* phase) {
   }
 }
 
-}  // namespace
-
 void probe_leftovers(Script& script) {
   const Profile& profile = script.profile;
   for (const std::string_view departure : departure_names) {
-    if (profile.promises.gauges && (departure != "leave" || (profile.room && profile.room->leave != none)))
+    if (profile.promises.gauges && (departure != "logout" || profile.logout) &&
+        (departure != "leave" || (profile.room && profile.room->leave != none)))
       script.add_staged("room.leftover", "", "a room fills, and empties by " + std::string(departure),
                         staged_in(profile, nullptr, {{.action = Action::census, .name = std::string(departure)}}),
                         true);
@@ -73,4 +73,7 @@ void probe_leftovers(Script& script) {
   if (profile.phases.empty()) probe_goings(script, nullptr);
 }
 
+const RegisteredProbes leftovers_probes({.derive = probe_leftovers, .rank = 70, .cheats = true});
+
+}  // namespace
 }  // namespace foulplay

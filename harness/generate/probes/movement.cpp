@@ -60,8 +60,6 @@ void probe_speed(Script& script, const Movement& movement) {
   for (const bool far : {false, true}) add("to the edge", {send(to_an_edge(script.profile, command, far)), check()});
 }
 
-}  // namespace
-
 void probe_movement(Script& script) {
   const auto& movement = script.profile.movement;
   if (movement && movement->command != none) probe_speed(script, *movement);
@@ -70,4 +68,7 @@ void probe_movement(Script& script) {
   }
 }
 
+const RegisteredProbes movement_probes({.derive = probe_movement, .rank = 40, .cheats = true});
+
+}  // namespace
 }  // namespace foulplay

@@ -60,8 +60,6 @@ void probe_keeping(Script& script, const Command& command) {
   }
 }
 
-}  // namespace
-
 void probe_outcomes(Script& script) {
   for (int index = 0; const Command& command : script.profile.commands) {
     if (!command.outcome.tests.empty()) probe_ensures(script, command);
@@ -71,4 +69,7 @@ void probe_outcomes(Script& script) {
   }
 }
 
+const RegisteredProbes outcomes_probes({.derive = probe_outcomes, .rank = 240, .cheats = true});
+
+}  // namespace
 }  // namespace foulplay

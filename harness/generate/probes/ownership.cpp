@@ -21,8 +21,6 @@ std::vector<json::value> placements(const Profile& profile, const Command& comma
   return values;
 }
 
-}  // namespace
-
 void probe_ownership(Script& script) {
   const Profile& profile = script.profile;
   for (const Command& command : profile.commands) {
@@ -47,4 +45,7 @@ void probe_ownership(Script& script) {
   }
 }
 
+const RegisteredProbes ownership_probes({.derive = probe_ownership, .rank = 150});
+
+}  // namespace
 }  // namespace foulplay

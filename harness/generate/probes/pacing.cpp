@@ -85,12 +85,13 @@ void probe_slow_reader(Script& script) {
   script.add("flow.slow-reader", "", "a seat that stops reading", Steps{act(Action::stop_reading)} + noise + rest);
 }
 
-}  // namespace
-
 void probe_pacing(Script& script) {
   probe_slow_reader(script);
   probe_good_conduct(script);
   probe_rates(script);
 }
 
+const RegisteredProbes pacing_probes({.derive = probe_pacing, .rank = 10});
+
+}  // namespace
 }  // namespace foulplay

@@ -36,8 +36,6 @@ std::vector<Edit> plant(const Script& script, const Command& command, const json
   return edits;
 }
 
-}  // namespace
-
 void probe_planted_fields(Script& script) {
   const Profile& profile = script.profile;
   if (profile.promises.strict_schema || profile.dialect.lossy()) return;
@@ -67,4 +65,7 @@ void probe_planted_fields(Script& script) {
   }
 }
 
+const RegisteredProbes planted_fields_probes({.derive = probe_planted_fields, .rank = 120});
+
+}  // namespace
 }  // namespace foulplay

@@ -105,8 +105,6 @@ Steps at_the_edges(const Profile& profile, const Command& command, const Slot& s
   return steps;
 }
 
-}  // namespace
-
 void probe_ranges(Script& script) {
   for (const Command& command : script.profile.commands) {
     for (const Slot& slot : command.slots) {
@@ -119,4 +117,7 @@ void probe_ranges(Script& script) {
   }
 }
 
+const RegisteredProbes ranges_probes({.derive = probe_ranges, .rank = 210});
+
+}  // namespace
 }  // namespace foulplay

@@ -177,8 +177,6 @@ void probe_excess(Script& script, const Command& command) {
                set_up(command) + Steps{send({command.name}), check(), repeat(2, std::max(most, 6) + 1)}, true);
 }
 
-}  // namespace
-
 void probe_repeats(Script& script) {
   for (const Command& command : script.profile.commands) {
     if (command.once) probe_once(script, command, *command.once);
@@ -195,4 +193,7 @@ void probe_repeats(Script& script) {
   }
 }
 
+const RegisteredProbes repeats_probes({.derive = probe_repeats, .rank = 30, .cheats = true});
+
+}  // namespace
 }  // namespace foulplay

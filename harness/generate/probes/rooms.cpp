@@ -35,15 +35,6 @@ Step claiming_the_role(const Script& script, const Command& command) {
 }
 
 // Where its twin is played, and in each other phase that it is for.
-std::vector<Scenario> legal_stages(const Profile& profile, const Command& command) {
-  std::vector<Scenario> stages{staged_for(profile, command, {})};
-  for (int index = 0; const Phase& phase : profile.phases) {
-    if (is_for(command.during, bit(index++)) && phase.name != stages.front().phase)
-      stages.push_back(staged_in(profile, &phase, {}));
-  }
-  return stages;
-}
-
 void add_at(Script& script, Rule rule, const Command& command, const std::string& title, Scenario stage,
             const Steps& steps) {
   stage.steps = set_up(command) + steps;
@@ -243,8 +234,6 @@ void probe_admission(Script& script, const RoomRules& room) {
   }
 }
 
-}  // namespace
-
 void probe_rooms(Script& script) {
   const Profile& profile = script.profile;
   if (!profile.has_rooms()) return;
@@ -266,4 +255,7 @@ void probe_rooms(Script& script) {
     script.add_staged("view.hidden", "", "legal play up to " + phase.name, staged_in(profile, &phase, {check()}), true);
 }
 
+const RegisteredProbes rooms_probes({.derive = probe_rooms, .rank = 170});
+
+}  // namespace
 }  // namespace foulplay

@@ -56,8 +56,6 @@ void probe_friendly_fire(Script& script, const Command& command) {
   }
 }
 
-}  // namespace
-
 void probe_seats(Script& script) {
   probe_credentials(script);
   script.add("seat.takeover", "", "a second connection to a seat", {act(Action::take_over), check()});
@@ -68,4 +66,7 @@ void probe_seats(Script& script) {
   }
 }
 
+const RegisteredProbes seats_probes({.derive = probe_seats, .rank = 160});
+
+}  // namespace
 }  // namespace foulplay

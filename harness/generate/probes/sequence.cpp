@@ -49,8 +49,6 @@ void probe_sequence(Script& script, const Command& command) {
   }
 }
 
-}  // namespace
-
 void probe_sequences(Script& script) {
   for (const Command& command : script.profile.commands) probe_sequence(script, command);
   for (const Named& balance : script.profile.state.balances) {
@@ -59,4 +57,7 @@ void probe_sequences(Script& script) {
   }
 }
 
+const RegisteredProbes sequences_probes({.derive = probe_sequences, .rank = 190});
+
+}  // namespace
 }  // namespace foulplay

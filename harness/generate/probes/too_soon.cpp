@@ -1,6 +1,7 @@
 #include "harness/generate/script.hpp"
 
 namespace foulplay {
+namespace {
 
 // Handlers tend to assume the player that a later step of the joining makes. A newcomer sends each command in place of
 // each greeting that is the client's to send, and in place of the lobby.
@@ -16,4 +17,7 @@ void probe_too_soon(Script& script) {
   }
 }
 
+const RegisteredProbes too_soon_probes({.derive = probe_too_soon, .rank = 260, .deadly = true});
+
+}  // namespace
 }  // namespace foulplay

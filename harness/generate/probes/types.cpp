@@ -126,8 +126,6 @@ void probe_edges_in_time(Script& script, const Command& command) {
   }
 }
 
-}  // namespace
-
 void probe_types(Script& script) {
   for (const Command& command : script.profile.commands) {
     if (script.profile.dialect.numbered) {
@@ -145,4 +143,7 @@ void probe_types(Script& script) {
   }
 }
 
+const RegisteredProbes types_probes({.derive = probe_types, .rank = 270});
+
+}  // namespace
 }  // namespace foulplay

@@ -24,8 +24,6 @@ void probe_private_balance(Script& script, const Named& balance, const Steps& on
   script.add("view.hidden", "", "spending " + balance.name + " while others watch", steps, true);
 }
 
-}  // namespace
-
 void probe_views(Script& script) {
   const Profile& profile = script.profile;
   Steps onlookers;
@@ -44,4 +42,7 @@ void probe_views(Script& script) {
   }
 }
 
+const RegisteredProbes views_probes({.derive = probe_views, .rank = 180});
+
+}  // namespace
 }  // namespace foulplay

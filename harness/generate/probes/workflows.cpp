@@ -25,7 +25,11 @@ Step step_of(const Profile& profile, const Move& move) {
 class WorkflowProbes {
  public:
   WorkflowProbes(Script& script, const Workflow& workflow)
-      : script_(script), profile_(script.profile), workflow_(workflow), size_(workflow.moves.size()) {
+      : script_(script),
+        profile_(script.profile),
+        workflow_(workflow),
+        size_(workflow.moves.size()),
+        fillings_(fillings(profile_)) {
     for (const Rule rule : {"workflow.party", "workflow.order", "workflow.terms", "economy.conserved"})
       rule_ = why_not_applicable(rule, profile_, Mode::live).empty() ? rule : rule_;
   }
@@ -135,10 +139,10 @@ class WorkflowProbes {
     for (const Call& call : other_values(index)) {
       const Steps other{pinned(send(call), move(index).party), check()};
       add(index, "with other values", until(index) + other + from(index + 1));
-      if (const Steps full = filling_up(profile_); !full.empty() && index + 1 < size_)
+      if (index + 1 == size_) continue;
+      for (const Steps& full : fillings_)
         add(index, "with other values, and no room for more", full + until(index) + other + from(index + 1));
-      if (index + 1 < size_)
-        add(index, "changed before the last step", until(size_ - 1) + other + Steps{step(size_ - 1), check()});
+      add(index, "changed before the last step", until(size_ - 1) + other + Steps{step(size_ - 1), check()});
     }
     // What is no number passes every later comparison, and may show only when the deal closes.
     for (const Slot& slot : command(index).slots) {
@@ -226,8 +230,15 @@ class WorkflowProbes {
   const Profile& profile_;
   const Workflow& workflow_;
   std::size_t size_;
+  std::vector<Steps> fillings_;
   Rule rule_ = "server.alive";
 };
+
+void probe_workflows(Script& script) {
+  for (const Workflow& workflow : script.profile.workflows) WorkflowProbes(script, workflow).derive();
+}
+
+const RegisteredProbes workflows_probes({.derive = probe_workflows, .rank = 80, .cheats = true});
 
 }  // namespace
 
@@ -237,10 +248,8 @@ Steps steps_of(const Profile& profile, const Workflow& workflow, std::size_t fir
     const Move& move = workflow.moves[index];
     const auto& cooldown = profile.commands[move.command].cooldown;
     for (int turn = 0; turn < move.times; ++turn) {
-      const double wait_ms = turn == 0  ? move.wait_ms
-                             : cooldown ? cooldown->ms.at(move.call.args).value_or(cooldown->ms.most())
-                                        : 0;
-      if (wait_ms > 0) steps.insert(steps.end(), {wait(static_cast<std::int64_t>(wait_ms)), check()});
+      const int wait_ms = turn == 0 ? move.wait_ms : cooldown ? cooldown->pause_ms(move.call.args) : 0;
+      if (wait_ms > 0) steps.insert(steps.end(), {wait(wait_ms), check()});
       steps.insert(steps.end(), {step_of(profile, move), check()});
     }
   }
@@ -263,10 +272,6 @@ Scenario legal_way_through(const Profile& profile, const Workflow& workflow) {
   Scenario scenario = staged_for(profile, workflow, steps_of(profile, workflow, 0, workflow.moves.size()));
   scenario.title = "workflow " + workflow.name;
   return scenario;
-}
-
-void probe_workflows(Script& script) {
-  for (const Workflow& workflow : script.profile.workflows) WorkflowProbes(script, workflow).derive();
 }
 
 }  // namespace foulplay

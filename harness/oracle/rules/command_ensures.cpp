@@ -34,6 +34,7 @@ const RegisteredRule<CommandEnsures> command_ensures({
     .applies = [](const Profile& profile, Mode) -> bool {
       return any_command(profile, [](const Command& command) { return !command.outcome.tests.empty(); });
     },
+    .rests_on_a_view = true,
 });
 
 }  // namespace

@@ -28,6 +28,7 @@ const RegisteredRule<CommandRequires> command_requires({
     .applies = [](const Profile& profile, Mode) -> bool {
       return any_command(profile, std::mem_fn(&Command::is_conditional));
     },
+    .rests_on_a_view = true,
 });
 
 }  // namespace

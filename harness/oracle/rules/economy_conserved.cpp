@@ -33,6 +33,7 @@ class EconomyConserved : public Oracle {
     }
     const Totals before = std::exchange(changes_, changes_so_far());
     const bool scripted = !round.orders.empty() && round.orders.front().message->scripted;
+    if (Margins refills = note_refills(); !scripted) ledger_.post(std::move(refills), true);
     for (const Order& order : scripted ? std::span<const Order>() : round.orders)
       post(round, order, before != changes_);
     // The script is not on trial, and may deal out anything.
@@ -53,6 +54,7 @@ class EconomyConserved : public Oracle {
     disturbed_ |= audit.after_relog;
     if (blind_ || !suspect_ || reported_) return;
     check_amounts(*suspect_);
+    ledger_.post(note_refills(), true);
     const auto found = ledger_.reconcile(changes_so_far(), leaky(), true);
     if (!found) return static_cast<void>(tested(suspect_->call().command));
     const Stock& stock = profile().state.stocks[found->what.stock];
@@ -78,13 +80,12 @@ class EconomyConserved : public Oracle {
     return closer != round.orders.end() ? *closer : round.suspect != nullptr ? *round.suspect : round.orders.back();
   }
 
-  // Income shows in hand. Any other store may have a clock of its own, and still only pass things on.
-  bool drifts(const Stock& stock) const { return profile().state.drifts.contains(top_field(stock.stores.front().in)); }
-
   // No outcome of the orders could explain those stocks, so they are kept out of the ledger.
   template <class ByKind>
   ByKind without_income(ByKind amounts) const {
-    std::erase_if(amounts, [&](const auto& entry) { return drifts(profile().state.stocks[entry.first.stock]); });
+    std::erase_if(amounts, [&](const auto& entry) {
+      return profile().state.is_income(profile().state.stocks[entry.first.stock]);
+    });
     return amounts;
   }
 
@@ -108,19 +109,28 @@ class EconomyConserved : public Oracle {
     for (const auto& [what, amount] : take_stock(profile(), context().views.at(seat), false)) opening_[what] += amount;
     for (const auto& [what, amount] : is_first ? take_stock(profile(), context().views.at(seat), true) : Totals())
       opening_[what] += amount;
+    if (is_first) note_refills();
   }
+
+  // The one by which what is the room's is counted.
+  const View* rooms_view() const {
+    for (int seat = 0; seat < seat_count; ++seat) {
+      if (counted_[seat] && context().views.at(seat).standing == Standing::member) return &context().views.at(seat);
+    }
+    return nullptr;
+  }
+
+  Margins note_refills() { return rooms_view() == nullptr ? Margins() : sources_.refills(profile(), *rooms_view()); }
 
   Totals changes_so_far() const {
     Totals changes;
     for (const auto& [what, amount] : opening_) changes[what] = -amount;
-    std::optional<Totals> the_rooms;
     for (int seat = 0; seat < seat_count; ++seat) {
-      const View& view = context().views.at(seat);
       if (!counted_[seat]) continue;
-      for (const auto& [what, amount] : take_stock(profile(), view, false)) changes[what] += amount;
-      if (!the_rooms && view.standing == Standing::member) the_rooms = take_stock(profile(), view, true);
+      for (const auto& [what, amount] : take_stock(profile(), context().views.at(seat), false)) changes[what] += amount;
     }
-    for (const auto& [what, amount] : the_rooms.value_or(Totals())) changes[what] += amount;
+    for (const auto& [what, amount] : rooms_view() == nullptr ? Totals() : take_stock(profile(), *rooms_view(), true))
+      changes[what] += amount;
     return without_income(std::move(changes));
   }
 
@@ -137,11 +147,12 @@ class EconomyConserved : public Oracle {
                 (call.command == none ? any_command(profile(), pays_later) : pays_later(command_of(order)));
       return;
     }
+    // One who may be in another room draws on sources that we do not see.
+    blind_ |= (round.disturbed || context().views.at(order.seat()).standing != Standing::member) &&
+              profile().draws_on_a_source(command_of(order));
     if (obeyed(order) && !command_of(order).flows.empty()) signs_.merge(harm_in(order, profile()));
-    // Another command of the round, or an income, may send the same messages and make the same changes as this one.
-    const auto is_income = [&](const Stock& stock) { return drifts(stock); };
-    const bool sure =
-        order.answered || (round.lone() != nullptr && std::ranges::none_of(profile().state.stocks, is_income));
+    // Another command of the round may send the same messages and make the same changes as this one.
+    const bool sure = order.answered || round.lone() != nullptr;
     ledger_.post(without_income(flows_of(order, profile(), round)), obeyed(order) && !call.doubtful && sure);
   }
 
@@ -192,6 +203,7 @@ class EconomyConserved : public Oracle {
   Totals opening_;
   Totals changes_;
   StockLedger ledger_;
+  Sources sources_;
   Fields signs_;  // The patterns that the ledger has taken for a yes.
   std::optional<Order> suspect_;
   std::optional<EntityKey> doubled_;

@@ -30,6 +30,7 @@ const RegisteredRule<FlowSlowReader> flow_slow_reader({
     .needs = "it needs promises.slow_reader",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.promises.slow_reader.has_value(); },
     .kinship = Kinship::central,
+    .slow = true,
 });
 
 }  // namespace

@@ -24,6 +24,7 @@ const RegisteredRule<InputRange> input_range({
              any_slot(profile, [](const Slot& slot) { return !slot.lenient && slot.has_range(); });
     },
     .hinges_on_wire = true,
+    .may_kill = true,
 });
 
 }  // namespace

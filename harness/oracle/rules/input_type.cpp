@@ -28,6 +28,7 @@ const RegisteredRule<InputType> input_type({
     .needs = "it needs [state]",
     .applies = [](const Profile& profile, Mode) -> bool { return profile.state.declared(); },
     .hinges_on_wire = true,
+    .may_kill = true,
 });
 
 }  // namespace

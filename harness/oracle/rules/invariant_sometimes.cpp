@@ -41,6 +41,12 @@ const RegisteredRule<InvariantSometimes> invariant_sometimes({
     .needs = "it needs [sometimes]",
     .applies = [](const Profile& profile, Mode) -> bool { return !profile.sometimes.empty(); },
     .borrows = {every_quick_rule},
+    .goals =
+        [](const Profile& profile) {
+          Fields names;
+          for (const Invariant& invariant : profile.sometimes) names.insert(invariant.name);
+          return names;
+        },
 });
 
 }  // namespace

@@ -29,10 +29,9 @@ class RoomAdmission : public Oracle {
 
   void count_members(const Round& round) {
     const Views& views = *round.after;
-    const Selection listed = select(full_document(profile().state, views.front()), rules().roster);
+    const Fields listed = names_at(profile().state, views.front(), rules().roster);
     const auto members = std::ranges::count_if(views, [&](const View& view) {
-      const auto is_it = [&](const Selection::Item& item) { return text_of(*item.value) == view.me; };
-      return (&view == &views.front() || view.cast == profile().cast_of(1)) && std::ranges::any_of(listed.items, is_it);
+      return (&view == &views.front() || view.cast == profile().cast_of(1)) && view.me && listed.contains(*view.me);
     });
     if (members > rules().most)
       violated({round.suspect == nullptr ? nullptr : round.suspect->message.get(), none, "full",

@@ -101,9 +101,7 @@ class RoomLeftover : public Oracle {
     for (int seat = 0; seat < max_players; ++seat) {
       if (!kept_[seat] && !returned_[seat]) continue;
       const View& view = context().views.at(seat);
-      const bool listed =
-          std::ranges::any_of(select(full_document(profile().state, view), rules().roster).items,
-                              [&](const Selection::Item& item) { return text_of(*item.value) == view.me; });
+      const bool listed = view.me && names_at(profile().state, view, rules().roster).contains(*view.me);
       // With others gone too, the room itself may have been closed.
       if (kept_[seat] && !listed && gone_.empty())
         violated({nullptr, none, "the seat of one who came back", "one who is back in time stays a member",
@@ -122,18 +120,12 @@ class RoomLeftover : public Oracle {
 
   void judge_roster(const Round& round, int witness) {
     const View& view = context().views.at(witness);
-    const json::value& document = full_document(profile().state, view);
-    const auto names_at = [&](const std::string& pointer) {
-      Fields names;
-      for (const Selection::Item& item : select(document, pointer).items) names.insert(text_of(*item.value));
-      return names;
-    };
-    const Fields roster = names_at(rules().roster);
+    const Fields roster = names_at(profile().state, view, rules().roster);
     if (!view.me || !roster.contains(*view.me)) return;
     for (const auto& [seat, going] : gone_) {
       const auto& name = context().views.at(seat).me;
       if (round.ended_at < going.due || !name || context().views.at(seat).standing == Standing::neighbour) continue;
-      const Fields hosts = rules().host.empty() ? Fields() : names_at(rules().host);
+      const Fields hosts = rules().host.empty() ? Fields() : names_at(profile().state, view, rules().host);
       const std::string shown = fmt::format("{} {}, and {} is shown ", seat_name(seat), going.how, seat_name(witness));
       if (roster.contains(*name)) {
         violated({nullptr, none, "the seat of one who " + going.how, "one who has gone is no member",

@@ -38,6 +38,7 @@ const RegisteredRule<RoomMember> room_member({
         return command.for_members() && (profile.state.declared() || command.announced);
       });
     },
+    .may_kill = true,
 });
 
 }  // namespace

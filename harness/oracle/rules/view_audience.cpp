@@ -41,9 +41,7 @@ class ViewAudience : public Oracle {
 
  private:
   bool is_listed(const View& view, const std::string& name) const {
-    const json::value& document = full_document(profile().state, view);
-    return std::ranges::any_of(select(document, profile().room->roster).items,
-                               [&](const Selection::Item& item) { return text_of(*item.value) == name; });
+    return names_at(profile().state, view, profile().room->roster).contains(name);
   }
 
   // Why it must not hear the order; empty if it may, or if that is not known.

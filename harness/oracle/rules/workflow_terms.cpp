@@ -69,8 +69,7 @@ class WorkflowTerms : public Oracle {
     }
     const json::value& document = full_document(profile().state, view);
     for (const Stock& stock : profile().state.stocks) {
-      if (on_its_way_.contains(stock.name) || profile().state.drifts.contains(top_field(stock.stores.front().in)))
-        continue;
+      if (on_its_way_.contains(stock.name) || profile().state.is_income(stock)) continue;
       for (const auto& [kind, amount] : in_hand(stock, document)) all[stock.name + '/' + kind] = amount;
     }
     return all;

@@ -54,6 +54,13 @@ module.exports = {
   "a-late-handler-throws": {
     edit: ["gift(room, player, { to, gold }) {", "gift(room, player, { to, gold }) {\n    setTimeout(() => gold.constructor, 120);"],
   },
+  // No flaw, but it shows only just after a start: its first connection is lost, as it is still loading.
+  "listens-before-it-is-ready": {
+    edit: [
+      'server.on("upgrade", (request, stream, head) => {',
+      'server.on("upgrade", (request, stream, head) => {\n  if (!server.loaded) return (server.loaded = true), stream.destroy();',
+    ],
+  },
   // Twenty ways to die, each on a line of its own.
   "twenty-crashes": {
     edit: [
