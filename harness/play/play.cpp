@@ -78,8 +78,8 @@ Task Play::play_steps() {
   try {
     for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
     if (unchecked_) co_await check();
-    // What was sighted in the last round is judged in the next.
-    if (!profile.state.one_of_a_kind.empty()) co_await check();
+    // What was sighted in the last round is judged in the next, and so is the view of one who was away for part of it.
+    if (!profile.state.one_of_a_kind.empty() || just_came_back_) co_await check();
     co_await audit();
   } catch (const Unanswered&) {
     unanswered = std::current_exception();
@@ -191,7 +191,9 @@ Task Play::check() {
   last_mover_ = none;
   if (intruder_) match_.record(intruder_->visit());
   intruder_.reset();
-  if (std::exchange(had_absence_, present.size() < seats_.size())) match_.record(Visit{Action::drop});
+  const bool had_absence = std::exchange(had_absence_, present.size() < seats_.size());
+  if (had_absence) match_.record(Visit{Action::drop});
+  just_came_back_ = had_absence && !had_absence_;
   assert_invariants();
   if (new_output_) match_.record(Printed{new_output_()});
   match_.record(Checkpoint{.at = match_.now()});

@@ -118,7 +118,8 @@ class Play final : public Actor {
   Time paid_by_ = 0;                    // By when all that was promised for later will have come.
   int turn_ = 0;
   bool unchecked_ = true;
-  bool had_absence_ = false;   // Since the last check, a seat has been away.
+  bool had_absence_ = false;  // Since the last check, a seat has been away.
+  bool just_came_back_ = false;
   bool sent_in_vain_ = false;  // The one step since the last check came to nothing that could be sent.
 
   int last_mover_ = none;  // Since the last check.

@@ -132,16 +132,35 @@ void probe_shortages(Script& script, const Command& command) {
   }
 }
 
-// How a pot is shared out depends on how many play and on how the game ends, so it is played to its end, often.
+// The steps of the script that start another game in the same room.
+Steps rematch(const Profile& profile, int players) {
+  Steps steps;
+  for (const ScriptStep& step : std::span(profile.script).first(profile.lobby_steps)) {
+    for (const Cue& cue : step.cues) {
+      if (profile.room && profile.room->moves_seats(profile.command_index(cue.call.command))) continue;
+      for (int seat = 0; seat < players; ++seat) {
+        if (is_for(cue.by, profile.cast_of(seat))) steps = steps + Steps{pinned(send(cue.call), seat), check()};
+      }
+    }
+  }
+  return steps;
+}
+
+// How a pot is shared out depends on how many play and on how the game ends. One scenario has many games, so that an
+// ending that is rare comes again in its replays.
 void probe_whole_games(Script& script, const Command& move) {
   const Profile& profile = script.profile;
   if (!profile.turns || move.any_turn || move.once || move.during == 0 || profile.state.stocks.empty()) return;
-  constexpr int games = 10;
-  Scenario game = staged_for(profile, move, set_up(move) + Steps{send({move.name}), check(), repeat(2, 24)});
+  constexpr int games = 16;
+  const Steps game = set_up(move) + Steps{send({move.name}), check(), repeat(2, 24)};
+  Scenario evening = staged_for(profile, move, {});
   for (const int most = std::min(profile.room ? profile.room->most : 0, 4);
-       game.players <= std::max(most, profile.players); ++game.players) {
-    for (int nth = 0; nth < games; ++nth)
-      script.add_staged("economy.conserved", move.name, fmt::format("a whole game of {}", game.players), game, true);
+       evening.players <= std::max(most, profile.players); ++evening.players) {
+    evening.steps = game;
+    for (int nth = 1; nth < games; ++nth) evening.steps = evening.steps + rematch(profile, evening.players) + game;
+    for (int copy = 0; copy < 2; ++copy)
+      script.add_staged("economy.conserved", move.name, fmt::format("whole games of {}", evening.players), evening,
+                        true);
   }
 }
 
