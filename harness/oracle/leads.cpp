@@ -8,16 +8,17 @@
 
 namespace foulplay {
 
-Fields planted_fields(std::string_view message) {
-  static const std::string digits = std::to_string(planted_number);
-  Fields fields;
+Plantings planted_fields(std::string_view message) {
+  static const std::string digits = std::to_string(planted_number / 100);
+  Plantings found;
   if (message.find(planted_text) == std::string_view::npos && message.find(digits) == std::string_view::npos)
-    return fields;
+    return found;
   walk(read_json(message).value_or(nullptr), "", [&](const std::string& pointer, const json::value& node) {
-    if ((node == planted_number || node == json::value(planted_text)) && fields.size() < 64)
-      fields.insert(pointer.substr(pointer.rfind('/') + 1));
+    const bool is_planted = node.is_string() ? node.get_string().starts_with(planted_text)
+                                             : node.is_int64() && node.get_int64() / 100 == planted_number / 100;
+    if (is_planted && found.size() < 64) found.emplace(pointer.substr(pointer.rfind('/') + 1), text_of(node));
   });
-  return fields;
+  return found;
 }
 
 Leads::Leads(const OracleContext& context) : context_(context) {
@@ -53,12 +54,12 @@ void Leads::note(const Round& round) {
   }
   if (const Order* order = round.lone(); order != nullptr && order->plain() && !order->message->scripted) {
     note_windfalls(round, *order);
-    const Fields planted = planted_fields(describe(*order->message));
+    const Plantings planted = planted_fields(describe(*order->message));
     Fields passed_on;
     for (int seat = 0; seat < seat_count; ++seat) {
-      for (const std::string& field : echoed_.at(seat)) {
-        if (seat != order->seat() && planted.contains(field) && !context_.profile.promises.owned.contains(field))
-          passed_on.insert(field);
+      for (const auto& echo : echoed_.at(seat)) {
+        if (seat != order->seat() && planted.contains(echo) && !context_.profile.promises.owned.contains(echo.first))
+          passed_on.insert(echo.first);
       }
     }
     if (!passed_on.empty())

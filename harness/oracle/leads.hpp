@@ -4,6 +4,10 @@
 
 namespace foulplay {
 
+// The fields of a message that hold what a probe planted, each with its value.
+using Plantings = std::set<std::pair<std::string, std::string>>;
+Plantings planted_fields(std::string_view message);
+
 // Notes what the server did that the profile neither allows nor forbids.
 class Leads {
  public:
@@ -19,10 +23,7 @@ class Leads {
 
   const OracleContext& context_;
   Fields login_data_;  // The variables that a login hands out, and that the profile does not call secret.
-  std::array<Fields, seat_count> echoed_;
+  std::array<Plantings, seat_count> echoed_;
 };
-
-// The fields of a message that hold what a probe planted.
-Fields planted_fields(std::string_view message);
 
 }  // namespace foulplay

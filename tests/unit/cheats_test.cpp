@@ -389,6 +389,12 @@ TEST_F(Cheats, AnUndeclaredFieldThatIsPassedOnIsALeadAndNoFinding) {
   EXPECT_THAT(result.leads, ElementsAre(testing::Field(&Lead::what, testing::HasSubstr("`badge`"))));
 }
 
+TEST_F(Cheats, WhatAnotherMatchPlantedIsNotThisCommandsDoing) {
+  const std::string planted = R"("from":")" + std::string(planted_text);
+  b.obeyed(0, offer + ',' + planted + "1\"").shown({1}, planted + "2\"").round();
+  EXPECT_THAT(history.violated(), IsEmpty());
+}
+
 TEST(CheatProfile, AMistakeInAKeyGetsItsLineAndCause) {
   const std::vector<std::array<std::string, 3>> cases{
       {"\"/people/*\"", "\"/folk/*\"", ":9: room.roster: a pointer into the view begins with one of"},

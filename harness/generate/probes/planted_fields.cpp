@@ -23,14 +23,18 @@ bool names_a_command(const Profile& profile, std::string_view field) {
 // With `number`, only the fields that hold numbers.
 std::vector<Edit> plant(const Script& script, const Command& command, const json::object& fields,
                         std::optional<int> number) {
+  // Each command has values of its own, as a channel that all matches share brings the other probes' echoes too.
+  const int nth = script.profile.command_index(command.name);
+  const std::int64_t own_number = planted_number / 100 * 100 + nth % 100;
+  const std::string own_text = std::string(planted_text) + std::to_string(nth);
   std::vector<Edit> edits;
   walk(script.message_shape(command), "", [&](const std::string& pointer, const json::value& node) {
     for (const auto& [name, example] : node.is_object() ? fields : json::object()) {
       if (node.get_object().contains(name) || (number && !example.is_number())) continue;
       edits.push_back({.at = child_pointer(pointer, name),
-                       .value = example.is_number() ? json::value(number.value_or(planted_number))
+                       .value = example.is_number() ? json::value(number ? *number : own_number)
                                 : example.is_bool() ? json::value(true)
-                                                    : json::value(planted_text)});
+                                                    : json::value(own_text)});
     }
   });
   return edits;

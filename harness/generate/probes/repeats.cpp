@@ -36,7 +36,11 @@ void probe_forgetting(Script& script, Rule rule, const Command& command, const S
   if (!command.setup.empty()) {
     add("set up and sent once more", used_up + set_up(command) + Steps{use, check()});
     // A server may act on the one that is named, and strike off another.
-    add("once more, with two to choose from", set_up(command) + used_up + once_more + Steps{use, check()});
+    const Steps by_choice = used_up + once_more + Steps{use, check()};
+    add("once more, with two to choose from", set_up(command) + by_choice);
+    // A seat may be unable to pay for the same setup twice.
+    if (const Call& last = command.setup.back().call; !last.args.empty())
+      add("once more, with two unlike ones to choose from", Steps{send({last.command}), check()} + by_choice);
   }
   if (!profile.room || profile.room->create == none || !command.for_members()) return;
   const Steps in_a_new_room = Steps{act(Action::new_room)} + set_up(command) + Steps{use, check()};

@@ -34,7 +34,6 @@ Step claiming_the_role(const Script& script, const Command& command) {
   return step;
 }
 
-// Where its twin is played, and in each other phase that it is for.
 void add_at(Script& script, Rule rule, const Command& command, const std::string& title, Scenario stage,
             const Steps& steps) {
   stage.steps = set_up(command) + steps;
@@ -60,8 +59,10 @@ void probe_former_members(Script& script, const Command& command, const Scenario
   // Two who are in no room may pass for being in the same one.
   Steps all_leave;
   for (int seat = stage.players; seat-- > 0;) all_leave = all_leave + Steps{pinned(leave, seat), check()};
-  add_at(script, "room.member", command, "sent once all have left", stage,
-         all_leave + each_as(profile, command, "former"));
+  // Only the first to go is known for certain to be out.
+  for (const Call& call : variants_of(profile, command))
+    all_leave = all_leave + Steps{pinned(send(call), stage.players - 1), check()};
+  add_at(script, "room.member", command, "sent once all have left", stage, all_leave);
   if (profile.roles.empty())
     add_at(script, "room.member", command, "sent after leaving", stage, Steps{leave} + afterwards);
 }

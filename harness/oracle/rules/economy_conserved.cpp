@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <ranges>
 
 #include "harness/oracle/oracle.hpp"
 #include "harness/oracle/stocktaking.hpp"
@@ -41,6 +42,7 @@ class EconomyConserved : public Oracle {
       opening_[what] += change - (before.contains(what) ? before.at(what) : 0);
     if (scripted) changes_ = before;
     disturbed_ |= round.disturbed;
+    room_used_ = room_used_ || has_used_the_room(round);
     if (blind_ || round.orders.empty() || scripted) return;
     const Order& last = likeliest_in(round);
     // The likeliest cause is the first order since which the books have never been right.
@@ -89,6 +91,19 @@ class EconomyConserved : public Oracle {
     return amounts;
   }
 
+  // A member's command may put something in the room that no checkpoint shows there.
+  bool has_used_the_room(const Round& round) const {
+    const auto is_a_members = [&](const Order& order) {
+      return !order.turned_down() && !order.message->scripted && order.call().command != none &&
+             command_of(order).for_members();
+    };
+    const auto shows_some = [&](const View& view) {
+      return view.current && std::ranges::any_of(take_stock(profile(), view, true) | std::views::values,
+                                                 [](double amount) { return amount != 0; });
+    };
+    return std::ranges::any_of(round.orders, is_a_members) || std::ranges::any_of(context().views, shows_some);
+  }
+
   // What is the room's goes out of sight with the room.
   std::set<int> leaky() const {
     std::set<int> stocks;
@@ -97,7 +112,8 @@ class EconomyConserved : public Oracle {
         const int group = index_by_name(profile().state.groups, top_field(store.in));
         return store.shared || (group != none && profile().state.groups[group].ownerless);
       };
-      if (stock.may_vanish || (disturbed_ && std::ranges::any_of(stock.stores, is_the_rooms))) stocks.insert(index);
+      if (stock.may_vanish || (disturbed_ && room_used_ && std::ranges::any_of(stock.stores, is_the_rooms)))
+        stocks.insert(index);
       ++index;
     }
     return stocks;
@@ -209,6 +225,7 @@ class EconomyConserved : public Oracle {
   std::optional<EntityKey> doubled_;
   bool astray_ = false;
   bool disturbed_ = false;
+  bool room_used_ = false;
   bool blind_ = false;
   bool reported_ = false;
 };

@@ -11,9 +11,9 @@ class InputOwned : public Oracle {
   using Oracle::Oracle;
 
   void on_heard(const Heard& heard) override {
-    for (const std::string& field : planted_fields(heard.text)) {
-      if (promises().owned.contains(field))
-        echoes_.try_emplace(field, fmt::format("{} was sent {}", seat_name(heard.seat), heard.text));
+    for (const auto& planting : planted_fields(heard.text)) {
+      if (promises().owned.contains(planting.first))
+        echoes_.try_emplace(planting, fmt::format("{} was sent {}", seat_name(heard.seat), heard.text));
     }
   }
 
@@ -21,10 +21,11 @@ class InputOwned : public Oracle {
     const auto echoes = std::exchange(echoes_, {});
     for (const Order& order : round.orders) {
       if (order.call().command == none || order.turned_down()) continue;
-      for (const std::string& field : planted_fields(describe(*order.message))) {
+      for (const auto& planting : planted_fields(describe(*order.message))) {
+        const std::string& field = planting.first;
         const auto is_its_slot = [&](const Slot& slot) { return slot.pointer.ends_with('/' + field); };
         if (!promises().owned.contains(field) || std::ranges::any_of(command_of(order).slots, is_its_slot)) continue;
-        if (const auto echo = echoes.find(field); echo != echoes.end()) {
+        if (const auto echo = echoes.find(planting); echo != echoes.end()) {
           violated({order.message.get(), order.call().command, field, '`' + field + "` is the server's to fill",
                     echo->second});
         } else {
@@ -35,7 +36,7 @@ class InputOwned : public Oracle {
   }
 
  private:
-  std::map<std::string, std::string> echoes_;  // Of this round, by field.
+  std::map<Plantings::value_type, std::string> echoes_;  // Of this round, each with its message.
 };
 
 const RegisteredRule<InputOwned> input_owned({
