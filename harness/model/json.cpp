@@ -9,6 +9,10 @@
 namespace foulplay {
 
 const json::value* find_at(const json::value& root, std::string_view pointer) {
+  // Most pointers name one member, and every message is looked at with dozens.
+  const auto is_special = [](char letter) { return letter == '/' || letter == '~'; };
+  if (root.is_object() && pointer.starts_with('/') && std::ranges::none_of(pointer.substr(1), is_special))
+    return root.get_object().if_contains(pointer.substr(1));
   json::error_code not_there;
   return root.find_pointer(pointer, not_there);
 }

@@ -33,13 +33,14 @@ Leads::Leads(const OracleContext& context) : context_(context) {
 void Leads::hear(const Heard& heard) {
   // A shorter one could turn up by chance, or be a name.
   constexpr std::size_t shortest = 16;
-  echoed_.at(heard.seat).merge(planted_fields(heard.text));
+  for (const auto& planting : planted_fields(heard.text)) echoed_.emplace(heard.seat, planting);
   for (const std::string& name : login_data_) {
     const json::value* own = context_.variables.at(heard.seat).if_contains(name);
+    if (own == nullptr) continue;
     for (const json::object& variables : context_.variables) {
-      const json::value* theirs = variables.if_contains(name);
-      if (own != nullptr && theirs != nullptr && *own != *theirs && theirs->is_string() &&
-          theirs->get_string().size() >= shortest && heard.text.find(theirs->get_string()) != std::string_view::npos)
+      const json::value* theirs = variables.empty() ? nullptr : variables.if_contains(name);
+      if (theirs != nullptr && *own != *theirs && theirs->is_string() && theirs->get_string().size() >= shortest &&
+          heard.text.find(theirs->get_string()) != std::string_view::npos)
         context_.log.lead(
             {"a login",
              fmt::format("gave a `{}` that another seat was sent too; if it is one, list it in `secret`", name)});
@@ -53,21 +54,22 @@ void Leads::note(const Round& round) {
       note_oddity(round, order);
   }
   if (const Order* order = round.lone(); order != nullptr && order->plain() && !order->message->scripted) {
-    note_windfalls(round, *order);
-    const Plantings planted = planted_fields(describe(*order->message));
-    Fields passed_on;
-    for (int seat = 0; seat < seat_count; ++seat) {
-      for (const auto& echo : echoed_.at(seat)) {
-        if (seat != order->seat() && planted.contains(echo) && !context_.profile.promises.owned.contains(echo.first))
-          passed_on.insert(echo.first);
-      }
-    }
-    if (!passed_on.empty())
-      add(*order, fmt::format("passed on to another seat what its sender put in the undeclared `{}`; if that is the "
-                              "server's to fill, list it in promises.owned",
-                              *passed_on.begin()));
+    if (!round.accounts.empty()) note_windfalls(round, *order);
+    if (!echoed_.empty()) note_echoes(*order);
   }
-  echoed_ = {};
+  echoed_.clear();
+}
+
+void Leads::note_echoes(const Order& order) {
+  const Plantings planted = planted_fields(describe(*order.message));
+  for (const auto& [seat, echo] : echoed_) {
+    if (seat == order.seat() || !planted.contains(echo) || context_.profile.promises.owned.contains(echo.first))
+      continue;
+    return add(order,
+               fmt::format("passed on to another seat what its sender put in the undeclared `{}`; if that is the "
+                           "server's to fill, list it in promises.owned",
+                           echo.first));
+  }
 }
 
 void Leads::note_oddity(const Round& round, const Order& order) {

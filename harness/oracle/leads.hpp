@@ -18,12 +18,13 @@ class Leads {
 
  private:
   void note_oddity(const Round& round, const Order& order);
+  void note_echoes(const Order& order);
   void note_windfalls(const Round& round, const Order& order);
   void add(const Order& order, std::string what);
 
   const OracleContext& context_;
   Fields login_data_;  // The variables that a login hands out, and that the profile does not call secret.
-  std::array<Plantings, seat_count> echoed_;
+  std::set<std::pair<int, Plantings::value_type>> echoed_;  // In this round, with the seat that heard each.
 };
 
 }  // namespace foulplay

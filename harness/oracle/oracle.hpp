@@ -35,6 +35,10 @@ class Oracle {
   virtual void on_crash(const Crash& /*crash*/) {}
   virtual void on_replayed(std::string_view /*difference*/) {}
 
+  // Most do not override these two, which come for every message.
+  bool wants_heard = true;
+  bool wants_settled = true;
+
  protected:
   const OracleContext& context() const { return context_; }
   const Profile& profile() const { return context_.profile; }
@@ -78,7 +82,10 @@ struct RegisteredRule {
   explicit RegisteredRule(const RuleInfo& rule) noexcept {
     register_rule(rule);
     oracle_makers()[rule.id] = [](const RuleInfo& known, const OracleContext& context) -> std::unique_ptr<Oracle> {
-      return std::make_unique<Check>(known, context);
+      auto oracle = std::make_unique<Check>(known, context);
+      oracle->wants_heard = !std::is_same_v<decltype(&Check::on_heard), decltype(&Oracle::on_heard)>;
+      oracle->wants_settled = !std::is_same_v<decltype(&Check::on_settled), decltype(&Oracle::on_settled)>;
+      return oracle;
     };
   }
 };

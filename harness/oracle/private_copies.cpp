@@ -1,5 +1,7 @@
 #include "harness/oracle/private_copies.hpp"
 
+#include <boost/container/small_vector.hpp>
+
 namespace foulplay {
 namespace {
 
@@ -20,20 +22,26 @@ PrivateCopySieve::PrivateCopySieve(const StateFormat& state) {
   catches_all_ = !state.private_names.empty() &&
                  (std::ranges::any_of(state.balances, is_personal) || std::ranges::any_of(state.values, is_personal));
   for (const Group& group : state.groups) {
-    // Without its opening quote, at which a search through JSON would stop all the time.
     for (const std::string& pointer : group.private_fields) fields_.push_back({top_field(pointer) + "\":", pointer});
   }
 }
 
 bool PrivateCopySieve::catches(std::string_view text, std::span<const std::shared_ptr<const Entity>> shown) const {
-  const auto has_a_copy = [&](const Named& field) {
-    auto declared = std::ranges::count_if(
-        shown, [&](const auto& entity) { return find_at(entity->body, field.pointer) != nullptr; });
-    for (std::size_t at = text.find(field.name); at != std::string_view::npos; at = text.find(field.name, at + 1))
-      --declared;
-    return declared < 0;
-  };
-  return catches_all_ || std::ranges::any_of(fields_, has_a_copy);
+  if (catches_all_ || fields_.empty()) return catches_all_;
+  boost::container::small_vector<std::ptrdiff_t, 8> declared;
+  for (const Named& field : fields_)
+    declared.push_back(std::ranges::count_if(
+        shown, [&](const auto& entity) { return find_at(entity->body, field.pointer) != nullptr; }));
+  // One pass for all the fields, from each key's end to the next.
+  for (std::size_t at = text.find(':', 2); at != std::string_view::npos; at = text.find(':', at + 1)) {
+    const std::string_view head = text.substr(0, at + 1);
+    for (std::size_t index = 0; index < fields_.size(); ++index) {
+      const std::string& key = fields_[index].name;
+      if (key.size() > 2 && text[at - 2] == key[key.size() - 3] && head.ends_with(key) && --declared[index] < 0)
+        return true;
+    }
+  }
+  return false;
 }
 
 std::vector<PrivateCopy> private_copies(const Profile& profile, const View& owner, const json::value& message) {

@@ -27,6 +27,10 @@ Referee::Referee(const Profile& profile, const RuleSet& rules, Mode mode, std::s
         (rule.applies == nullptr || rule.applies(profile, mode)))
       oracles_.push_back(make(rule, context_));
   }
+  for (const auto& oracle : oracles_) {
+    if (oracle->wants_heard) hearers_.push_back(oracle.get());
+    if (oracle->wants_settled) settlers_.push_back(oracle.get());
+  }
 }
 
 void Referee::record(Event&& event) {
@@ -50,14 +54,14 @@ void Referee::take(const Heard& heard) {
   for (const auto& entity : heard.update->entities) {
     if (!before_.at(heard.seat).entities.contains(entity->key)) glimpsed_.at(heard.seat).insert(entity->key);
   }
-  for (const auto& oracle : oracles_) oracle->on_heard(heard);
+  for (Oracle* oracle : hearers_) oracle->on_heard(heard);
 }
 
 void Referee::take(Order& order) {
   FOULPLAY_ASSERT(order.message && order.sent_at <= order.settled_at);
   FOULPLAY_ASSERT(order.kind != Order::Kind::command || order.invocation);
   if (observer) observer(order);
-  for (const auto& oracle : oracles_) oracle->on_settled(order);
+  for (Oracle* oracle : settlers_) oracle->on_settled(order);
   if (!order.message->chore) orders_.push_back(std::move(order));
 }
 
@@ -132,7 +136,10 @@ void Referee::take(const Checkpoint& checkpoint) {
   barged_ |= visit_ && visit_->action == Action::barge;
   if (!checkpoint.at_rest || barged_) {
     Round round = open_round(nullptr, 0);
-    return close_round(round);
+    close_round(round);
+    // Under load this comes for every answer, so the room for the orders is kept.
+    orders_ = std::move(round.orders);
+    return orders_.clear();
   }
   const bool unsettled = visit_ && (visit_->action == Action::drop || visit_->action == Action::second_login);
   unsettled ? judge_unsettled(checkpoint.at) : judge_at_rest(checkpoint.at);
@@ -223,7 +230,9 @@ void Referee::close_round(Round& round) {
   leads_.note(round);
   observations_.note_outcomes(round);
   for (const auto& oracle : oracles_) oracle->on_round(round);
-  for (std::set<EntityKey>& keys : glimpsed_) keys.clear();
+  for (std::set<EntityKey>& keys : glimpsed_) {
+    if (!keys.empty()) keys.clear();
+  }
 }
 
 }  // namespace foulplay

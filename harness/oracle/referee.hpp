@@ -57,6 +57,8 @@ class Referee final : public History {
   VerdictLog log_;
   OracleContext context_{profile_, scene_.views, scene_.variables, scene_.post, log_};
   std::vector<std::unique_ptr<Oracle>> oracles_;
+  std::vector<Oracle*> hearers_;
+  std::vector<Oracle*> settlers_;
   Attendance attendance_{profile_, scene_.views};
   Glimpses glimpsed_;
   Mask mask_;

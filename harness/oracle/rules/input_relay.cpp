@@ -36,10 +36,11 @@ class InputRelay : public Oracle {
       if ((shown_canary_ & ~senders_).any())
         note("undeclared", "no undeclared field is passed on", "another seat's state holds the text that it carried");
     }
-    for (auto& [detail, violation] : std::exchange(pending_, {})) {
+    for (auto& [detail, violation] : pending_) {
       if (suspect != nullptr) violation.message = suspect->message.get();
       violated(std::move(violation));
     }
+    pending_.clear();
     if (suspect != nullptr && suspect->call().command != none && reported_.empty()) withstood(*suspect);
   }
 
@@ -93,15 +94,15 @@ class InputRelay : public Oracle {
     for (std::size_t index = 0; index < heard.update->balances.size() && view.me; ++index) {
       const auto& balance = heard.update->balances[index];
       const std::string& name = profile().state.balances[index].name;
-      if (balance && !balance->is_number() && was_number_.contains(name))
+      if (balance && !balance->is_number() && was_number_.contains(index))
         note(name, name + " is a number", "it is " + text_of(json::array(1, *balance)));
-      if (balance && balance->is_number()) was_number_.insert(name);
+      if (balance && balance->is_number()) was_number_.insert(index);
     }
   }
 
   std::map<std::string, VerdictLog::Violation> pending_;
   Fields reported_;
-  Fields was_number_;
+  std::set<std::size_t> was_number_;  // Of the balances.
   std::bitset<seat_count> shown_canary_;
   std::bitset<seat_count> senders_;
 };

@@ -32,11 +32,12 @@ class ViewHidden : public Oracle {
         knows_password_[order.seat()] =
             knows_password_[order.seat()] || describe(*order.message).find(*room->password) != std::string::npos;
     }
-    for (auto& [seat, text] : std::exchange(shown_password_, {})) {
+    for (const auto& [seat, text] : shown_password_) {
       if (!knows_password_[seat])
         violated({nullptr, none, "password", "a room's password is not shown to those outside it",
                   fmt::format("{} was sent {}", seat_name(seat), text)});
     }
+    shown_password_.clear();
     judge_fouls(round, Foul::hidden, true, "a refusal and no change: the sender cannot see that entity");
     if (round.after != nullptr && std::exchange(fresh_, false) && promises().fog) look_for_fog(*round.after);
     for (const Account& account : round.accounts) {
@@ -105,7 +106,7 @@ class ViewHidden : public Oracle {
     for (const std::string& name : profile().secrets) {
       const json::value* own = context().variables.at(heard.seat).if_contains(name);
       for (const json::object& variables : context().variables) {
-        const json::value* theirs = variables.if_contains(name);
+        const json::value* theirs = variables.empty() ? nullptr : variables.if_contains(name);
         if (theirs == nullptr || !theirs->is_string() || theirs->get_string().size() < shortest ||
             (own != nullptr && *own == *theirs))
           continue;
