@@ -164,17 +164,25 @@ class LiveRunner::Flight {
   LiveDriver driver_{runner_.address_};
 };
 
-// A server may listen before it is ready, so one that has just started and seats nobody gets a second chance.
+// A server may listen before it is ready. One that has just started and seats nobody gets a second try, and more for
+// as long as it is hard at work.
 std::vector<PlayResult> LiveRunner::fly(const Profile& profile, std::span<const Scenario> scenarios,
                                         const Batch& batch) {
-  std::vector<PlayResult> results = Flight(*this, *lanes_, profile, scenarios, batch).run();
+  constexpr double hard_at_work = 0.05;  // Of a core, which it may have to share.
   const auto was_seated = [](const PlayResult& result) { return result.seated_at != never; };
-  if (results.empty() || !std::exchange(just_started_, false) || std::ranges::any_of(results, was_seated) ||
-      std::ranges::none_of(results, &PlayResult::lost_server) || !accepts(address_))
-    return results;
-  std::this_thread::sleep_for(std::chrono::seconds(1));
-  dropped_among_ = 0;
-  return Flight(*this, *lanes_, profile, scenarios, batch).run();
+  const bool may_be_loading = !scenarios.empty() && std::exchange(just_started_, false);
+  const Time began = live_time();
+  for (bool try_again = true;;) {
+    std::vector<PlayResult> results = Flight(*this, *lanes_, profile, scenarios, batch).run();
+    if (!may_be_loading || std::ranges::any_of(results, was_seated) ||
+        std::ranges::none_of(results, &PlayResult::lost_server) || !accepts(address_) ||
+        live_time() - began > from_ms(60'000) || !try_again)
+      return results;
+    const double cpu_seconds = own_->resource_use().cpu_seconds;
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    try_again = own_->resource_use().cpu_seconds - cpu_seconds > hard_at_work;
+    dropped_among_ = 0;
+  }
 }
 
 std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const Scenario> scenarios,
