@@ -164,25 +164,27 @@ class LiveRunner::Flight {
   LiveDriver driver_{runner_.address_};
 };
 
-// A server may listen before it is ready. One that has just started and seats nobody gets a second try, and more for
-// as long as it is hard at work.
+// A server may listen before it is ready. If one that has just started falls silent but still listens, it gets a second
+// try, and more for as long as it is hard at work.
 std::vector<PlayResult> LiveRunner::fly(const Profile& profile, std::span<const Scenario> scenarios,
                                         const Batch& batch) {
   constexpr double hard_at_work = 0.05;  // Of a core, which it may have to share.
-  const auto was_seated = [](const PlayResult& result) { return result.seated_at != never; };
-  const bool may_be_loading = !scenarios.empty() && std::exchange(just_started_, false);
-  const Time began = live_time();
-  for (bool try_again = true;;) {
-    std::vector<PlayResult> results = Flight(*this, *lanes_, profile, scenarios, batch).run();
-    if (!may_be_loading || std::ranges::any_of(results, was_seated) ||
-        std::ranges::none_of(results, &PlayResult::lost_server) || !accepts(address_) ||
-        live_time() - began > from_ms(60'000) || !try_again)
-      return results;
+  const auto fell_silent = [](const std::vector<PlayResult>& results) {
+    return std::ranges::any_of(results, &PlayResult::lost_server);
+  };
+  const Time loaded_by = std::min({live_time() + from_ms(60'000), batch.deadline, options_.deadline});
+  std::vector<PlayResult> first = Flight(*this, *lanes_, profile, scenarios, batch).run();
+  if (scenarios.empty() || !std::exchange(just_started_, false) || !fell_silent(first)) return first;
+  for (bool is_owed = true; accepts(address_) && live_time() < loaded_by;) {
     const double cpu_seconds = own_->resource_use().cpu_seconds;
     std::this_thread::sleep_for(std::chrono::seconds(1));
-    try_again = own_->resource_use().cpu_seconds - cpu_seconds > hard_at_work;
+    const bool is_busy = own_->resource_use().cpu_seconds - cpu_seconds > hard_at_work;
+    if (stopping() || !accepts(address_) || (!is_busy && !is_owed)) break;
+    is_owed = is_busy;
     dropped_among_ = 0;
+    if (auto again = Flight(*this, *lanes_, profile, scenarios, batch).run(); !fell_silent(again)) return again;
   }
+  return first;
 }
 
 std::vector<PlayResult> LiveRunner::play(const Profile& profile, std::span<const Scenario> scenarios,

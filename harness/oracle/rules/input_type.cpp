@@ -8,6 +8,8 @@ struct InputType : Oracle {
   using Oracle::Oracle;
 
   void on_round(const Round& round) override {
+    // What a refusal itself changes is refusal.inert's, as the value was not taken.
+    if (const Order* order = round.lone(); order != nullptr && order->turned_down() && round.blames(*order)) return;
     judge_fouls(round, Foul::type, false, "no change: a value is outside its declaration");
     judge_fouls(round, Foul::invented, false, "no change: the id names nothing of that kind");
     for (const Order& order : round.orders) {
