@@ -6,6 +6,7 @@
 #include <fstream>
 #include <regex>
 #include <sstream>
+#include <thread>
 
 #include "harness/model/files.hpp"
 #include "harness/model/stop.hpp"
@@ -63,6 +64,8 @@ bool OwnServer::find_address() {
 
 void OwnServer::restart() {
   stop();
+  // A process that a shell started may outlive it for a moment, and its port must not pass for the new one's.
+  for (int tries = 0; tries < 250 && !prints_address_ && accepts_(address_); ++tries) std::this_thread::sleep_for(20ms);
   child_ = std::make_unique<Child>(command_, folder_ / "output", SIGTERM);
   for (const auto deadline = std::chrono::steady_clock::now() + 60s; std::chrono::steady_clock::now() < deadline;) {
     if (child_->wait(20ms)) throw UsageError("the server ended before it was ready: " + last_output());
