@@ -1,0 +1,80 @@
+#include "harness/campaign/weighing.hpp"
+
+#include <gmock/gmock.h>
+
+#include "harness/generate/script.hpp"
+
+namespace {
+
+using namespace foulplay;
+
+Finding ten_gold_too_many() {
+  return {.rule = "economy.ledger",
+          .command = "sell",
+          .scenario = {.steps = {send(Call{"sell"})}},
+          .harm = {"gold"},
+          .tentative = true,
+          .excess = 10,
+          .lasted = from_ms(300)};
+}
+
+// Each replay shows the finding, with an instalment in as many idle rounds as the next number says, or lacks it.
+struct IncomeRunner : Runner {
+  static constexpr int lacks_it = -1;
+
+  std::vector<PlayResult> play(const Profile&, std::span<const Scenario> scenarios, const Batch&) override {
+    const int instalments = script[replays++ % script.size()];
+    PlayResult result;
+    if (instalments != lacks_it) result.findings.push_back(finding);
+    for (int nth = 0; nth < instalments; ++nth)
+      result.motion["gold"][scenarios[0].steps.size() - 1 - std::size_t{2} * nth] = instalment;
+    return {result};
+  }
+  bool restart() override { return false; }
+  Mode mode() const override { return Mode::live; }
+
+  bool stands(std::vector<int> instalments) {
+    script = std::move(instalments);
+    replays = 0;
+    return !outweighing_drift({&finding, 1}, Profile(), *this).empty();
+  }
+
+  Finding finding = ten_gold_too_many();
+  double instalment = 10;
+  std::vector<int> script;
+  std::size_t replays = 0;
+};
+
+TEST(Weighing, ASurplusStandsAfterFourReplaysWithQuietIdleRounds) {
+  IncomeRunner runner;
+  EXPECT_TRUE(runner.stands({0}));
+  EXPECT_EQ(runner.replays, 4);
+}
+
+TEST(Weighing, AnInstalmentInAnIdleRoundCallsForMoreReplaysAndNoAcquittal) {
+  IncomeRunner runner;
+  EXPECT_TRUE(runner.stands({1, 0}));
+  EXPECT_GT(runner.replays, 4);
+  EXPECT_TRUE(runner.stands({1}));
+}
+
+TEST(Weighing, AnIncomeThatMostIdleRoundsBringIsNoFindingUnlessItIsFarSmaller) {
+  IncomeRunner runner;
+  EXPECT_FALSE(runner.stands({2}));
+  EXPECT_FALSE(runner.stands({3}));
+  EXPECT_EQ(runner.replays, 2);
+  runner.instalment = 4;
+  EXPECT_TRUE(runner.stands({3}));
+}
+
+TEST(Weighing, ASurplusThatOneReplayLacksIsNoFinding) {
+  EXPECT_FALSE(IncomeRunner().stands({0, 0, 0, IncomeRunner::lacks_it}));
+}
+
+TEST(Weighing, AChangeWithinTheBooksIsNoFinding) {
+  IncomeRunner runner;
+  runner.finding.excess = 0;
+  EXPECT_FALSE(runner.stands({0}));
+}
+
+}  // namespace
