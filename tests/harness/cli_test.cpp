@@ -29,7 +29,7 @@ struct FlawLive : testing::TestWithParam<std::string> {};
 
 TEST_P(FlawLive, IsFoundAndReplaysOnlyWithTheFlaw) {
   const std::string rule(flaw_entry(GetParam()).rule);
-  const auto ran = Ran::foulplay({"review", "--flaw", GetParam(), "--only", rule}, BIN_DIR);
+  const auto ran = Ran::foulplay({"review", "--flaw", GetParam(), "--only", rule, "--fail-fast"}, BIN_DIR);
   EXPECT_EXIT_CODE(ran, 1);
   ASSERT_THAT(ran->rules_with("violated"), testing::Contains(rule));
   const auto flawed = Ran::foulplay({"replay", ran->saved(rule), "--flaw", GetParam()}, BIN_DIR);

@@ -9,13 +9,13 @@ namespace {
 
 using namespace foulplay;
 
-RunResult review_in_process(RuleSet rules, const Profile& profile = reference_profile()) {
-  InProcessRunner runner([] { return std::make_unique<TargetCore>(); }, {.rules = rules});
-  return review(profile, runner, {.rules = rules});
+RunResult review_in_process(const ReviewOptions& options, const Profile& profile = reference_profile()) {
+  InProcessRunner runner([] { return std::make_unique<TargetCore>(); }, {.rules = options.rules});
+  return review(profile, runner, options);
 }
 
 TEST(InProcess, TheSoundCoreHoldsEveryRuleThatCanBeTestedWithoutFrames) {
-  const RunResult run = review_in_process(every_rule());
+  const RunResult run = review_in_process({.rules = every_rule()});
   ASSERT_EQ(std::ssize(run.rules), std::ranges::count(all_rules(), false, &RuleInfo::bare));
   for (const RuleResult& rule : run.rules) {
     const bool applies = why_not_applicable(rule.rule, reference_profile(), Mode::in_process).empty();
@@ -29,7 +29,7 @@ TEST(InProcess, AWorldThatMovesUndeclaredIsLearntAndNotBlamedOnAFoul) {
   Profile profile = reference_profile();
   profile.state.exact = false;
   for (Command& command : profile.commands) command.later.clear();
-  const RunResult run = review_in_process({"seat.ownership", "seat.identity"}, profile);
+  const RunResult run = review_in_process({.rules = {"seat.ownership", "seat.identity"}}, profile);
   EXPECT_TRUE(run.exit_code() == ExitCode::held) << terminal_report(run);
   EXPECT_THAT(run.notes, testing::Contains(testing::HasSubstr("not compared after a move")));
 }
@@ -40,7 +40,7 @@ TEST_P(FlawInProcess, BreaksItsRule) {
   const target::FlawEntry& entry = flaw_entry(GetParam());
   const Rule rule = rule_named(entry.rule).value();
   const FlawOn flaw(entry.flaw);
-  const RunResult run = review_in_process({rule});
+  const RunResult run = review_in_process({.rules = {rule}, .fail_fast = true});
   const bool applies = why_not_applicable(rule, reference_profile(), Mode::in_process).empty();
   EXPECT_TRUE(run.rules.at(0).verdict == (applies ? Verdict::violated : Verdict::not_applicable))
       << terminal_report(run);

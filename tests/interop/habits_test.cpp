@@ -101,7 +101,7 @@ using HiddenFlaw = std::pair<std::string, std::string>;
 struct FlawBehindAHabit : testing::TestWithParam<HiddenFlaw> {};
 
 TEST_P(FlawBehindAHabit, IsStillFound) {
-  const auto ran = Variant(GetParam().first).run({"review", "--only", GetParam().second});
+  const auto ran = Variant(GetParam().first).run({"review", "--only", GetParam().second, "--fail-fast"});
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_THAT(ran->rules_with("violated"), Contains(GetParam().second));
 }

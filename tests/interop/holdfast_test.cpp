@@ -106,7 +106,7 @@ const std::vector<Flaw> flaws{
 struct HoldfastFlaw : testing::TestWithParam<Flaw> {};
 
 TEST_P(HoldfastFlaw, BreaksItsRule) {
-  const auto ran = Variant("holdfast " + GetParam().name).run({"review", "--only", GetParam().rule});
+  const auto ran = Variant("holdfast " + GetParam().name).run({"review", "--only", GetParam().rule, "--fail-fast"});
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_THAT(ran->rules_with("violated"), testing::Contains(GetParam().rule));
 }

@@ -94,7 +94,7 @@ struct FlawedWire : testing::TestWithParam<WireFlaw> {};
 
 TEST_P(FlawedWire, BreaksItsRule) {
   const auto& [game, flaw, rule] = GetParam();
-  const auto ran = on_a_wire(game, flaw, {"review", "--only", rule});
+  const auto ran = on_a_wire(game, flaw, {"review", "--only", rule, "--fail-fast"});
   EXPECT_EXIT_CODE(ran, 1);
   EXPECT_THAT(ran->rules_with("violated"), testing::Contains(rule)) << ran->output;
 }
