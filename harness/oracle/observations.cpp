@@ -26,11 +26,11 @@ void Observations::note_motion(const Round& round, const Attendance& attendance)
   for (const Change& change : round.unexplained) {
     if (!attendance.came_alone(change.seat)) log_.moved(change.field, 0);
   }
-  if (!round.orders.empty()) return;
   for (const Account& account : round.accounts) {
-    if (account.drift != 0 && !attendance.came_alone(account.seat))
+    if (account.drift != 0 && account.last == nullptr && !attendance.came_alone(account.seat))
       log_.moved(profile_.state.balances[account.balance].name, std::abs(account.drift));
   }
+  if (!round.orders.empty()) return;
   for (int seat = 0; seat < max_players && profile_.keeps_messages; ++seat) {
     for (const std::string& sign : unprompted_signs(profile_, scene_, seat)) log_.moved(sign, 0);
   }

@@ -83,16 +83,22 @@ TEST(DeclaredDrift, IncomeAlonePassesWithTheEconomyJudged) {
   }
 }
 
-TEST(DeclaredDrift, OverspendingIsStillFoundAndIsOneFinding) {
+TEST(DeclaredDrift, OverspendingIsStillFound) {
   const auto ran = review_with_drift_declared("holdfast income anything-is-affordable", {"--only", "economy"});
+  EXPECT_THAT(ran->rules_with("violated"), testing::IsSupersetOf({"economy.affordable", "economy.race"}))
+      << ran->output;
+}
+
+// With no income, which may make up one command's overdraft of 1 gold on a busy machine.
+TEST(OneFlaw, APriceThatNoCommandChecksIsOneFinding) {
+  const auto ran = Variant("holdfast anything-is-affordable").run({"review", "--only", "economy"});
   EXPECT_THAT(ran->rules_with("violated"), testing::IsSupersetOf({"economy.affordable", "economy.race"}))
       << ran->output;
   EXPECT_EQ(ran->report().at("findings").as_array().size(), 1) << ran->output;
 }
 
 TEST(DeclaredDrift, ADoubleRefundIsStillFound) {
-  const auto ran =
-      review_with_drift_declared("holdfast income-in-lumps disband-refunds-repeats", {"--only", "economy.ledger"});
+  const auto ran = review_with_drift_declared("holdfast income disband-refunds-repeats", {"--only", "economy.ledger"});
   EXPECT_THAT(ran->rules_with("violated"), ElementsAre("economy.ledger")) << ran->output;
 }
 

@@ -8,10 +8,11 @@ namespace {
 
 using namespace foulplay;
 
-Finding ten_gold_too_many() {
+Finding ten_gold_too_many(std::size_t step) {
   return {.rule = "economy.ledger",
           .command = "sell",
-          .scenario = {.steps = {send(Call{"sell"})}},
+          .step = step,
+          .scenario = {.steps = {send(Call{"sell"}), check()}},
           .harm = {"gold"},
           .tentative = true,
           .excess = 10,
@@ -21,11 +22,13 @@ Finding ten_gold_too_many() {
 // Each replay shows the finding, with an instalment in as many idle rounds as the next number says, or lacks it.
 struct IncomeRunner : Runner {
   static constexpr int lacks_it = -1;
+  static constexpr int covers_it = -2;  // With an instalment in its own round.
 
   std::vector<PlayResult> play(const Profile&, std::span<const Scenario> scenarios, const Batch&) override {
     const int instalments = script[replays++ % script.size()];
     PlayResult result;
-    if (instalments != lacks_it) result.findings.push_back(finding);
+    if (instalments == covers_it) result.motion["gold"][replayed.step] = instalment;
+    if (instalments >= 0) result.findings.push_back(replayed);
     for (int nth = 0; nth < instalments; ++nth)
       result.motion["gold"][scenarios[0].steps.size() - 1 - std::size_t{2} * nth] = instalment;
     return {result};
@@ -39,7 +42,8 @@ struct IncomeRunner : Runner {
     return !outweighing_drift({&finding, 1}, Profile(), *this).empty();
   }
 
-  Finding finding = ten_gold_too_many();
+  Finding finding = ten_gold_too_many(1);
+  Finding replayed = ten_gold_too_many(3);  // After the delay's two steps and the send.
   double instalment = 10;
   std::vector<int> script;
   std::size_t replays = 0;
@@ -71,9 +75,32 @@ TEST(Weighing, ASurplusThatOneReplayLacksIsNoFinding) {
   EXPECT_FALSE(IncomeRunner().stands({0, 0, 0, IncomeRunner::lacks_it}));
 }
 
+TEST(Weighing, AReplayInWhichAnInstalmentCoversTheSurplusDoesNotCount) {
+  IncomeRunner runner;
+  EXPECT_TRUE(runner.stands({0, IncomeRunner::covers_it, 0, 0, 0}));
+  EXPECT_EQ(runner.replays, 5);
+  EXPECT_FALSE(runner.stands({IncomeRunner::covers_it}));
+}
+
+TEST(Weighing, ASurplusThatComesInAnotherRoundOrTurnIsNoFinding) {
+  IncomeRunner runner;
+  runner.replayed.step = 1;
+  EXPECT_FALSE(runner.stands({0}));
+  runner.replayed.step = 3;
+  runner.replayed.turn = 7;
+  EXPECT_FALSE(runner.stands({0}));
+}
+
+TEST(Weighing, AReplayWhoseRoundOutlastsTheIdleOnesDoesNotCount) {
+  IncomeRunner runner;
+  runner.replayed.lasted = from_ms(1000);
+  EXPECT_TRUE(runner.stands({0}));
+  EXPECT_EQ(runner.replays, 5);
+}
+
 TEST(Weighing, AChangeWithinTheBooksIsNoFinding) {
   IncomeRunner runner;
-  runner.finding.excess = 0;
+  runner.replayed.excess = 0;
   EXPECT_FALSE(runner.stands({0}));
 }
 
