@@ -100,7 +100,7 @@ struct FlawedPeer : testing::TestWithParam<PeerFlaw> {};
 
 TEST_P(FlawedPeer, BreaksItsRule) {
   const auto& [name, flaw, rule] = GetParam();
-  const auto ran = Peer(name, flaw).run({"review", "--only", rule, "--fail-fast"});
+  const auto ran = Peer(name, flaw).run({"review", "--only", rule});
   EXPECT_THAT(ran->rules_with("violated"), Contains(rule)) << ran->output;
   EXPECT_THAT(ran->everything(), testing::Not(HasSubstr("apiary-key")));
 }
