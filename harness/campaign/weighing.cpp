@@ -53,16 +53,19 @@ class Weighing {
     // What is allowed for an instalment in the foul's own round may cover the surplus too.
     if (again == result.findings.end())
       return finding_.turn == 0 && rival_rounds(finding_, replay, result).contains(round);
+    if (!again->tentative) {
+      ++replays_;
+      return true;
+    }
     // What keeps within its books outweighs nothing.
-    if (again->tentative && again->excess == 0) return false;
-    if (again->tentative && again->lasted > idle_time_) {
+    if (again->excess == 0) return false;
+    if (again->lasted > idle_time_) {
       idle_time_ = with_a_margin(again->lasted);
       return true;
     }
     ++replays_;
     const std::ptrdiff_t first_idle = round_of(replay, replay.steps.size()) - idle_rounds;
-    for (const std::ptrdiff_t rival : rival_rounds(*again, replay, result))
-      rivals_ += again->tentative && rival >= first_idle ? 1 : 0;
+    for (const std::ptrdiff_t rival : rival_rounds(*again, replay, result)) rivals_ += rival >= first_idle ? 1 : 0;
     const bool is_steady = replays_ > 1 && 3 * rivals_ > 2 * idle_rounds * replays_;
     return !is_steady;
   }

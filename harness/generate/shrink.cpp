@@ -13,6 +13,19 @@ Scenario without(Scenario scenario, std::size_t first, std::size_t end) {
   return scenario;
 }
 
+// How often one seat's step follows another's with nothing to make the server take them in that order.
+int races_in(const Scenario& scenario) {
+  int races = 0;
+  const Step* last = nullptr;
+  for (const Step& step : scenario.steps) {
+    if (step.action == Action::check) last = nullptr;
+    if (!is_active(step) || step.action == Action::repeat) continue;
+    if (last != nullptr && (last->seat != step.seat || last->as != step.as)) ++races;
+    last = &step;
+  }
+  return races;
+}
+
 }  // namespace
 
 std::vector<Scenario> first_cuts(const Finding& finding) {
@@ -36,6 +49,8 @@ std::vector<Scenario> finer_cuts(const Scenario& scenario) {
     for (std::size_t first = 0; first < count; first += length)
       cuts.push_back(without(scenario, first, std::min(first + length, count)));
   }
+  // A cut that makes a race may show the finding now, by luck, and not when it is replayed.
+  std::erase_if(cuts, [races = races_in(scenario)](const Scenario& cut) { return races_in(cut) > races; });
   for (std::size_t index = 0; index < count; ++index) {
     const Step& step = scenario.steps[index];
     const auto simpler = [&]() -> Step& { return cuts.emplace_back(scenario).steps[index]; };

@@ -92,6 +92,10 @@ void Player::send(Parcel parcel) {
                           .expects_answer = false,
                           .charge = {{profile_.promises.ping_limit, none}}});
   }
+  // Libraries have caps of their own on pings, so a burst of them that no promise covers may end in any way.
+  constexpr int harmless_pings = 16;
+  if (message.framing == Framing::fragmented_around_ping || (!message.opcode.empty() && !message.chore))
+    closure_.excused |= ++pings_in_round_ > harmless_pings && profile_.promises.ping_limit == none;
   ++match_.sent_in_round;
   allowance_.on_sent(parcel.orders, now);
   for (Order& order : parcel.orders) {

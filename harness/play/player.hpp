@@ -52,6 +52,7 @@ class Player final : public Client {
   void clear_record() {
     closure_ = {.seat = index_};
     asked_blindly_ = false;
+    pings_in_round_ = 0;
   }
 
   // Sends the query, whose answer may be a refusal, or nothing.
@@ -110,6 +111,7 @@ class Player final : public Client {
 
   std::int64_t highest_sent_;
   std::int64_t pings_sent_ = 0;
+  int pings_in_round_ = 0;
   std::int64_t bytes_heard_ = 0;
 };
 

@@ -137,6 +137,19 @@ TEST(Continuation, AFoulAfterWhichLegalPlayIsRefusedIsALeadAndFailsNothing) {
   EXPECT_EQ(ran->schema_errors(), "");
 }
 
+TEST(SoundFuzzing, ADropForABurstOfPingsInsideFragmentsIsNoFinding) {
+  const ScratchFolder folder;
+  write_file(folder / "pings.toml", R"(version = 1
+before = "createRoom"
+steps = [
+  { do = "send", calls = [{ command = "move" }], framing = "fragmented-around-ping", rush = true, times = 101 },
+  { do = "check" },
+])");
+  const auto ran = Variant("emberhold").run({"replay", folder / "pings.toml"});
+  EXPECT_NE(ran->exit_code, 2) << ran->output;
+  EXPECT_THAT(ran->findings(), IsEmpty()) << ran->output;
+}
+
 TEST(SoundFuzzing, FindsNothingInEmberholdAndSaysHowMuchItTested) {
   const auto ran = Variant("emberhold").run({"fuzz", "--live", "--time", "20s"});
   EXPECT_THAT(ran->findings(), IsEmpty()) << ran->output;
