@@ -21,6 +21,7 @@ find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
 
 include(cmake/embed.cmake)
 include(cmake/modules.cmake)
@@ -33,7 +34,7 @@ add_subdirectory(fuzz)
 
 # Under the sanitizers, optimising these would take longer than it saves the tests.
 if(FOULPLAY_SANITIZE)
-  foreach(target target_host foulplay-target foulplay harness_cli harness_adapter harness_protobuf harness_campaign harness_draft harness_profile fuzz_campaign load reports)
+  foreach(target target_host foulplay-target foulplay harness_cli harness_adapter harness_protobuf harness_campaign harness_draft harness_profile harness_trial fuzz_campaign load reports)
     target_compile_options(${target} PRIVATE -O0)
   endforeach()
 endif()

@@ -1,6 +1,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.81 COMPONENTS json url)
-foreach(package fmt OpenSSL simdjson Threads tomlplusplus)
+foreach(package fmt OpenSSL simdjson Threads tomlplusplus ZLIB)
   find_dependency(${package})
 endforeach()
 

@@ -14,7 +14,7 @@ install(FILES harness/cli/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/b
 # What foulplay_add_fuzzer needs. 
 set(fuzzer_libraries fuzz_match_target fuzz_arena fuzz_campaign harness_campaign harness_codec harness_generate
                      harness_model harness_oracle harness_play harness_process harness_profile harness_rules harness_session
-                     harness_state harness_transport)
+                     harness_state harness_transport harness_trial)
 set_property(TARGET fuzz_match_target PROPERTY EXPORT_NAME match_fuzzer)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/foulplay)
 install(TARGETS ${fuzzer_libraries} EXPORT foulplay-targets ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/foulplay
@@ -37,5 +37,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-19")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "clang-19, libclang-rt-19-dev, libboost-json1.81-dev, libboost-url1.81-dev, libfmt-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, libmpack-dev")
+    "clang-19, libclang-rt-19-dev, libboost-json1.81-dev, libboost-url1.81-dev, libfmt-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, libmpack-dev, zlib1g-dev")
 include(CPack)

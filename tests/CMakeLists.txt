@@ -19,9 +19,9 @@ foreach(program foulplay-unit foulplay-tests)
   target_compile_options(${program} PRIVATE -O0)
 endforeach()
 
-# The longest start first, so that no core idles at the end.
+# The longest start first, so that no core idles at the end. tests/measure/long-tests runs those that are named Long.
 set(longest "Deaths.*:DeclaredDrift.*:LobbyGame.*:*boardgameio*:*world*:*slow_reader*:*cancel_index*:*unanswered*:*Sound*:Load.*")
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
-gtest_discover_tests(foulplay-tests ${discovery} TEST_FILTER "${longest}" PROPERTIES TIMEOUT 600 COST 1)
-gtest_discover_tests(foulplay-tests ${discovery} TEST_FILTER "-${longest}" PROPERTIES TIMEOUT 600)
+gtest_discover_tests(foulplay-tests ${discovery} TEST_FILTER "${longest}-Long/*" PROPERTIES TIMEOUT 600 COST 1)
+gtest_discover_tests(foulplay-tests ${discovery} TEST_FILTER "-${longest}:Long/*" PROPERTIES TIMEOUT 600)
 gtest_discover_tests(foulplay-unit ${discovery} PROPERTIES TIMEOUT 600)

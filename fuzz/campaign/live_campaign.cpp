@@ -36,7 +36,8 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
   const Time started = live_time();
   const auto elapsed_ms = [&] { return (live_time() - started) / 1000; };
   LiveCorpus live_corpus(profile, plan.seed, starting_corpus(profile, plan));
-  const std::vector<Probe> derived = derive_probes(profile, quick_rules(), Mode::live);
+  std::vector<Probe> derived = derive_probes(profile, quick_rules(), Mode::live);
+  std::erase_if(derived, std::mem_fn(&Probe::live));
   std::vector<Probe> probes;
   for (const std::size_t index : breadth_first(derived)) {
     if (!plan.fresh) probes.push_back(derived[index]);

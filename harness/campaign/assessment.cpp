@@ -8,6 +8,7 @@
 #include "harness/campaign/check.hpp"
 #include "harness/campaign/confirm.hpp"
 #include "harness/campaign/exoneration.hpp"
+#include "harness/campaign/sifting.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "harness/generate/controls.hpp"
 #include "harness/generate/script.hpp"
@@ -41,6 +42,11 @@ bool Assessment::begin() {
   if (run.problem.empty()) {
     Calibration calibration = calibrate(profile_, twins);
     profile_.shown_fields = pointers_.fields();
+    profile_.shown_words = pointers_.words();
+    // They go into saved scenarios.
+    for (auto& [field, words] : profile_.shown_words) {
+      for (const std::string& secret : watchful_.secrets()) words.erase(secret);
+    }
     run.notes = std::move(calibration.notes);
     shortfall_ = std::move(calibration.failure);
     unplayable_ = std::move(calibration.unplayable);
@@ -207,6 +213,16 @@ void Assessment::follow_up(std::span<const Probe> dead_ends, Time deadline) {
   // Only for deaths: whatever else goes wrong in them is that finding's doing.
   watchful_.play(profile_, aftermaths, {.deadline = deadline});
   for (const Lead& lead : trace_dead_ends(dead_ends, profile_, watchful_)) gather(run, {.leads = {lead}}, {lead.probe});
+}
+
+void Assessment::seek_stalls(Time deadline) {
+  const auto progress = [this](std::size_t done, std::size_t total) {
+    if (options_.progress) options_.progress("timing costly values", done, total);
+  };
+  // Only deaths count in the sifting: whatever else such values break is for other probes to find.
+  const std::vector<Scenario> suspects = likely_stalls(profile_, watchful_, deadline, progress);
+  play("confirming stalls", suspects, deadline, Batch::Setting::alone);
+  confirm();
 }
 
 void Assessment::judge_pointers() {

@@ -22,6 +22,8 @@ class Assessment {
   void confirm();
   // Plays on after each bad value that was taken, and adds the leads that these lists of cases come to.
   void follow_up(std::span<const Probe> dead_ends, Time deadline);
+  // Times costly values, and keeps those that hold a bystander up.
+  void seek_stalls(Time deadline);
   bool has_findings() const { return !run.findings.empty() || !watchful_.deaths().empty(); }
   RunResult conclude(RuleSet reported);
 

@@ -103,6 +103,11 @@ DeathInquiry::Verdict DeathInquiry::verdict_on(const Suspect& suspect, Scenario 
     verdict.death.step = active.back();
     if (!exposure_ || (exposure_->step != active.back() && last.action != Action::repeat))
       verdict.death.sent = "(" + std::string(action_names.at(index_of(last.action))) + ")";
+    // One match has many of these, whose title says little.
+    if (is_played_aside(last.action)) {
+      verdict.death.detail = last.action == Action::packet && !last.packets.empty() ? last.packets.front() : last.name;
+      if (!last.edits.empty()) verdict.death.detail += ' ' + last.edits.front().at;
+    }
     if (const json::value* value =
             last.edits.size() == 1 && !last.edits.front().on_bytes() ? &last.edits.front().value : nullptr)
       verdict.death.detail += " by " + (value->is_string() ? text_of(*value) : json::serialize(*value));
@@ -129,7 +134,7 @@ DeathInquiry::Verdict DeathInquiry::proven(const Suspect& culprit) {
                     "the server stopped serving, and did so again when this was played alone");
 }
 
-DeathInquiry::Verdict DeathInquiry::trace(std::vector<Suspect> suspects, Time died_at) {
+DeathInquiry::Verdict DeathInquiry::trace(std::vector<Suspect> suspects, Time died_at, bool is_first) {
   for (Suspect& suspect : suspects) {
     const auto& last = suspect.course.exposure;
     suspect.scenario =
@@ -147,6 +152,12 @@ DeathInquiry::Verdict DeathInquiry::trace(std::vector<Suspect> suspects, Time di
   guess.death.reproducible = false;
   guess.killer.reset();
 
+  if (const Scenario visit{.title = "seats join, and then drop their connections"}; is_first && kills(visit)) {
+    Verdict verdict = verdict_on(first, visit, "the server stopped serving, and did so again with nothing else played");
+    verdict.death.sent = '(' + visit.title + ')';
+    verdict.needs_no_step = true;
+    return verdict;
+  }
   if (kills(first.scenario)) return proven(first);
   for (const Time lateness : {usual_lateness, most_lateness}) {
     lateness_ = lateness;

@@ -25,11 +25,13 @@ class DeathInquiry {
     std::optional<std::size_t> index;  // The culprit's.
     std::optional<Step> killer;
     bool kills_alone = false;
+    bool needs_no_step = false;  // So nothing else can be tried.
   };
 
   DeathInquiry(Runner& runner, Play play) : runner_(runner), play_(std::move(play)) {}
 
-  Verdict trace(std::vector<Suspect> suspects, Time died_at);
+  // For the first death of a run, it also tries whether merely coming and going does it.
+  Verdict trace(std::vector<Suspect> suspects, Time died_at, bool is_first);
   bool server_is_back() const { return back_; }
 
  private:

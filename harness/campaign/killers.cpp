@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "harness/model/strain.hpp"
+#include "harness/trial/catalogue.hpp"
+
 namespace foulplay {
 namespace {
 
@@ -17,10 +20,34 @@ bool is_in_a_slot(const Profile& profile, const Step& step) {
 
 bool is_corrupt(const Step& step) { return !step.edits.empty() || step.framing != Framing::text; }
 
+// The steps with no seat that a server is likely to handle in one place.
+std::string family_of(const Step& step) {
+  if (step.action != Action::trial || step.size > 0)
+    return step.action == Action::packet ? step.name : place_of_strain(step);
+  const auto found = std::ranges::find(fixed_trials(), step.name, &Trial::name);
+  return found == fixed_trials().end() || found->family.empty() ? step.name : found->family;
+}
+
 }  // namespace
 
+// The same input at any stage; or any of a family in which two have killed in one place, or one has without a word.
+bool Killers::is_like_an_aside(const Step& step) const {
+  const auto same = [&](const Step& killer) {
+    return std::tie(killer.name, killer.edits, killer.packets) == std::tie(step.name, step.edits, step.packets);
+  };
+  const auto akin = [&](const Step& killer) {
+    return killer.action == step.action && family_of(killer) == family_of(step);
+  };
+  return std::ranges::any_of(asides_, [&](const auto& entry) {
+    const auto& [site, killers] = entry;
+    return std::ranges::any_of(killers, same) || std::ranges::count_if(killers, akin) >= (site.empty() ? 1 : 2);
+  });
+}
+
 void Killers::add(const Finding& death, const Step& step, bool alone) {
-  if (is_corrupt(step)) {
+  if (is_played_aside(step.action)) {
+    asides_[death.site].push_back(step);
+  } else if (is_corrupt(step)) {
     corruptions_[death.site].push_back(step);
   } else if (alone) {
     commands_.emplace_back(death.scenario).steps = {step};
@@ -76,7 +103,9 @@ bool Killers::is_like_a_command(const Scenario& scenario, const Step& step) cons
 
 Scenario Killers::defused(const Profile& profile, Scenario scenario) const {
   for (Step& step : scenario.steps) {
-    if (is_corrupt(step) ? is_like_a_corruption(profile, step) : is_like_a_command(scenario, step))
+    if (is_played_aside(step.action) ? is_like_an_aside(step)
+        : is_corrupt(step)           ? is_like_a_corruption(profile, step)
+                                     : is_like_a_command(scenario, step))
       step = {.action = Action::wait};
   }
   return scenario;

@@ -15,7 +15,9 @@ class Killers {
  private:
   bool is_like_a_corruption(const Profile& profile, const Step& step) const;
   bool is_like_a_command(const Scenario& scenario, const Step& step) const;
+  bool is_like_an_aside(const Step& step) const;
 
+  std::map<std::string, std::vector<Step>> asides_;       // By where the server died, as is the next.
   std::map<std::string, std::vector<Step>> corruptions_;  // By where the server died; "" if it did not say.
   std::vector<Scenario> commands_;                        // Of one well-formed step each.
 };

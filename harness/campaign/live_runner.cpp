@@ -4,6 +4,7 @@
 #include <numeric>
 #include <thread>
 
+#include "harness/generate/script.hpp"
 #include "harness/model/files.hpp"
 #include "harness/model/stop.hpp"
 #include "harness/transport/live.hpp"
@@ -60,7 +61,7 @@ class LiveRunner::Flight {
         results_(scenarios.size()),
         waiting_(scenarios.size()) {
     std::iota(waiting_.begin(), waiting_.end(), 0);
-    std::ranges::sort(waiting_, {}, [this](std::size_t index) { return std::pair(counts_players(index), index); });
+    std::ranges::sort(waiting_, {}, [this](std::size_t index) { return std::pair(goes_alone(index), index); });
   }
 
   std::vector<PlayResult> run() {
@@ -78,9 +79,8 @@ class LiveRunner::Flight {
  private:
   bool is_over() const { return stopping() || live_time() >= cut_at_; }
   bool side_by_side() const { return !profile_.matches_meet() || batch_.setting == Batch::Setting::together; }
-  // It reads the server's own counts, which any other match would move.
-  bool counts_players(std::size_t index) const {
-    return std::ranges::count(scenarios_[index].steps, Action::census, &Step::action) > 0;
+  bool goes_alone(std::size_t index) const {
+    return std::ranges::any_of(scenarios_[index].steps, wants_the_server_alone);
   }
   int running() const { return static_cast<int>(running_.size()); }
 
@@ -94,7 +94,7 @@ class LiveRunner::Flight {
     heed_refusals();
     for (; !waiting_.empty() && !lost_server_ && !is_over() && admission_.given_up.empty() &&
            lanes_.has_room(running(), joining_) &&
-           ((side_by_side() && !counting_ && !counts_players(waiting_.front())) || running() == 0);
+           ((side_by_side() && !one_is_alone_ && !goes_alone(waiting_.front())) || running() == 0);
          waiting_.pop_front())
       launch(waiting_.front());
   }
@@ -102,7 +102,7 @@ class LiveRunner::Flight {
   void launch(std::size_t index) {
     const int serial = ++launches_;
     running_.insert(serial);
-    counting_ = counts_players(index);
+    one_is_alone_ = goes_alone(index);
     ++joining_;
     // The oldest never gives way, so that one match at least gets on.
     Company company{&admission_, runner_.own_ == nullptr || runner_.has_died_ ? &turnstile_ : nullptr,
@@ -159,7 +159,7 @@ class LiveRunner::Flight {
   int request_closings_ = admission_.requests.closings();
   int connection_closings_ = admission_.connections.closings();
   bool lost_server_ = false;
-  bool counting_ = false;
+  bool one_is_alone_ = false;
   Turnstile turnstile_;
   LiveDriver driver_{runner_.address_};
 };

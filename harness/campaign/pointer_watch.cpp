@@ -53,6 +53,7 @@ void PointerWatch::see(std::string_view text, std::string_view me) {
   if (!for_fields && (scopes_.empty() || (bytes_ > bytes_read_whole && messages_ % sample != 0))) return;
   const json::value message = read_json(text).value_or(nullptr);
   if (for_fields) note_fields(message);
+  if (for_fields) note_words("", message);
   if (profile_.state.when && profile_.state.when->matches(message)) see_state(message, me);
   const json::object holes{{"me", me}};
   for (int index = 0; index < std::ssize(profile_.state.events); ++index) {
@@ -75,6 +76,32 @@ void PointerWatch::note_fields(const json::value& message) {
         std::ranges::all_of(name, is_letter) && fields_.size() < most_fields)
       fields_.emplace(name, node.is_string() ? json::value("") : node);
   });
+}
+
+void PointerWatch::note_words(std::string_view field, const json::value& node) {
+  constexpr std::size_t most_fields = 256;
+  constexpr std::size_t most_words = 64;
+  constexpr std::size_t longest_word = 24;
+  // Anything with a digit in it, but at its very end, is likelier to be an id.
+  const auto is_word = [](std::string_view text) {
+    return !text.empty() && text.size() <= longest_word &&
+           std::isalpha(static_cast<unsigned char>(text.front())) != 0 &&
+           std::ranges::all_of(text.substr(0, text.size() - 1), [](unsigned char letter) {
+             return std::isalpha(letter) != 0 || letter == '_' || letter == '-' || letter == ' ';
+           });
+  };
+  const auto note = [&](std::string_view word) {
+    if (!is_word(field) || !is_word(word) || (words_.size() == most_fields && !words_.contains(field))) return;
+    if (Fields& words = words_[std::string(field)]; words.size() < most_words) words.emplace(word);
+  };
+  if (node.is_string()) note(node.get_string());
+  if (node.is_array())
+    std::ranges::for_each(node.get_array(), [&](const json::value& item) { note_words(field, item); });
+  if (!node.is_object()) return;
+  for (const auto& [key, member] : node.get_object()) {
+    note(key);
+    note_words(key, member);
+  }
 }
 
 void PointerWatch::see_state(const json::value& message, std::string_view me) {

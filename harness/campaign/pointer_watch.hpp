@@ -21,6 +21,8 @@ class PointerWatch {
   std::vector<Miss> misses() const;
   // The plain fields of the first messages, each with a value of its type.
   json::object fields() const { return {fields_.begin(), fields_.end()}; }
+  // And the words that each field has held, or has had as keys.
+  const std::map<std::string, Fields, std::less<>>& words() const { return words_; }
 
  private:
   using Scope = std::pair<ProfilePointer::Scope, int>;
@@ -31,6 +33,7 @@ class PointerWatch {
   };
 
   void note_fields(const json::value& message);
+  void note_words(std::string_view field, const json::value& node);
   void see_state(const json::value& message, std::string_view me);
   void see_event(const json::value& message, int index, std::string_view me);
   void see_entities(const json::value* holder, int group, std::string_view me);
@@ -39,6 +42,7 @@ class PointerWatch {
   const Profile& profile_;
   std::map<Scope, Sightings> scopes_;  // Those with a pointer that has yet to match.
   std::map<std::string, json::value> fields_;
+  std::map<std::string, Fields, std::less<>> words_;
   std::size_t bytes_ = 0;
   std::size_t messages_ = 0;
 };

@@ -78,14 +78,14 @@ class Review {
       // One at a time, the many ill-formed messages would use up the time.
       if (assessment_.profile().shared_world) std::swap(stages[1], stages[2]);
       play_stages(std::move(stages));
+      if (mode_ == Mode::live && options_.rules.contains("server.stall") && !has_failed() && !assessment_.run.partial)
+        assessment_.seek_stalls(probing_ends_);
     } else if (assessment_.joined() && options_.rules.contains("server.alive")) {
       // A refusal proves nothing where nothing succeeds, but a death still does.
       play_all("probing with what may kill it", deadly, probing_ends_, Batch::Setting::together);
       assessment_.run.findings.clear();
     }
-    RuleSet reported = options_.rules;
-    std::erase_if(reported, [](Rule rule) { return info(rule).bare; });
-    return assessment_.conclude(reported);
+    return assessment_.conclude(options_.rules);
   }
 
  private:

@@ -67,7 +67,9 @@ void pass_verdicts(RunResult& run, const Profile& profile, const RuleSet& rules,
       result.verdict = verdict;
       result.reason = reason;
     };
-    if (const std::string_view why = why_not_applicable(each.id, profile, mode); !why.empty()) {
+    const bool had_its_chance =
+        each.opportunistic && (result.tests > 0 || std::ranges::count(run.findings, each.id, &Finding::rule) > 0);
+    if (const std::string_view why = why_not_applicable(each.id, profile, mode); !why.empty() && !had_its_chance) {
       conclude(Verdict::not_applicable, why);
     } else if (std::ranges::count(run.findings, each.id, &Finding::rule) > 0) {
       conclude(Verdict::violated, "");

@@ -96,8 +96,9 @@ std::optional<std::size_t> WatchfulRunner::investigate(const Profile& profile, s
     last_case_at = std::max(last_case_at, suspect.course.exposure ? suspect.course.exposure->at : 0);
 
   DeathInquiry inquiry(inner_, [&](std::span<const Scenario> some) { return play_inner(profile, some, {}); });
-  DeathInquiry::Verdict verdict = inquiry.trace(std::exchange(recent_, {}), std::min(died_at, last_case_at));
-  given_up_ = !inquiry.server_is_back() || ++deaths_seen_ == most_deaths ||
+  DeathInquiry::Verdict verdict = inquiry.trace(std::exchange(recent_, {}), std::min(died_at, last_case_at),
+                                                deaths_seen_ == 0 && mode() == Mode::live);
+  given_up_ = !inquiry.server_is_back() || verdict.needs_no_step || ++deaths_seen_ == most_deaths ||
               (!verdict.death.reproducible && ++deaths_untraced_ == most_untraced_deaths);
   if (verdict.killer) killers_.add(verdict.death, *verdict.killer, verdict.kills_alone);
   if (std::ranges::count(deaths_, verdict.death.detail, &Finding::detail) == 0)

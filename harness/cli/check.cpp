@@ -30,7 +30,7 @@ ExitCode run_check(const JobFlags& job_flags) {
     }
   }
   for (const RuleInfo& rule : all_rules()) {
-    const std::string_view why = rule.bare ? "" : why_not_applicable(rule.id, job.profile(), Mode::live);
+    const std::string_view why = why_not_applicable(rule.id, job.profile(), Mode::live);
     if (!why.empty()) fmt::print("left out {}: {}\n", rule.id, why);
   }
   return job.finish(std::move(run));

@@ -58,6 +58,7 @@ Address address_from(const JobFlags& flags, bool bare) {
   if (!bare && address.target.find('?') != std::string::npos)
     throw UsageError("--url: with a profile, give the server's base; a query belongs in the profile");
   address.ca_file = flags.ca_file;
+  address.seed = flags.seed;
   address.allowed_hosts = flags.allowed_hosts;
   if (!flags.url.empty()) guard_host(address);
   if (!flags.ca_file.empty()) make_tls_context(flags.ca_file);

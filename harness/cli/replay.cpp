@@ -12,12 +12,13 @@ namespace foulplay {
 ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags) {
   const ScenarioFile saved = load_scenario(flags.file, nullptr);
   const std::string& made_with = saved.profile;
-  const bool bare = saved.scenario.steps.size() == 1 && saved.scenario.steps.front().action == Action::trial;
+  const bool bare = saved.scenario.steps.size() == 1 && saved.scenario.steps.front().action == Action::trial &&
+                    (made_with == bare_profile_name || (made_with.empty() && job_flags.profile.empty()));
   if (bare && !job_flags.names_a_server())
     throw UsageError(flags.file + " was found with a bare URL; give it with --url");
   Job job(job_flags, bare);
   if (bare) {
-    RunResult run = bare_review(job.bare_target(), {every_rule()}, saved.scenario.steps.front().name);
+    RunResult run = bare_review(job.bare_target(), {every_rule()}, &saved.scenario.steps.front());
     run.job = "replay";
     for (Finding& finding : run.findings) finding.file = flags.file;
     return job.finish(std::move(run));

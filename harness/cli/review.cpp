@@ -32,14 +32,18 @@ ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
   const bool bare = job_flags.profile.empty() && job_flags.names_a_server();
   Job job(job_flags, bare);
   if (bare) return job.finish(bare_review(job.bare_target(), {rules, job_flags.seed, Job::show_progress, deadline}));
-  // Filling megabytes of backlog would take longer than all the rest of a review.
-  const auto& slow_reader = job.profile().promises.slow_reader;
-  const bool too_slow =
-      flags.only.empty() && rules.contains("flow.slow-reader") && slow_reader && slow_reader->backlog_bytes > 1'000'000;
-  if (too_slow) rules.erase("flow.slow-reader");
+  // Filling megabytes of backlog may take longer than all the rest of a review.
+  constexpr int ms_for_a_backlog = 25'000;
+  Profile profile = job.profile();
+  auto& slow_reader = profile.promises.slow_reader;
+  const bool hurried = flags.only.empty() && slow_reader && slow_reader->is_large();
+  if (hurried) slow_reader->within_ms = std::min(slow_reader->within_ms, ms_for_a_backlog);
   LiveRunner runner = job.live_runner({.rules = rules, .deadline = deadline});
-  RunResult run = review(job.profile(), runner, {rules, job_flags.seed, Job::show_progress, deadline, flags.fail_fast});
-  if (too_slow)
+  RunResult run = review(profile, runner, {rules, job_flags.seed, Job::show_progress, deadline, flags.fail_fast});
+  const auto is_unfilled = [](const RuleResult& result) {
+    return result.rule == "flow.slow-reader" && result.verdict == Verdict::inconclusive;
+  };
+  if (hurried && std::erase_if(run.rules, is_unfilled) > 0)
     run.notes.emplace_back(
         "flow.slow-reader was left out, as its backlog is slow to fill; run it with --only flow.slow-reader");
   return job.finish(std::move(run));

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "harness/codec/dialect.hpp"
 #include "harness/codec/functions.hpp"
 #include "harness/codec/writing.hpp"
+#include "harness/model/examples.hpp"
 
 namespace foulplay {
 namespace {
@@ -60,6 +62,48 @@ std::optional<Message> finish(json::value message, const Step& step, const Situa
 }
 
 }  // namespace
+
+std::optional<std::string> edited_text(json::value document, std::span<const Edit> edits, std::string_view root,
+                                       const Situation& situation) {
+  for (Edit edit : edits) {
+    if (!edit.at.starts_with(root) || edit.op >= Edit::Op::splice) continue;
+    auto value = resolve(edit.value, situation, nullptr);
+    if (!value) return std::nullopt;
+    edit.at.erase(0, root.size());
+    edit_tree(document, edit, std::move(*value));
+  }
+  return write_json(document);
+}
+
+std::optional<Message> compose_edited(const Utterance& utterance, const Step& step, const Situation& situation) {
+  const Dialect& dialect = situation.profile.dialect;
+  const json::object& variables = situation.variables.at(situation.seat);
+  const auto text = edited_text(fill_shape(utterance.shape.value_or(nullptr), variables), step.edits, "", situation);
+  if (!text) return std::nullopt;
+  Message message = utter(dialect, situation.adapter, {utterance.prefix}, variables);
+  message.payload += encode_message(dialect, situation.adapter, *text);
+  if (!dialect.sends_json()) message.legible = *text;
+  return message;
+}
+
+std::vector<Message> compose_packets(const Step& step, const Situation& situation) {
+  const std::string bytes_mark = raw_symbol("");
+  const bool binary = situation.profile.dialect.binary();
+  std::vector<Message> messages;
+  for (const std::string& packet : step.packets) {
+    if (packet.starts_with(bytes_mark)) {
+      messages.push_back({.payload = percent_decoded(packet.substr(bytes_mark.size())),
+                          .framing = binary ? Framing::text : Framing::binary});
+    } else if (const auto shape = packet_shape(packet)) {
+      if (auto message = compose_edited({.shape = shape}, step, situation)) messages.push_back(std::move(*message));
+    } else {
+      messages.push_back(
+          {.payload = Template(packet).fill(situation.variables.at(situation.seat), Template::Syntax::json),
+           .framing = binary ? Framing::binary : Framing::text});
+    }
+  }
+  return messages;
+}
 
 std::vector<Message> compose(const Step& step, const Situation& situation, std::int64_t first_seq) {
   const Profile& profile = situation.profile;

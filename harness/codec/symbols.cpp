@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "harness/model/examples.hpp"
+#include "harness/model/strain.hpp"
 #include "harness/model/view_document.hpp"
 
 namespace foulplay {
@@ -155,6 +156,13 @@ std::optional<json::value> expand(std::string_view symbol, const Situation& at, 
   if (kind == "numbered") return json::string(std::string(symbol) + std::to_string(at.seat + 1));
   if (kind == "letters") return json::string(length, 'x');
   if (kind == "nested") return raw(std::string(length, '[') + std::string(length, ']'));
+  if (kind == "strain") {
+    const std::string_view name = take(symbol, '/');
+    const auto size = static_cast<std::size_t>(std::max<std::int64_t>(integer_in(symbol), 0));
+    if (const auto text = strained_text(name, size, true)) return json::string(*text);
+    const auto text = strained_json(name, size);
+    return text ? std::optional(raw(*text)) : std::nullopt;
+  }
   if (kind == "raw") return raw(percent_decoded(symbol));
   return entity_id(kind, symbol, at, slot);
 }

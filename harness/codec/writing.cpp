@@ -194,6 +194,12 @@ Message encode_lossy(const json::value& tree, const Step& step, const Situation&
 
 }  // namespace
 
+std::string write_json(const json::value& tree) {
+  std::string text;
+  write(tree, text);
+  return text;
+}
+
 Message write_out(json::value message, const Step& step, const Situation& situation, std::int64_t seq) {
   const Dialect& dialect = situation.profile.dialect;
   if (dialect.lossy()) return encode_lossy(message, step, situation);

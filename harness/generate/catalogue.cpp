@@ -22,20 +22,24 @@ RegisteredProbes::RegisteredProbes(ProbeKind kind) noexcept { probe_kinds().empl
 std::vector<Probe> derive_probes(const Profile& profile, const RuleSet& rules, Mode mode) {
   Script script(profile);
   for (const auto& [rank, kind] : probe_kinds()) {
+    if (kind.live && mode != Mode::live) continue;
+    const std::size_t first = script.probes.size();
     script.deadly = kind.deadly;
     kind.derive(script);
+    for (Probe& probe : std::span(script.probes).subspan(first)) probe.live = kind.live;
   }
   std::erase_if(script.probes, [&](const Probe& probe) {
     const auto wants = [&](const RuleInfo& each) {
       return rules.contains(each.id) && (each.id == probe.rule || borrows(each, probe.rule));
     };
     const auto comes_back = [&](const Step& step) {
-      return step.action == Action::reconnect || step.action == Action::stop_reading ||
-             step.action == Action::second_login || (step.action == Action::take_over && !profile.has_rooms());
+      return step.action == Action::reconnect || step.action == Action::second_login ||
+             (step.action == Action::take_over && !profile.has_rooms());
     };
     if (!profile.reconnects && std::ranges::any_of(probe.scenario.steps, comes_back)) return true;
     return std::ranges::none_of(all_rules(), wants) ||
-           (!info(probe.rule).may_kill && !why_not_applicable(probe.rule, profile, mode).empty());
+           (!info(probe.rule).may_kill && !(probe.live && info(probe.rule).opportunistic) &&
+            !why_not_applicable(probe.rule, profile, mode).empty());
   });
   for (Probe& probe : script.probes)
     probe.optional |= !rules.contains(probe.rule) || !why_not_applicable(probe.rule, profile, mode).empty() ||
@@ -57,7 +61,9 @@ std::vector<Steps> derive_cheats(const Profile& profile) {
 
 std::vector<Probe> derive_twins(const Profile& profile) {
   Script script(profile);
-  const int quiet_ms = profile.state.exact ? 200 : 1500;
+  int quiet_ms = profile.state.exact ? 200 : 1500;
+  // The turn must not run out just as the command is sent.
+  if (profile.turns && profile.turns->limit_ms > 0) quiet_ms = std::min(quiet_ms, profile.turns->limit_ms / 4);
   for (const Command& command : profile.commands) {
     script.add("server.alive", command.name, "the legal twin",
                Steps{wait(quiet_ms), check()} + set_up(command) +

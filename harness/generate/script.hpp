@@ -15,6 +15,7 @@ struct Probe {
   bool optional = false;
   // It is of a kind that kills servers, so it waits until the other probes' findings have been confirmed.
   bool deadly = false;
+  bool live = false;                    // As its kind is.
   std::optional<std::size_t> preamble;  // For a list of cases: how many steps come before them.
 };
 
@@ -142,6 +143,7 @@ struct ProbeKind {
   void (*derive)(Script&) = nullptr;
   int rank = 1000;  // The lowest are played first, so the longest have those, and run beside the rest.
   bool deadly = false;
+  bool live = false;    // They are about sockets and the joining, so they are for live reviews alone.
   bool cheats = false;  // They are legal commands in a bad order, which the fuzzers start from too.
 };
 
@@ -154,9 +156,13 @@ inline constexpr std::string_view too_soon = "sent before the joining is done";
 
 // The steps of each probe that tries legal commands in a bad order, at once or across a reconnect.
 std::vector<Steps> derive_cheats(const Profile& profile);
-// It takes seconds however short it is, or wants the server to itself.
+// Any other match would move the counts that it reads, or the times that it takes.
+inline bool wants_the_server_alone(const Step& step) {
+  return step.action == Action::census || step.action == Action::swamp || (step.size > 0 && step.times > 1);
+}
+// It takes seconds however short it is.
 inline bool takes_its_time(const Step& step) {
-  return step.action == Action::wear_down || step.action == Action::census;
+  return step.action == Action::wear_down || wants_the_server_alone(step);
 }
 
 // Every probe for these rules.

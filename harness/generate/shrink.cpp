@@ -37,6 +37,8 @@ std::vector<Scenario> first_cuts(const Finding& finding) {
     if (steps[index].action == Action::check) starts.push_back(index + 1);
   }
   std::vector<Scenario> cuts{finding.scenario, finding.scenario, prefix};
+  if (finding.step < steps.size() && is_played_aside(steps[finding.step].action) && steps.size() > 1)
+    cuts.back().steps = {steps[finding.step]};
   if (!starts.empty()) cuts.push_back(without(prefix, 0, starts.back()));
   if (starts.size() > 1) cuts.push_back(without(prefix, starts.front(), starts.back()));
   return cuts;

@@ -55,6 +55,8 @@ struct Dialect {
   std::optional<Keepalive> keepalive;
   std::vector<std::string> farewells;
   std::string between;
+  // The framework's own vocabulary, by group. Each case is one or more messages, as `Step::packets` has them.
+  std::map<std::string, std::vector<std::vector<std::string>>> packets;
   std::optional<std::string> batched;  // Where a message may hold several.
   bool integer_keys = false;
   std::vector<std::string> separators;

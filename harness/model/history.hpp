@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "harness/model/order.hpp"
+#include "harness/model/trial.hpp"
 #include "harness/model/update.hpp"
 
 // The History of a match: all that its seats sent and saw. Play writes it, and the oracles read nothing else.
@@ -69,9 +70,49 @@ struct Visit {
   Action action = Action::intrude;
   std::string how;
   bool seated = false;
-  std::optional<int> ending;  // The guest's own; after a take-over, the older connection's.
-  Bar bar = Bar::full;        // For a newcomer who tries to enter.
-  int seat = 0;               // For a second login: whose account the guest had.
+  std::optional<int> ending;            // The guest's own; after a take-over, the older connection's.
+  Bar bar = Bar::full;                  // For a newcomer who tries to enter.
+  int seat = 0;                         // For a second login: whose account the guest had.
+  std::shared_ptr<const Message> sent;  // For a trespass, as is the next.
+  int command = none;
+};
+
+// A trial, on a connection of its own.
+struct Tried {
+  const Trial* trial = nullptr;
+  Attempt seen;
+};
+
+// Several asked at once for what the server gives to only `allowed` of those who ask in turn.
+struct Raced {
+  Race race = Race::seat;
+  int allowed = 1;
+  int admitted = 0;
+};
+
+// How many newcomers a room took once others had come and gone: in the usual way, and then in an odd one.
+struct Refilled {
+  Haunt haunt = Haunt::join_twice;
+  int usually = 0;
+  int afterwards = 0;
+};
+
+// The longest that a bystander waited for an answer, in each of several turns: beside the smallest form of an input,
+// beside a quarter of it, and beside the whole.
+struct Lag {
+  std::string input;
+  int command = none;
+  std::string place;
+  std::vector<Time> control;
+  std::vector<Time> quarter;
+  std::vector<Time> whole;
+};
+
+// A request of the joining that had been tampered with got this status.
+struct Misjoined {
+  std::string part;
+  std::string sent;
+  int status = 0;
 };
 
 // A seat read again after a pause.
@@ -137,8 +178,9 @@ struct Crash {
 };
 
 // An `Order` is recorded as it settles. What an event points to lasts only while it is being recorded.
-using Event = std::variant<Connecting, Identified, Placed, Said, Heard, Order, Closure, Visit, Backlog, Stall, Printed,
-                           StepBegun, Checkpoint, Audit, Census, Asserted, Replayed, Crash>;
+using Event =
+    std::variant<Connecting, Identified, Placed, Said, Heard, Order, Closure, Visit, Backlog, Stall, Printed, StepBegun,
+                 Checkpoint, Audit, Census, Asserted, Replayed, Crash, Tried, Raced, Refilled, Lag, Misjoined>;
 
 // It streams, so that a match of any length takes bounded memory.
 class History {

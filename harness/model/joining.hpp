@@ -66,6 +66,8 @@ struct JoinStep {
   Captures captures;  // For the step that connects: those of all its greetings.
   Fields secrets;
   Roles by = 0;
+
+  bool sends_a_form() const;
 };
 
 // A secret that the user has, rather than one that the server hands out.

@@ -1,10 +1,19 @@
 #include "harness/model/profile.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 namespace foulplay {
 
 std::string personal(std::string pointer, std::string_view me) {
   const std::size_t at = pointer.find(me_hole);
   return at == std::string::npos ? pointer : pointer.replace(at, me_hole.size(), child_pointer("", me).substr(1));
+}
+
+bool JoinStep::sends_a_form() const {
+  return std::ranges::any_of(headers, [](const auto& header) {
+    return boost::iequals(header.first, "Content-Type") &&
+           header.second.fill({}, Template::Syntax::header).starts_with("application/x-www-form-urlencoded");
+  });
 }
 
 const Slot* Command::slot(std::string_view slot_name) const {

@@ -324,6 +324,9 @@ struct Promises {
   struct SlowReader {
     std::int64_t backlog_bytes = 0;
     int within_ms = 0;
+
+    // Ordinary play would take too long to fill it.
+    bool is_large() const { return backlog_bytes > 1'000'000; }
   };
 
   // RFC 6455 has the server fail the connection on these two; it demands neither a close frame nor its code.
@@ -452,6 +455,9 @@ struct Profile {
   std::vector<Invariant> sometimes;
   json::object shown_fields;  // What a review has learnt: an example of each field that the server's messages have.
 
+  // And the text that each field has held, or for an object its keys.
+  std::map<std::string, Fields, std::less<>> shown_words;
+
   bool has_rooms() const { return !roles.empty() || !phases.empty() || !script.empty() || room; }
   // What one match does may show in another.
   bool matches_meet() const { return shared_world || !promises.error_output.empty(); }
@@ -467,6 +473,10 @@ struct Profile {
   std::vector<const Role*> roles_barred_from(const Command& command) const;
   // Whether a client can be connected without being in the room.
   bool has_strangers() const;
+  // The most players in a room that the join steps alone lead into; 0 if that is not stated.
+  int seats_by_joining() const {
+    return room && room->join != none ? 0 : room && room->most > 0 ? room->most : promises.seats;
+  }
   // Whether a balance has this name, and moves by itself.
   bool is_drifting_balance(std::string_view field) const;
   // Whether it gains from a stock of which some store refills.

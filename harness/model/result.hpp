@@ -99,6 +99,7 @@ struct Course {
   Time ended_at = 0;
   Time shut_out = 0;  // For how long the refusals that it met kept every match from the server.
   std::vector<std::string> secrets;
+  std::map<std::size_t, Time> lags;  // For each timed step, the longest that a bystander waited.
 
   // The last case sent.
   struct Exposure {

@@ -34,7 +34,8 @@ struct RuleInfo {
   std::string_view needs;  // Shown when it does not apply, so it names the keys that would bring it in.
   bool (*applies)(const Profile&, Mode) = nullptr;  // Always, without one.
   std::vector<Rule> borrows;                        // The rules whose probes also put this one to the test.
-  bool bare = false;                                // It is judged only on a bare URL.
+  // Where it does not apply, the server's own conduct may still put it to the test, and then it counts.
+  bool opportunistic = false;
   Kinship kinship = Kinship::cause;
   bool hinges_on_wire = false;   // A lossy wire may be unable to carry any of its fouls.
   bool rests_on_a_view = false;  // A view that is late for its checkpoint may seem to break it.

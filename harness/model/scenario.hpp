@@ -101,6 +101,12 @@ enum class Action : std::uint8_t {
   new_room,
   wear_down,
   census,
+  misjoin,
+  packet,
+  trespass,
+  race,
+  swamp,
+  haunt,
 };
 
 enum class Outsider : std::uint8_t { stranger, neighbour, former };
@@ -115,8 +121,22 @@ inline constexpr auto bar_names =
 inline constexpr int on_the_spot = -1;
 
 // How a seat goes.
-enum class Departure : std::uint8_t { drop, close, leave, logout };
-inline constexpr auto departure_names = std::to_array<std::string_view>({"drop", "close", "leave", "logout"});
+enum class Departure : std::uint8_t { drop, close, leave, logout, reset, half_close, linger };
+inline constexpr auto departure_names =
+    std::to_array<std::string_view>({"drop", "close", "leave", "logout", "reset", "half-close", "linger"});
+
+// What several newcomers ask for at once: one seat, one ticket's use, or more places than a room has.
+enum class Race : std::uint8_t { seat, ticket, room, room_in_a_chain, room_as_one_leaves, room_after_quitters };
+inline constexpr auto race_names = std::to_array<std::string_view>(
+    {"seat", "ticket", "room", "room-in-a-chain", "room-as-one-leaves", "room-after-quitters"});
+
+// A way to come and go that may leave a seat taken.
+enum class Haunt : std::uint8_t { join_twice, quit_half_way };
+inline constexpr auto haunt_names = std::to_array<std::string_view>({"join-twice", "quit-half-way"});
+
+inline constexpr int all_greetings = 1000;
+// In the name and the edits of a timed step.
+inline constexpr std::string_view size_hole = "${size}";
 
 struct Step {
   Action action = Action::check;
@@ -141,6 +161,10 @@ struct Step {
   std::string name;  // The balance to spend, the credential to forge, the bar to entry, the departure or the trial.
   int spare = 0;     // What `spend` leaves beyond the price of its call.
   Forgery forgery = Forgery::missing;
+  int greetings = all_greetings;     // How many of the socket's join steps a client with no seat takes first.
+  std::vector<std::string> packets;  // As in a profile's [packets].
+  // With one, the step is timed by a bystander: once, or `times` times beside smaller copies of itself.
+  int size = 0;
   bool operator==(const Step&) const = default;
 };
 
@@ -157,6 +181,12 @@ struct Scenario {
   bool operator==(const Scenario&) const = default;
 };
 
+// It is played by clients that have no seat in the match, and come to another.
+constexpr bool is_played_aside(Action action) {
+  return action == Action::trial || action == Action::misjoin || action == Action::packet || action == Action::race ||
+         action == Action::haunt;
+}
+
 // As they are spelt in files, in the order of their enums.
 inline constexpr auto edit_names = std::to_array<std::string_view>(
     {"set", "remove", "repeat-before", "repeat-after", "splice", "cut", "set-byte", "add-to-byte"});
@@ -168,9 +198,10 @@ inline constexpr auto forgery_names =
     std::to_array<std::string_view>({"missing", "empty", "invented", "altered", "truncated", "extended", "other-match",
                                      "null", "boolean", "object", "inherited"});
 inline constexpr auto action_names = std::to_array<std::string_view>(
-    {"send",   "resend",    "ping",         "ping-frame",     "pong-frame",   "settle",   "check",     "wait",
-     "repeat", "reconnect", "stop-reading", "resume-reading", "spend",        "intrude",  "take-over", "overfill",
-     "trial",  "enter",     "barge",        "drop",           "second-login", "new-room", "wear-down", "census"});
+    {"send",    "resend",    "ping",         "ping-frame",     "pong-frame",   "settle",   "check",     "wait",
+     "repeat",  "reconnect", "stop-reading", "resume-reading", "spend",        "intrude",  "take-over", "overfill",
+     "trial",   "enter",     "barge",        "drop",           "second-login", "new-room", "wear-down", "census",
+     "misjoin", "packet",    "trespass",     "race",           "swamp",        "haunt"});
 
 template <class Enum>
 constexpr std::size_t index_of(Enum value) {

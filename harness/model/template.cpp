@@ -78,6 +78,12 @@ json::value Template::shape() const {
   return tree;
 }
 
+std::optional<json::value> packet_shape(std::string_view packet) try {
+  return packet.starts_with('[') || packet.starts_with('{') ? std::optional(Template(packet).shape()) : std::nullopt;
+} catch (const std::invalid_argument&) {
+  return std::nullopt;
+}
+
 std::optional<std::string_view> hole_name(const json::value& node) {
   if (!node.is_string() || !node.get_string().starts_with(hole_mark)) return std::nullopt;
   return std::string_view(node.get_string()).substr(1);

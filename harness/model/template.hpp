@@ -34,6 +34,9 @@ class Template {
   std::vector<Piece> pieces_;
 };
 
+// For a packet that is a JSON array or object, and so goes on the wire as a command does.
+std::optional<json::value> packet_shape(std::string_view packet);
+
 // The name, if this node of a shape is a hole.
 std::optional<std::string_view> hole_name(const json::value& node);
 

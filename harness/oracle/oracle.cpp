@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "harness/oracle/breach.hpp"
+
 namespace foulplay {
 
 void Oracle::violated_by_changes(const Round& round, VerdictLog::Violation violation) const {
@@ -44,6 +46,23 @@ void Oracle::judge_ending(const Closure& closure, Fault fault) const {
     const std::string kind = message.defect.substr(0, message.defect.find(" at "));
     violated({&message, none, kind, describe_endings(message.allowed) + " for " + message.defect,
               describe_endings({closure.ending})});
+  }
+}
+
+void Oracle::judge_trial(const Tried& tried) const {
+  const Trial& trial = *tried.trial;
+  const Endings& allowed = trial.rule == "close.size"        ? promises().oversize
+                           : trial.rule == "close.malformed" ? promises().bad_utf8
+                                                             : promises().framing;
+  if (trial.rule != rule_.id ||
+      (trial.demand == Trial::Demand::fail_connection && std::ranges::count(allowed, ignored) > 0))
+    return;
+  const std::string what = trial.name + (tried.seen.early ? ", before the joining is done" : "");
+  if (auto breach = breach_of(trial, tried.seen)) {
+    const Message sent{.payload = what};
+    violated({&sent, none, what, std::move(breach->expected), std::move(breach->seen)});
+  } else if (was_a_test(trial, tried.seen)) {
+    tested();
   }
 }
 

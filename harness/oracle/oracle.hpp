@@ -31,9 +31,15 @@ class Oracle {
   virtual void on_asserted(const Asserted& /*asserted*/) {}
   virtual void on_backlog(const Backlog& /*backlog*/) {}
   virtual void on_stall(const Stall& /*stall*/) {}
+  virtual void on_lag(const Lag& /*lag*/) {}
+  virtual void on_raced(const Raced& /*raced*/) {}
+  virtual void on_refilled(const Refilled& /*refilled*/) {}
   virtual void on_printed(std::string_view /*text*/) {}
   virtual void on_crash(const Crash& /*crash*/) {}
   virtual void on_replayed(std::string_view /*difference*/) {}
+
+  // A trial names the rule that it is for, and says what that demands.
+  void judge_trial(const Tried& tried) const;
 
   // Most do not override these two, which come for every message.
   bool wants_heard = true;
@@ -42,6 +48,8 @@ class Oracle {
  protected:
   const OracleContext& context() const { return context_; }
   const Profile& profile() const { return context_.profile; }
+  // Only an opportunistic rule has an oracle where it does not.
+  bool applies() const { return rule_.applies == nullptr || rule_.applies(profile(), Mode::live); }
   const Promises& promises() const { return context_.profile.promises; }
   const Command& command_of(const Order& order) const { return profile().commands[order.call().command]; }
 

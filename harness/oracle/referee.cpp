@@ -23,8 +23,8 @@ Referee::Referee(const Profile& profile, const RuleSet& rules, Mode mode, std::s
     FOULPLAY_ASSERT(maker->first == rule.id);
     const MakeOracle make = (maker++)->second;
     // A death is reported whatever was asked for.
-    if ((rules.contains(rule.id) || rule.id == "server.alive") && !rule.bare &&
-        (rule.applies == nullptr || rule.applies(profile, mode)))
+    if ((rules.contains(rule.id) || rule.id == "server.alive") &&
+        (rule.applies == nullptr || (rule.opportunistic && mode == Mode::live) || rule.applies(profile, mode)))
       oracles_.push_back(make(rule, context_));
   }
   for (const auto& oracle : oracles_) {
@@ -117,6 +117,32 @@ void Referee::take(const Crash& crash) {
   for (const auto& oracle : oracles_) oracle->on_crash(crash);
 }
 
+void Referee::take(const Tried& tried) {
+  for (const auto& oracle : oracles_) oracle->judge_trial(tried);
+}
+
+void Referee::take(const Raced& raced) {
+  for (const auto& oracle : oracles_) oracle->on_raced(raced);
+}
+
+void Referee::take(const Refilled& refilled) {
+  for (const auto& oracle : oracles_) oracle->on_refilled(refilled);
+}
+
+void Referee::take(const Lag& lag) {
+  for (const auto& oracle : oracles_) oracle->on_lag(lag);
+}
+
+void Referee::take(const Misjoined& misjoined) {
+  if (misjoined.status == 500) log_.lead({misjoined.part, "answered bad input with status 500", misjoined.sent});
+}
+
+void Referee::take(Visit& visit) {
+  // A newcomer's command may rightly have been obeyed, and the History does not say what that sets going.
+  barged_ |= visit.action == Action::barge;
+  visit_ = std::move(visit);
+}
+
 Round Referee::open_round(const Views* before, Time now) {
   Round round{.orders = std::exchange(orders_, {}),
               .before = before,
@@ -132,8 +158,6 @@ Round Referee::open_round(const Views* before, Time now) {
 }
 
 void Referee::take(const Checkpoint& checkpoint) {
-  // A newcomer's command may rightly have been obeyed, and the History does not say what that sets going.
-  barged_ |= visit_ && visit_->action == Action::barge;
   if (!checkpoint.at_rest || barged_) {
     Round round = open_round(nullptr, 0);
     close_round(round);

@@ -33,7 +33,7 @@ class Referee final : public History {
   void take(const Heard& heard);
   void take(Order& order);
   void take(const Closure& closure);
-  void take(Visit& visit) { visit_ = std::move(visit); }
+  void take(Visit& visit);
   void take(const Backlog& backlog);
   void take(const Stall& stall);
   void take(const Printed& printed);
@@ -44,6 +44,11 @@ class Referee final : public History {
   void take(const Asserted& asserted);
   void take(const Replayed& replayed);
   void take(const Crash& crash);
+  void take(const Tried& tried);
+  void take(const Raced& raced);
+  void take(const Refilled& refilled);
+  void take(const Lag& lag);
+  void take(const Misjoined& misjoined);
 
   Round open_round(const Views* before, Time now);
   void note_renewals(Round& round);

@@ -16,7 +16,7 @@ Task Client::dial(TaskContext& context, LinkOptions options, bool unwelcome) {
     failure_.reset();
     response_ = {};
     session_.connect();
-    link_ = context.network.open(request_for(step, variables()), options, *this);
+    link_ = context.network.open(request_for(step, variables(), context.network.home()), options, *this);
     if (!co_await context.until([this] { return failure_ || response_.status != 0; }, patience))
       fail("no response to the handshake", true);
   } while (response_.status != 0 && persistence.should_retry(response_, step.name));

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/predicate.hpp>
-#include <boost/json/serialize.hpp>
+#include <ctime>
 
+#include "harness/model/files.hpp"
+#include "harness/play/cookies.hpp"
 #include "harness/play/persistence.hpp"
 
 namespace foulplay {
@@ -17,16 +18,6 @@ struct Exchange : Listener {
   std::optional<Response> response;
   std::optional<std::string> failure;
 };
-
-std::map<std::string, std::string> cookies_in(const Headers& headers) {
-  std::map<std::string, std::string> cookies;
-  for (const auto& [name, value] : headers) {
-    const std::string pair = value.substr(0, value.find(';'));
-    if (const std::size_t equals = pair.find('='); boost::iequals(name, "Set-Cookie") && equals != std::string::npos)
-      cookies[pair.substr(0, equals)] = pair.substr(equals + 1);
-  }
-  return cookies;
-}
 
 std::optional<json::value> value_in(const Document& document, const std::string& pointer) {
   const std::string name = pointer.substr(pointer.find(':') + 1);
@@ -52,31 +43,87 @@ void capture_all(const JoinStep& step, const Document& document, json::object& v
   const auto missing = capture(step.captures, document, variables, context);
   if (!missing) return;
   // Some servers refuse with status 200.
-  throw BrokeOff(
-      fmt::format("{}: the answer has nothing to capture as `{}`{}", step.name, *missing, stated_error(document.body)),
-      false);
+  throw BrokeOff(fmt::format("{}: the answer has nothing to capture as `{}`{}", step.name, *missing,
+                             stated_error(document.body) + document.unfollowed),
+                 false);
+}
+
+// Throws BrokeOff unless the answer is a 2xx or a redirect.
+Task exchange(TaskContext& context, const JoinStep& step, const Request& request, Document& document, Time limit) {
+  const bool tampered = context.tampering.step == &step;
+  Exchange exchange;
+  Persistence persistence(context, &Admission::requests, tampered);
+  do {
+    co_await persistence.wait();
+    exchange = {};
+    const auto link = context.network.open(request, {}, exchange);
+    co_await context.until([&] { return exchange.response || exchange.failure; }, limit);
+    if (!exchange.response) throw BrokeOff(step.name + ": " + exchange.failure.value_or("no response"), true);
+  } while (persistence.should_retry(*exchange.response, step.name));
+  Response& response = *exchange.response;
+  document = {read_json(response.body).value_or(json::value(response.body)), std::move(response.headers),
+              response.status};
+  if (tampered) context.tampering.status = response.status;
+  if (response.status < 200 || response.status >= 400)
+    throw BrokeOff(fmt::format("{}: status {}{}", step.name, response.status, stated_error(document.body)),
+                   is_gateway_error(response.status), response.status);
+}
+
+void take_cookies(TaskContext& context, const Request& request, const Headers& headers, json::object& variables) {
+  // A shorter cookie is a setting, and taking it out of a report would garble that.
+  constexpr std::size_t shortest_secret = 8;
+  const auto cookies = cookies_in(headers);
+  for (const auto& [name, value] : cookies) {
+    if (value.size() >= shortest_secret) context.keep_secret(value);
+  }
+  if (const auto from = cookies.empty() ? std::nullopt : destination_of(request, context.network.home()))
+    keep_cookies(headers, *from, std::time(nullptr), variables);
+}
+
+// A step that captures its Location or its cookie wants no more of a redirect, which may lead to a link for one use.
+bool has_all_captures(TaskContext& context, const JoinStep& step, const Document& document, json::object variables) {
+  return !step.captures.empty() && !capture(step.captures, document, variables, context);
+}
+
+// A login form has done its work by the time it redirects, so that stands if the page behind it cannot be had.
+Task follow_redirects(TaskContext& context, const JoinStep& step, Request request, json::object& variables,
+                      Document& document) {
+  constexpr int most_hops = 10;
+  Headers earlier;
+  for (int hops = 0; is_redirect(document.status) && !has_all_captures(context, step, document, variables); ++hops) {
+    const std::string* location = find_header(document.headers, "Location");
+    if (location == nullptr) break;
+    Document next;
+    try {
+      if (hops == most_hops) throw UsageError(fmt::format("there were more than {}", most_hops));
+      request = redirected(std::move(request), document.status, *location, variables, context.network.home());
+      co_await exchange(context, step, request, next, patience);
+    } catch (const std::runtime_error& cause) {
+      document.unfollowed = std::string("; its redirect was not followed: ") + cause.what();
+      if (keeps_method(document.status) || hops == most_hops)
+        throw BrokeOff(fmt::format("{}: status {}{}", step.name, document.status, document.unfollowed), false,
+                       next.status);
+      break;
+    }
+    take_cookies(context, request, next.headers, variables);
+    std::ranges::move(document.headers, std::back_inserter(earlier));
+    document = std::move(next);
+  }
+  std::ranges::move(earlier, std::back_inserter(document.headers));
 }
 
 Task perform(TaskContext& context, const JoinStep& step, json::object& variables, Document& document) {
-  // A shorter cookie is a setting, and taking it out of a report would garble that.
-  constexpr std::size_t shortest_secret = 8;
-  co_await fetch(context, step, variables, document);
-  for (const auto& [name, value] : cookies_in(document.headers)) {
-    variables[std::string(cookie_mark) + name] = value;
-    if (value.size() >= shortest_secret) context.keep_secret(value);
+  Request request = request_for(step, variables, context.network.home());
+  Time limit = patience;
+  if (context.tampering.step == &step) {
+    context.tampering.change(request);
+    // One that is cut short will get no answer, and is to be hung up on.
+    limit = request.corrupt ? from_ms(100) : patience / 5;
   }
+  co_await exchange(context, step, request, document, limit);
+  take_cookies(context, request, document.headers, variables);
+  co_await follow_redirects(context, step, std::move(request), variables, document);
   capture_all(step, document, variables, context);
-}
-
-// A member whose variable is missing is left out.
-std::string json_body(const Template& body, const json::object& variables) {
-  try {
-    if (!std::ranges::all_of(body.names(), [&](const std::string& name) { return variables.contains(name); }))
-      return json::serialize(fill_shape(body.shape(), variables));
-  } catch (const std::invalid_argument&) {
-    return "";
-  }
-  return body.fill(variables, Template::Syntax::json);
 }
 
 void give_role_variables(const Profile& profile, Roles cast, json::object& variables) {
@@ -84,14 +131,6 @@ void give_role_variables(const Profile& profile, Roles cast, json::object& varia
     if ((cast & bit(index++)) == 0) continue;
     for (const auto& [name, value] : role.variables) variables[name] = value;
   }
-}
-
-// Eight letters, which any server takes for a name.
-std::string unique_name(TaskContext& context) {
-  std::string name;
-  for (std::size_t bits = std::hash<std::string>()(context.network.new_match_name()); name.size() < 8; bits /= 26)
-    name += static_cast<char>('a' + bits % 26);
-  return name;
 }
 
 // One that no seat holds, if there is any.
@@ -104,25 +143,11 @@ std::shared_ptr<const std::string> lease(const GivenSecret& secret) {
 
 }  // namespace
 
-Request request_for(const JoinStep& step, const json::object& variables) {
-  // A path that begins with a hole is a whole URL from the server.
-  const auto syntax = step.target.starts_with_hole() ? Template::Syntax::header : Template::Syntax::url;
-  Request request{step.method, step.target.fill(variables, syntax)};
-  for (const auto& [name, value] : step.headers) {
-    if (std::ranges::all_of(value.names(), [&](const std::string& each) { return variables.contains(each); }))
-      request.headers.emplace_back(name, value.fill(variables, Template::Syntax::header));
-  }
-  std::vector<std::string> cookies;
-  for (const auto& [name, value] : variables) {
-    if (name.starts_with(cookie_mark))
-      cookies.push_back(std::string(name.substr(cookie_mark.size())) + '=' + text_of(value));
-  }
-  if (!cookies.empty() && find_header(request.headers, "Cookie") == nullptr)
-    request.headers.emplace_back("Cookie", fmt::format("{}", fmt::join(cookies, "; ")));
-  const std::string* type = find_header(request.headers, "Content-Type");
-  const bool form = type != nullptr && type->starts_with("application/x-www-form-urlencoded");
-  request.body = form ? step.body.fill(variables, Template::Syntax::url) : json_body(step.body, variables);
-  return request;
+std::string unique_name(TaskContext& context) {
+  std::string name;
+  for (std::size_t bits = std::hash<std::string>()(context.network.new_match_name()); name.size() < 8; bits /= 26)
+    name += static_cast<char>('a' + bits % 26);
+  return name;
 }
 
 std::optional<std::string> capture(const Captures& captures, const Document& document, json::object& variables,
@@ -143,21 +168,8 @@ std::optional<std::string> capture(const Captures& captures, const Document& doc
 }
 
 Task fetch(TaskContext& context, const JoinStep& step, const json::object& variables, Document& document, Time limit) {
-  Exchange exchange;
-  Persistence persistence(context, &Admission::requests, false);
-  do {
-    co_await persistence.wait();
-    exchange = {};
-    const auto link = context.network.open(request_for(step, variables), {}, exchange);
-    co_await context.until([&] { return exchange.response || exchange.failure; }, limit);
-    if (!exchange.response) throw BrokeOff(step.name + ": " + exchange.failure.value_or("no response"), true);
-  } while (persistence.should_retry(*exchange.response, step.name));
-  const std::string& body = exchange.response->body;
-  document = {read_json(body).value_or(json::value(body)), std::move(exchange.response->headers)};
-  // A log-in form answers with a redirect, and its cookie.
-  if (const int status = exchange.response->status; status < 200 || status >= 400)
-    throw BrokeOff(fmt::format("{}: status {}{}", step.name, status, stated_error(document.body)),
-                   is_gateway_error(status));
+  const Request request = request_for(step, variables, context.network.home());
+  co_await exchange(context, step, request, document, limit);
 }
 
 void MatchTicket::give_secrets(TaskContext& context, int seat, json::object& variables) {

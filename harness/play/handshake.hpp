@@ -1,17 +1,17 @@
 #pragma once
 
+#include "harness/play/requests.hpp"
 #include "harness/transport/task_context.hpp"
 
 // A profile's HTTP steps, which seats, guests and bots share.
 namespace foulplay {
 
-// A header whose variable is missing is left out.
-Request request_for(const JoinStep& step, const json::object& variables);
-
 // Something to capture from: a response, or a message with no headers.
 struct Document {
   json::value body;  // Its text, if it is not JSON.
   Headers headers;
+  int status = 0;
+  std::string unfollowed;  // Why, if it is a redirect that could not be followed.
 };
 
 // Returns the name of a capture that the document does not have, if any. Secrets are noted for redaction.
@@ -20,6 +20,9 @@ std::optional<std::string> capture(const Captures& captures, const Document& doc
 // Throws BrokeOff unless the answer is a 2xx or a redirect.
 Task fetch(TaskContext& context, const JoinStep& step, const json::object& variables, Document& document,
            Time limit = patience);
+
+// Eight letters, which any server takes for a name.
+std::string unique_name(TaskContext& context);
 
 // One who comes to a match in a role of our choosing, and with some variables changed, or with null, left out.
 struct Newcomer {

@@ -38,6 +38,9 @@ class Match : public TaskContext, public Scene {
   std::size_t largest_message = 0;
   std::size_t sent_in_round = 0;
   Time slowest_barrier = 0;
+  // The server also sends unasked what it answers the query with, so that an answer may be an earlier one's.
+  bool pushes_answers = false;
+  bool ignores_pings = false;
   // The server went past one of our limits, so nothing more can be judged.
   std::string trouble;
   // Told of each order as it settles.

@@ -105,7 +105,8 @@ Task Play::perform(std::size_t index) {
   const Step& step = scenario_.steps[index];
   step_ = std::max(index, repeating_);
   match_.unwelcome = step.action == Action::intrude || step.action == Action::overfill ||
-                     step.action == Action::enter || step.action == Action::barge;
+                     step.action == Action::enter || step.action == Action::barge || step.action == Action::race ||
+                     step.action == Action::haunt;
   match_.record(StepBegun{step_, index < repeating_ ? turn_ : 0});
   const bool was_checked = !std::exchange(unchecked_, true);
   if (std::exchange(sent_in_vain_, false) && step.action == Action::check)
@@ -117,9 +118,12 @@ Task Play::perform(std::size_t index) {
   if (step.action == Action::enter) co_return co_await enter(step, index);
   if (step.action == Action::new_room) co_return co_await start_new_room();
   if (step.action == Action::census) co_return co_await take_census(step, index);
+  if (step.size > 0) co_return co_await time_step(step, index);
+  if (is_played_aside(step.action)) co_return co_await play_aside(step, index);
+  if (step.action == Action::trespass) co_return co_await trespass(step, index);
   const std::shared_ptr<const Message> last_case = last_case_;
   int seat = none;
-  if (step.action != Action::trial) co_await find_player(step, seat);
+  co_await find_player(step, seat);
   if (seat == none) {
     course_.skipped_steps = true;
   } else if (seat == step.seat) {
@@ -168,9 +172,13 @@ Task Play::perform_seated(const Step& step, std::size_t index) {
     case Action::take_over:
       co_return co_await take_over(seat);
     case Action::stop_reading:
-      co_await seat.leave();
-      co_await seat.join(true);
+      if (match_.profile.reconnects) {
+        co_await seat.leave();
+        co_await seat.join(true);
+      }
       co_return seat.set_reading(false);
+    case Action::swamp:
+      co_return co_await swamp(step, index);
     case Action::spend:
       co_return co_await spend(step, index);
     default:

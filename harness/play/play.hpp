@@ -5,6 +5,7 @@
 #include "harness/model/view_document.hpp"
 #include "harness/play/intruder.hpp"
 #include "harness/play/player.hpp"
+#include "harness/play/side_match.hpp"
 #include "harness/play/turnstile.hpp"
 
 namespace foulplay {
@@ -94,6 +95,26 @@ class Play final : public Actor {
   Task wear_down(const Step& step, std::size_t index);
   void lend_eyes(int from, Player& to);
 
+  Task play_aside(const Step& step, std::size_t index);
+  void stand_by();
+  Task take_side_ticket(bool must_be_unused);
+  void put_away(TrialClient& client, bool needed_a_seat);
+  Situation situation_of(TrialClient& client);
+  void send_calls(TrialClient& client, const Step& step);
+  Task see_off(TrialClient& client, const Step& step);
+  Time a_glance() const;
+  Task make_trial(const Step& step, std::size_t index);
+  Task send_packets(const Step& step, std::size_t index);
+  Task misjoin(const Step& step, std::size_t index);
+  Task bring_trespasser(const Step& step, int victim);
+  Task trespass(const Step& step, std::size_t index);
+
+  Task time_step(const Step& step, std::size_t index);
+  Task watch(Step step, std::size_t index, std::optional<Time>& longest);
+  Task play_to_its_end(const Step& step, std::size_t index, bool& done);
+  Task swamp(const Step& step, std::size_t index);
+  Task keep_sending(const Step& step, int seat, Time gap, std::size_t index, const bool& enough);
+
   void release_turnstile();
 
   bool is_deserted() const;
@@ -108,6 +129,10 @@ class Play final : public Actor {
   std::optional<Room> neighbours_;
   std::map<int, Player> seats_;
   std::optional<Intruder> intruder_;  // Stays until the next check.
+  std::optional<SideMatch> side_;
+  json::object side_variables_;  // Of its first seat.
+  std::optional<TrialClient> trespasser_;
+  std::array<json::object, seat_count> claimed_;  // The variables of the last message from a client with no seat.
   std::array<std::shared_ptr<const Message>, seat_count> last_sent_;
   std::map<int, json::object> last_args_;  // Of each command's last plain use.
   std::shared_ptr<const Message> exposed_;

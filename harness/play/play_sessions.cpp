@@ -5,10 +5,13 @@
 namespace foulplay {
 
 Task Play::depart(Player& seat, Departure departure) {
-  co_await (departure == Departure::drop     ? seat.drop()
-            : departure == Departure::logout ? seat.log_out()
-                                             : seat.leave());
-  seat.away = had_absence_ = true;
+  // A server may end the match for the others.
+  if (departure >= Departure::reset) stand_by();
+  co_await (departure == Departure::logout                                   ? seat.log_out()
+            : departure == Departure::close || departure == Departure::leave ? seat.leave()
+                                                                             : seat.drop(departure));
+  seat.away = true;
+  had_absence_ |= departure < Departure::reset;
 }
 
 // The guest logs in to the seat's account, and both connections send the calls. With `rush`, the older one does so

@@ -11,6 +11,10 @@ Task Play::intrude(const Step& step, std::size_t index) {
   json::object variables = match_.variables.at(step.seat);
   const bool is_forgery = step.forgery != Forgery::other_match || match_.profile.promises.credentials_tied_to_match;
   if (!match_.profile.credentials.contains(step.name) || !variables.contains(step.name) || !is_forgery) co_return;
+  // It would have these only once it had been let in.
+  for (const std::string& name : match_.profile.handed_out_late) {
+    if (match_.profile.secrets.contains(name) && !match_.profile.credentials.contains(name)) variables.erase(name);
+  }
   Intruder& intruder = intruder_.emplace(match_, match_.profile.cast_of(step.seat), step.action,
                                          fmt::format("`{}` {}", step.name, forgery_names.at(index_of(step.forgery))));
   try {

@@ -26,7 +26,7 @@ Task Player::join(bool small_receive_buffer) {
   link_.reset();
   if (has_sat_) co_await log_in_again(match_, cast_, variables());
   ending_.reset();
-  away = false;
+  away = has_asked_ = false;
   reading_ = true;
   clear_record();
   match_.record(Connecting{index_, &variables()});
@@ -51,13 +51,18 @@ Task Player::log_out() {
   co_await leave();
 }
 
-Task Player::drop() {
+Task Player::drop(Departure how) {
   // So that what has been sent is on its way.
   co_await match_.sleep_until(match_.now() + from_ms(1));
   if (!seated()) co_return;
   session_.leave();
-  link_.reset();
+  if (how == Departure::reset) link_->reset();
+  if (how == Departure::half_close) link_->half_close();
+  if (how == Departure::linger) link_->send_control(Opcode::close, normal_closure);
+  how > Departure::reset ? link_->set_reading(false) : link_.reset();
   on_closed(dropped);
+  // So that the others find it gone.
+  if (how >= Departure::reset) co_await match_.sleep_until(match_.now() + from_ms(5) + match_.slowest_barrier);
 }
 
 void Player::on_response(const Response& response) {
@@ -100,6 +105,7 @@ void Player::send(Parcel parcel) {
   allowance_.on_sent(parcel.orders, now);
   for (Order& order : parcel.orders) {
     order.sent_at = now;
+    has_asked_ |= order.kind == Order::Kind::query;
     if (order.kind == Order::Kind::command) reconsider(*order.invocation, match_.situation(index_, eyes));
     closure_.offended |= !order.charge.within_rate;
     session_.outstanding.add(std::move(order));
@@ -125,7 +131,9 @@ void Player::on_frame(std::string_view frame, std::span<const std::string> messa
 
 const Update& Player::read(const Unwrapped& message) {
   const json::value* me = variables().if_contains("me");
-  return update_ = read_update(profile_, message, me == nullptr ? "" : text_of(*me));
+  update_ = read_update(profile_, message, me == nullptr ? "" : text_of(*me));
+  match_.pushes_answers |= update_.answers_query && has_asked_ && !asked_blindly_ && session_.outstanding.empty();
+  return update_;
 }
 
 void Player::on_heard(Heard& heard) {

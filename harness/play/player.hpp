@@ -26,8 +26,8 @@ class Player final : public Client {
   Task leave();
   // With the profile's message for it, and then a close.
   Task log_out();
-  // With no close frame, as when a cable is pulled.
-  Task drop();
+  // Without seeing the closing handshake through. After a half-close or a linger, the socket stays open.
+  Task drop(Departure how);
 
   enum class Purpose : std::uint8_t { trial, chore, script };
   std::vector<Parcel> pack(const Step& step, std::size_t step_index, Purpose purpose);
@@ -103,6 +103,7 @@ class Player final : public Client {
   std::optional<int> ending_;
   bool reading_ = true;
   bool put_off_ = false;
+  bool has_asked_ = false;      // On this connection, with the profile's query.
   bool asked_blindly_ = false;  // In this round, so what comes may be about the query.
   Allowance allowance_;
   Update update_;    // Of the message in hand.

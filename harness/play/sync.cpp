@@ -19,12 +19,22 @@ Task send_barrier(Match& match, Player& seat, std::shared_ptr<const Message>& ba
   if (seat.seated()) seat.send(std::move(parcel));
 }
 
+// Its pong comes behind all that the server has sent so far.
+Task flush_with_a_ping(Match& match, Player& seat) {
+  if (!match.pushes_answers || match.ignores_pings || !seat.seated()) co_return;
+  Parcel ping = seat.pack_control(Opcode::ping, 0, true);
+  const std::shared_ptr<const Message> barrier = ping.message;
+  seat.send(std::move(ping));
+  match.ignores_pings = !co_await match.until([&] { return !seat.outstanding().holds(barrier.get()); }, straggling);
+}
+
 // The barrier itself may be what the server fails to answer, so there are several.
 Task pass_barrier(Match& match, Player& seat, std::shared_ptr<const Message> barrier) {
   constexpr int tries = 3;
   for (int attempt = 0; attempt < tries; ++attempt) {
     if (!barrier) co_await send_barrier(match, seat, barrier);
     if (co_await match.until([&] { return !seat.outstanding().holds(barrier.get()); }, patience / tries)) {
+      if (barrier->opcode.empty()) co_await flush_with_a_ping(match, seat);
       if (!co_await match.until([&] { return seat.outstanding().empty(); }, straggling)) seat.give_up();
       co_return;
     }
@@ -148,6 +158,14 @@ Task settle(Match& match, Player& seat) {
       co_await match.until([&] { return seat.outstanding().empty(); }, straggling))
     co_return;
   if (seat.seated()) co_await pass_barrier(match, seat, nullptr);
+}
+
+Task time_barrier(Match& match, Player& seat, Time& longest) {
+  std::shared_ptr<const Message> barrier;
+  co_await send_barrier(match, seat, barrier);
+  const Time sent_at = match.now();
+  co_await pass_barrier(match, seat, barrier);
+  longest = std::max(longest, match.now() - sent_at);
 }
 
 Task await_ending(Match& match, Player& seat, const Message& faulty) {

@@ -16,6 +16,9 @@ Task pace(Match& match, Player& seat, const Parcel& parcel);
 // Until all that the seat has sent has settled, or its connection has ended.
 Task settle(Match& match, Player& seat);
 
+// Raises `longest` to the time that a barrier takes. Throws Unanswered.
+Task time_barrier(Match& match, Player& seat, Time& longest);
+
 // After a message that must end the connection: until it has, or has plainly outlived it.
 Task await_ending(Match& match, Player& seat, const Message& faulty);
 

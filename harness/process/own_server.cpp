@@ -56,8 +56,8 @@ bool OwnServer::find_address() {
   std::smatch match;
   if (!std::regex_search(output, match, printed)) return false;
   Address found = parse_address(match.str(1));
-  std::tie(found.ca_file, found.allowed_hosts, found.sources) =
-      std::tie(address_.ca_file, address_.allowed_hosts, address_.sources);
+  std::tie(found.ca_file, found.allowed_hosts, found.sources, found.seed) =
+      std::tie(address_.ca_file, address_.allowed_hosts, address_.sources, address_.seed);
   address_ = std::move(found);
   return true;
 }

@@ -1,3 +1,4 @@
+#include "harness/model/examples.hpp"
 #include "harness/model/unwrapped.hpp"
 #include "harness/profile/sections.hpp"
 
@@ -90,7 +91,7 @@ void read_keepalive(const Node& node, const Fields& variables, Dialect& dialect)
 void read_dialect(const Node& node, Dialect& dialect) {
   const Section table =
       node.table({"encoding", "prefix", "answer", "heartbeats", "keepalive", "farewells", "between", "batched",
-                  "integer_keys", "separators", "proto", "client", "server", "type_bytes"});
+                  "integer_keys", "separators", "proto", "client", "server", "type_bytes", "compression"});
   read_encoding(table, dialect);
   if (const auto prefix = table.find("prefix")) {
     dialect.prefix = prefix->bytes();
@@ -105,6 +106,25 @@ void read_dialect(const Node& node, Dialect& dialect) {
   for (const auto& [beat, reply] : table.members_at("heartbeats")) dialect.heartbeats[beat] = reply.bytes();
   for (const Node& farewell : table.items_at("farewells")) {
     if (dialect.farewells.emplace_back(farewell.bytes()).empty()) farewell.fail("expected at least one byte");
+  }
+}
+
+std::string read_packet(const Node& node) {
+  if (!node.is_text()) return raw_symbol(node.bytes());
+  node.text_template();
+  return node.text();
+}
+
+void read_packets(const Node& node, const Fields& variables, Dialect& dialect) {
+  for (const auto& [group, cases] : node.members()) {
+    for (const Node& each : cases.items()) {
+      std::vector<std::string>& packets = dialect.packets[group].emplace_back();
+      for (const Node& packet : each.is_table() ? each.table({"send"}).at("send").items() : std::vector{each}) {
+        // A profile may have replaced the join steps whose variables its base's packets use.
+        if (packet.is_text() && !packet.place().starts_with("bases/")) read_template(packet, variables);
+        packets.push_back(read_packet(packet));
+      }
+    }
   }
 }
 

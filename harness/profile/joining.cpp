@@ -84,9 +84,9 @@ void read_greeting(const Section& table, Fields& variables, JoinStep& step, Prof
 void read_request(const Section& table, const Node& target, JoinStep& step,
                   const std::function<Template(const Node&)>& read) {
   const std::string path = target.text();
-  if (path.find_first_of(" \r\n") != std::string::npos ||
+  if (path.find_first_of("\r\n") != std::string::npos ||
       (!path.starts_with('/') && !path.starts_with("${") && path.find("://") == std::string::npos))
-    target.fail("expected a path that starts with /, or a whole URL, with no spaces");
+    target.fail("expected a path that starts with /, or a whole URL, on one line");
   step.target = read(target);
   for (const auto& [name, value] : table.members_at("headers")) {
     if ((name + value.text()).find_first_of("\r\n") != std::string::npos)
@@ -193,6 +193,10 @@ Fields read_joining(const Section& root, Profile& profile) {
     }
   }
   if (steps.empty() || !steps.back().connects) root.at("join").fail("one step must connect");
+  if (const auto compression = root.find("wire") ? Section(root.at("wire")).find("compression") : std::nullopt) {
+    compression->choice({"permessage-deflate"});
+    steps.back().headers.emplace_back("Sec-WebSocket-Extensions", Template(compression->text()));
+  }
   if (const auto spectator = root.find("spectator"))
     profile.spectator_captures = read_captures(spectator->table({"capture", "commands"}), variables);
   return variables;

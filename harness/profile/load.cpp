@@ -124,11 +124,11 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   toml::table document = parse_document(text, file, profile_version);
   apply_base_and_definitions(document);
   const Section root =
-      Node(document, "").table({"version",  "name",   "extends",  "define",   "parallel", "reconnects", "secrets",
-                                "wire",     "turns",  "metrics",  "match",    "join",     "spectator",  "message",
-                                "reply",    "state",  "sync",     "commands", "promises", "players",    "roles",
-                                "phases",   "room",   "lobby",    "play",     "adapter",  "world",      "workflows",
-                                "movement", "always", "sometimes"});
+      Node(document, "").table({"version",  "name",   "extends",   "define",   "parallel", "reconnects", "secrets",
+                                "wire",     "turns",  "metrics",   "match",    "join",     "spectator",  "message",
+                                "reply",    "state",  "sync",      "commands", "promises", "players",    "roles",
+                                "phases",   "room",   "lobby",     "play",     "adapter",  "world",      "workflows",
+                                "movement", "always", "sometimes", "packets"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
@@ -141,6 +141,7 @@ Profile parse_profile(std::string_view text, const std::string& file) {
   read_cast(root, profile);
   Fields variables = read_joining(root, profile);
   read_server_messages(root, variables, profile);
+  if (const auto packets = root.find("packets")) read_packets(*packets, variables, profile.dialect);
   if (const auto message = root.find("message")) read_message(*message, variables, profile);
   if (const auto promises = root.find("promises")) read_promises(*promises, variables, profile);
   read_movement_position(root, profile);

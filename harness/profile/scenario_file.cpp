@@ -65,6 +65,9 @@ json::object fields_of(const Step& step) {
   unless_usual("times", &Step::times);
   unless_usual("span", &Step::span);
   unless_usual("ms", &Step::ms);
+  unless_usual("greetings", &Step::greetings);
+  unless_usual("size", &Step::size);
+  if (!step.packets.empty()) fields["packets"] = json::array(step.packets.begin(), step.packets.end());
   return fields;
 }
 
@@ -89,9 +92,10 @@ Edit read_edit(const Node& node) {
 }
 
 Step read_step(const Node& node, const Profile* profile) {
-  const Section table = node.table({"do",          "seat",   "calls", "edits",       "framing", "forgery", "name",
-                                    "spare",       "pad_to", "rush",  "out_of_turn", "times",   "span",    "ms",
-                                    "without_ack", "as",     "unmet", "pinned",      "again",   "like",    "distance"});
+  const Section table =
+      node.table({"do",     "seat",   "calls",       "edits", "framing",  "forgery",   "name",        "spare",
+                  "pad_to", "rush",   "out_of_turn", "times", "span",     "ms",        "without_ack", "as",
+                  "unmet",  "pinned", "again",       "like",  "distance", "greetings", "size",        "packets"});
   Step step{.action = static_cast<Action>(table.at("do").choice(action_names))};
   const auto integer = [&](std::string_view key, int& into, int least, int most) {
     if (const auto found = table.find(key)) into = found->integer(least, most);
@@ -113,6 +117,11 @@ Step read_step(const Node& node, const Profile* profile) {
     table.at("as").reference(profile->roles, "role");
   if (step.action == Action::enter) table.at("name").choice(bar_names);
   if (step.action == Action::census) table.at("name").choice(departure_names);
+  if (step.action == Action::race) table.at("name").choice(race_names);
+  if (step.action == Action::haunt) table.at("name").choice(haunt_names);
+  for (const Node& packet : table.items_at("packets")) step.packets.push_back(read_packet(packet));
+  integer("greetings", step.greetings, 0, all_greetings);
+  integer("size", step.size, 0, INT32_MAX);
   table.read("pinned", step.pinned, &Node::flag);
   table.read("again", step.again, &Node::flag);
   if (const auto like = table.find("like")) step.like = like->integer(1, max_players) - 1;

@@ -67,6 +67,9 @@ void add_to_setup(const Node& node, const Profile& profile, std::vector<Cue>& se
 void read_keepalive(const Node& node, const Fields& variables, Dialect& dialect);
 // The name of one of the adapter's functions.
 std::string read_function(const Node& node, Dialect& dialect);
+void read_packets(const Node& node, const Fields& variables, Dialect& dialect);
+// A template, or bytes as a raw symbol.
+std::string read_packet(const Node& node);
 Utterance read_utterance(const Node& node, const Fields& variables);
 Expectation read_expectation(const Node& node);
 // Adds their names to the variables.

@@ -42,7 +42,10 @@ void Session::send_greetings(Owner& owner) {
   for (; next_greeting_ < std::min(profile_->greetings.size(), owner.most_greetings()); ++next_greeting_) {
     const Greeting& greeting = profile_->greetings[next_greeting_];
     if (!is_for(greeting.by, owner.cast()) || greeting.occasion == skipped_) continue;
-    if (greeting.send) owner.transmit(utter(profile_->dialect, adapter(), *greeting.send, variables), true);
+    if (greeting.send) {
+      const std::optional<Message> instead = owner.in_place_of(greeting);
+      owner.transmit(instead ? *instead : utter(profile_->dialect, adapter(), *greeting.send, variables), true);
+    }
     if (greeting.await) return;
   }
   const json::value* last = variables.if_contains("last_seq");

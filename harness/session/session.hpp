@@ -19,6 +19,8 @@ class Session {
     virtual Roles cast() const { return member_role; }
     // It goes no further than so many greetings, and then counts as seated.
     virtual std::size_t most_greetings() const { return SIZE_MAX; }
+    // What it sends for this greeting, if not what the profile says.
+    virtual std::optional<Message> in_place_of(const Greeting& /*greeting*/) { return std::nullopt; }
     // A greeting or a heartbeat that is to be sent.
     virtual void transmit(const Message& message, bool greeting) = 0;
     // `messages` is what a frame that is not text was decoded to.

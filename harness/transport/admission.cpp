@@ -2,27 +2,18 @@
 
 #include <algorithm>
 #include <charconv>
-#include <ctime>
 #include <utility>
 
 namespace foulplay {
-namespace {
-
-std::optional<std::int64_t> http_date(const std::string* text) {
-  std::tm date{};
-  if (text == nullptr || strptime(text->c_str(), "%a, %d %b %Y %H:%M:%S", &date) == nullptr) return std::nullopt;
-  return timegm(&date);
-}
-
-}  // namespace
 
 std::optional<Time> retry_after(const Headers& headers, std::int64_t date) {
   constexpr std::int64_t a_day = 86'400;
   const std::string* text = find_header(headers, "Retry-After");
   if (text == nullptr) return std::nullopt;
   std::int64_t seconds = 0;
-  if (const auto when = http_date(text)) {
-    seconds = *when - http_date(find_header(headers, "Date")).value_or(date);
+  if (const auto when = http_date(*text)) {
+    const std::string* now = find_header(headers, "Date");
+    seconds = *when - http_date(now == nullptr ? "" : *now).value_or(date);
   } else if (std::from_chars(text->data(), text->data() + text->size(), seconds).ec != std::errc()) {
     return std::nullopt;
   }

@@ -1,5 +1,6 @@
 #include "harness/transport/connection.hpp"
 
+#include <atomic>
 #include <boost/asio/post.hpp>
 
 #include "harness/model/files.hpp"
@@ -46,7 +47,11 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
         options_(options) {}
 
   void start(const Request& request, const Address& address) {
-    writer_.buffer() = write_request(request, address.host_header(), address.base_path, options_.upgrade);
+    static std::atomic<std::uint64_t> handshakes = 0;
+    const std::string key = handshake_key(site_.address.seed, handshakes++);
+    http_.emplace(key);
+    offers_extensions_ = find_header(request.headers, extensions_header) != nullptr;
+    writer_.buffer() = write_request(request, address.host_header(), address.base_path, options_.upgrade, key);
     if (address.tls) {
       if (!site_.tls) site_.tls = make_tls_context(site_.address.ca_file);
       secure_ = std::make_unique<Secure>(Tls(site_.tls, address.host));
@@ -67,7 +72,20 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
     return writer_;
   }
 
-  std::size_t unsent_bytes() { return writer_.buffer().size() + (secure_ ? secure_->unsent.size() : 0); }
+  std::size_t unsent_bytes() {
+    return writer_.buffer().size() + (secure_ ? secure_->unsent.size() : 0) + (dialling_ ? 1 : 0);
+  }
+
+  void reset() {
+    const linger at_once{1, 0};
+    if (socket_ >= 0) setsockopt(socket_, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+    abandon();
+  }
+
+  void half_close() {
+    flush();
+    if (socket_ >= 0) shutdown(socket_, SHUT_WR);
+  }
 
   void set_reading(bool reading) {
     paused_ = !reading;
@@ -114,6 +132,7 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
       self->dialling_->set_option(tcp::no_delay(true), outcome);
       self->socket_ = std::exchange(self->dialling_, nullptr)->release();
       self->flush();
+      if (self->options_.holds_socket) self->wake();
     });
   }
 
@@ -194,8 +213,13 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
       const auto response = http_->read(bytes, at_end);
       if (!response) return;
       http_.reset();
+      const std::string* agreed = offers_extensions_ ? find_header(response->headers, extensions_header) : nullptr;
+      if (agreed != nullptr && agreed->find(deflate_extension) != std::string::npos) {
+        writer_.agree_to_deflate();
+        frames_.agree_to_deflate();
+      }
       listener_->on_response(*response);
-      if (response->status != 101) abandon();
+      if (response->status != 101) stop_listening();
     }
     while (listener_ != nullptr) {
       const auto item = frames_.next(bytes);
@@ -216,7 +240,7 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
     const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(payload[index]); };
     if (!std::exchange(ended_, true))
       listener_->on_closed(payload.size() < 2 ? closed_without_code : std::max(byte(0) << 8U | byte(1), 1));
-    if (options_.stubborn) return;
+    if (options_.stubborn || options_.holds_socket) return;
     if (!closing) writer_.control(Opcode::close, payload.substr(0, 2));
     listener_ = nullptr;
     flush();
@@ -229,8 +253,15 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
     } else if (listener_ != nullptr && !ended_) {
       listener_->on_closed(dropped);
     }
-    abandon();
+    stop_listening();
     wake();
+  }
+
+  void stop_listening() {
+    if (!options_.holds_socket) return abandon();
+    listener_ = nullptr;
+    dialling_.reset();
+    watch();
   }
 
   void wake() const {
@@ -252,6 +283,7 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
   bool blocked_ = false;  // Until the socket has room.
   bool paused_ = false;
   bool ended_ = false;
+  bool offers_extensions_ = false;
 };
 
 class SocketLink final : public Link {
@@ -265,6 +297,8 @@ class SocketLink final : public Link {
     connection_->writer().control(opcode, payload);
   }
   void send_frames(std::string_view bytes) override { connection_->writer().buffer() += bytes; }
+  void reset() override { connection_->reset(); }
+  void half_close() override { connection_->half_close(); }
   void set_reading(bool reading) override { connection_->set_reading(reading); }
   std::size_t unsent_bytes() const override { return connection_->unsent_bytes(); }
 

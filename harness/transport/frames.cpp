@@ -8,6 +8,7 @@ namespace foulplay {
 namespace {
 
 constexpr unsigned fin = 0x80;
+constexpr unsigned compressed_bit = 0x40;
 constexpr unsigned mask_bit = 0x80;
 constexpr std::size_t longest_control = 125;
 
@@ -48,10 +49,10 @@ void FrameWriter::frame(unsigned first_byte, std::string_view payload) {
 }
 
 // Cuts just after the first byte that is not ASCII, to split a UTF-8 sequence; failing that, in the middle.
-void FrameWriter::fragments(std::string_view payload, bool around_ping) {
+void FrameWriter::fragments(std::string_view payload, bool around_ping, unsigned compressed) {
   const auto* high = std::ranges::find_if(payload, [](unsigned char byte) { return byte >= 0x80; });
   const std::size_t cut = high == payload.end() ? payload.size() / 2 : high - payload.begin() + 1;
-  frame(static_cast<unsigned>(data_), payload.substr(0, cut));
+  frame(static_cast<unsigned>(data_) | compressed, payload.substr(0, cut));
   if (around_ping) control(Opcode::ping, "");
   frame(0, "");
   frame(fin, payload.substr(cut));
@@ -61,13 +62,16 @@ void FrameWriter::control(Opcode opcode, std::string_view payload) { frame(whole
 
 void FrameWriter::message(std::string_view payload, Framing framing) {
   using enum Framing;
+  const unsigned compressed = deflates_ && framing < binary ? compressed_bit : 0;
+  std::string packed;
+  if (compressed != 0) payload = packed = deflated(payload);
   switch (framing) {
     case Framing::text:
-      return frame(whole(data_), payload);
+      return frame(whole(data_) | compressed, payload);
     case fragmented:
-      return fragments(payload, false);
+      return fragments(payload, false, compressed);
     case fragmented_around_ping:
-      return fragments(payload, true);
+      return fragments(payload, true, compressed);
     case binary:
       return frame(whole(data_ == Opcode::text ? Opcode::binary : Opcode::text), payload);
     case declared_only:
@@ -75,7 +79,8 @@ void FrameWriter::message(std::string_view payload, Framing framing) {
     case declared_huge:
       return header(whole(data_), std::uint64_t{1} << 40U);
     case reserved_bit_1:
-      return frame(whole(data_) | 0x40U, payload);
+      // Once it means compression, it is a fault only beside another.
+      return frame(whole(data_) | (deflates_ ? 0x60U : 0x40U), payload);
     case reserved_bit_2:
       return frame(whole(data_) | 0x20U, payload);
     case reserved_bit_3:
@@ -105,6 +110,10 @@ void FrameWriter::message(std::string_view payload, Framing framing) {
   }
 }
 
+FrameReader::Item FrameReader::whole_message(Opcode opcode, std::string_view payload) {
+  return {opcode, compressed_ ? inflater_->inflate(payload, max_message_bytes) : payload};
+}
+
 std::optional<FrameReader::Item> FrameReader::next(std::string_view& bytes) {
   while (bytes.size() >= 2) {
     const auto byte = [&](std::size_t index) -> unsigned { return static_cast<unsigned char>(bytes[index]); };
@@ -112,7 +121,9 @@ std::optional<FrameReader::Item> FrameReader::next(std::string_view& bytes) {
     const bool last = (byte(0) & fin) != 0;
     const bool is_control = opcode >= Opcode::close;
     std::uint64_t length = byte(1);
-    if ((byte(0) & 0x70U) != 0 || length >= mask_bit)
+    const bool may_be_compressed = inflater_ && !is_control && opcode != Opcode::continuation;
+    const bool compressed = may_be_compressed && (byte(0) & compressed_bit) != 0;
+    if ((byte(0) & (may_be_compressed ? 0x30U : 0x70U)) != 0 || length >= mask_bit)
       throw BadServerFrame("the server sent a masked frame or a reserved bit");
     if (opcode > (is_control ? Opcode::pong : Opcode::binary))
       throw BadServerFrame("the server sent a reserved opcode");
@@ -135,12 +146,13 @@ std::optional<FrameReader::Item> FrameReader::next(std::string_view& bytes) {
     if (unfinished_.has_value() != (opcode == Opcode::continuation))
       throw BadServerFrame("the server sent fragments out of order");
     if (!unfinished_) {
-      if (last) return Item{opcode, payload};
+      compressed_ = compressed;
+      if (last) return whole_message(opcode, payload);
       unfinished_ = opcode;
       fragments_.clear();
     }
     fragments_ += payload;
-    if (last) return Item{std::exchange(unfinished_, std::nullopt).value_or(opcode), fragments_};
+    if (last) return whole_message(std::exchange(unfinished_, std::nullopt).value_or(opcode), fragments_);
   }
   return std::nullopt;
 }

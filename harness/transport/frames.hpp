@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "harness/model/scenario.hpp"
+#include "harness/transport/deflate.hpp"
 
 // RFC 6455 frames from the client's side. They are our own because no library will write an illegal one.
 namespace foulplay {
@@ -21,14 +22,16 @@ class FrameWriter {
   void control(Opcode opcode, std::string_view payload);
 
   std::string& buffer() { return buffer_; }
+  void agree_to_deflate() { deflates_ = true; }
 
  private:
   void header(unsigned first_byte, std::uint64_t length, bool masked = true);
-  void fragments(std::string_view payload, bool around_ping);
+  void fragments(std::string_view payload, bool around_ping, unsigned compressed);
 
   std::string buffer_;
   std::uint32_t mask_ = 0x2545F491;
   Opcode data_;
+  bool deflates_ = false;
 };
 
 class BadServerFrame : public std::runtime_error {
@@ -47,8 +50,13 @@ class FrameReader {
 
   // Takes frames off the front of `bytes` until it has a control frame or a whole message. Throws BadServerFrame.
   std::optional<Item> next(std::string_view& bytes);
+  void agree_to_deflate() { inflater_ = std::make_unique<Inflater>(); }
 
  private:
+  Item whole_message(Opcode opcode, std::string_view payload);
+
+  std::unique_ptr<Inflater> inflater_;
+  bool compressed_ = false;  // The message in hand.
   std::optional<Opcode> unfinished_;
   std::string fragments_;
 };

@@ -14,6 +14,10 @@ class InProcessNetwork final : public Network {
   ~InProcessNetwork() override;
 
   Time now() const override { return now_; }
+  const Address& home() const override {
+    static const Address here{.scheme = "http", .host = "localhost"};
+    return here;
+  }
   std::string new_match_name() override { return "match" + std::to_string(++matches_); }
   std::unique_ptr<Link> open(const Request& request, LinkOptions options, Listener& listener) override;
 

@@ -20,6 +20,7 @@ class Stage final : public Network, public Sleeper, public std::enable_shared_fr
 
   Time now() const override { return live_time(); }
   Time event_time() const override { return site_.event_time; }
+  const Address& home() const override { return site_.address; }
   // Unique even among runs, as rooms outlive them.
   std::string new_match_name() override { return fmt::format("foulplay-{:016x}", site_.names()); }
 

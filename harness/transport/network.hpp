@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/model/address.hpp"
 #include "harness/model/time.hpp"
 #include "harness/transport/frames.hpp"
 #include "harness/transport/http.hpp"
@@ -29,6 +30,9 @@ class Link {
   virtual void send_control(Opcode opcode, std::string_view payload) = 0;
   // Bytes that are frames already. Only a socket has a use for them.
   virtual void send_frames(std::string_view /*bytes*/) {}
+  // Likewise these two. The first discards what is unsent, and the second is the last thing to be sent.
+  virtual void reset() {}
+  virtual void half_close() {}
   virtual void set_reading(bool reading) = 0;
   virtual std::size_t unsent_bytes() const { return 0; }
 };
@@ -37,7 +41,8 @@ struct LinkOptions {
   bool upgrade = false;
   bool binary = false;
   bool small_receive_buffer = false;
-  bool stubborn = false;  // Stays connected after the server's close frame.
+  bool stubborn = false;      // Stays connected after the server's close frame.
+  bool holds_socket = false;  // Keeps it open even once the server has refused or ended it.
 };
 
 class Network {
@@ -46,6 +51,8 @@ class Network {
   virtual Time now() const = 0;
   // When the event in hand came in. It spares a look at the clock for each message of a batch.
   virtual Time event_time() const { return now(); }
+  // Where a request with a path goes.
+  virtual const Address& home() const = 0;
   // For servers that make a room of whatever name a client asks for.
   virtual std::string new_match_name() = 0;
   virtual std::unique_ptr<Link> open(const Request& request, LinkOptions options, Listener& listener) = 0;

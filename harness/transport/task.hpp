@@ -74,10 +74,11 @@ class Waiter {
   // Takes the task as far as it can go now. An exception that ends it is thrown from here.
   void run(const Task& task, Time now) {
     if (!std::exchange(started_, true)) task.start();
-    while (sleeper_ && (now >= deadline_ || condition_())) std::exchange(sleeper_, {}).resume();
+    while (is_due(now)) std::exchange(sleeper_, {}).resume();
     if (task.done()) task.await_resume();
   }
 
+  bool is_due(Time now) const { return sleeper_ && (now >= deadline_ || condition_()); }
   Time deadline() const { return sleeper_ ? deadline_ : never; }
 
  private:

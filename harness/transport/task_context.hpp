@@ -11,8 +11,10 @@ namespace foulplay {
 // Ends a play early.
 class BrokeOff : public std::runtime_error {
  public:
-  BrokeOff(const std::string& cause, bool server_silent) : std::runtime_error(cause), lost_server(server_silent) {}
+  BrokeOff(const std::string& cause, bool server_silent, int http_status = 0)
+      : std::runtime_error(cause), lost_server(server_silent), status(http_status) {}
   bool lost_server;
+  int status;
 };
 
 // How long a live server may take over anything before it counts as not responding.
@@ -41,6 +43,8 @@ class TaskContext {
   Waiter::Awaiter sleep_until(Time time) {
     return waiter_->until([this, time] { return now() >= time; }, time);
   }
+  // Runs them side by side, until all are done or one throws.
+  Task together(std::vector<Task> tasks);
   void keep_secret(std::string text) {
     if (!text.empty() && std::ranges::count(secrets, text) == 0) secrets.push_back(std::move(text));
   }
@@ -61,6 +65,14 @@ class TaskContext {
       false;  // What is being tried should be refused, so a refusal teaches nothing of the server's limits.
   std::function<bool()> may_give_way;  // To other matches, when the server has no room for all.
   Time shut_out = 0;
+
+  // A change to the request of one join step, which may then go unanswered.
+  struct Tampering {
+    const JoinStep* step = nullptr;
+    std::function<void(Request&)> change;
+    int status = 0;
+  };
+  Tampering tampering;
 
  private:
   Waiter* waiter_ = nullptr;

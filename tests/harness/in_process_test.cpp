@@ -16,7 +16,7 @@ RunResult review_in_process(const ReviewOptions& options, const Profile& profile
 
 TEST(InProcess, TheSoundCoreHoldsEveryRuleThatCanBeTestedWithoutFrames) {
   const RunResult run = review_in_process({.rules = every_rule()});
-  ASSERT_EQ(std::ssize(run.rules), std::ranges::count(all_rules(), false, &RuleInfo::bare));
+  ASSERT_EQ(run.rules.size(), all_rules().size());
   for (const RuleResult& rule : run.rules) {
     const bool applies = why_not_applicable(rule.rule, reference_profile(), Mode::in_process).empty();
     EXPECT_TRUE(rule.verdict == (applies ? Verdict::held : Verdict::not_applicable))
@@ -46,6 +46,9 @@ TEST_P(FlawInProcess, BreaksItsRule) {
       << terminal_report(run);
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, FlawInProcess, testing::ValuesIn(reviewable_flaws()), named_after_flaw);
+INSTANTIATE_TEST_SUITE_P(Some, FlawInProcess,
+                         testing::Values("recycle-skips-ownership", "size-limit-off-by-one", "abuse-never-closes"),
+                         named_after_flaw);
+INSTANTIATE_TEST_SUITE_P(Long, FlawInProcess, testing::ValuesIn(reviewable_flaws()), named_after_flaw);
 
 }  // namespace

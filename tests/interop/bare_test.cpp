@@ -11,7 +11,7 @@ TEST(BareUrl, APlainEchoServerPassesWithNotes) {
   const ServerProcess server({"node", echo_server});
   const auto ran = Ran::foulplay({"review", "--url", server.url()});
   EXPECT_EXIT_CODE(ran, 0);
-  EXPECT_EQ(ran->rules_with("held").size(), 6);
+  EXPECT_EQ(ran->rules_with("held").size(), 7);
   EXPECT_THAT(ran->output,
               testing::AllOf(HasSubstr("the size limit is 70000 bytes"), HasSubstr("5000 ping frames at once")));
 }

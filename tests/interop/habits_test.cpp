@@ -26,30 +26,14 @@ TEST_P(SoundVariant, Passes) {
   EXPECT_EXIT_CODE(ran, 0);
 }
 
+// tests/measure/sound-servers plays the rest.
 INSTANTIATE_TEST_SUITE_P(Each, SoundVariant,
-                         testing::ValuesIn(variants_of("emberhold", {"tick", "database chatter uuids", "fir", "hazel",
-                                                                     "juniper", "ginkgo", "larch"}) +
-                                           variants_of("holdfast", {"latency",
-                                                                    "tick",
-                                                                    "jitter",
-                                                                    "late-replies",
-                                                                    "limited-logins",
-                                                                    "capped-connections",
-                                                                    "dropped-connections",
-                                                                    "slow-logins",
-                                                                    "database",
-                                                                    "pauses",
-                                                                    "chatter",
-                                                                    "pings",
-                                                                    "uuids",
-                                                                    "wide-ids",
-                                                                    "large-state",
-                                                                    "shuffled-keys",
-                                                                    "alder",
-                                                                    "birch",
-                                                                    "cedar",
-                                                                    "dogwood",
-                                                                    "elm"})),
+                         testing::ValuesIn(variants_of("emberhold", {"database chatter uuids"}) +
+                                           variants_of("holdfast",
+                                                       {"latency", "tick", "jitter", "late-replies", "limited-logins",
+                                                        "capped-connections", "dropped-connections", "slow-logins",
+                                                        "database", "pauses", "chatter", "pings", "uuids", "wide-ids",
+                                                        "large-state", "shuffled-keys"})),
                          named_after_flaw);
 
 // A variant, and the field that moves by itself in it.

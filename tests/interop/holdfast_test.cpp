@@ -10,8 +10,7 @@ TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
   EXPECT_EXIT_CODE(ran, 0);
   const Words of_other_games{"ack.cap",         "seat.role",   "seat.turn",      "view.existence",
                              "order.selection", "order.tick",  "order.coalesce", "core.deterministic",
-                             "seat.phase",      "room.member", "room.admission", "server.error",
-                             "command.requires"};
+                             "seat.phase",      "room.member", "server.error",   "command.requires"};
   const Words of_cheats{"command.cooldown",    "command.ensures",   "command.once",   "command.reach",
                         "command.undo",        "economy.conserved", "input.owned",    "invariant.always",
                         "invariant.sometimes", "move.speed",        "room.leftover",  "seat.distinct",
@@ -101,6 +100,8 @@ const std::vector<Flaw> flaws{
     {"room-shares-one-rate", "ack.fairness"},
     {"unknown-ids-go-unanswered", "ack.answered"},
     {"the-dead-linger", "input.relay"},
+    {"recruits-any-kind", "input.range"},
+    {"no-backlog-limit", "flow.slow-reader"},
 };
 
 struct HoldfastFlaw : testing::TestWithParam<Flaw> {};

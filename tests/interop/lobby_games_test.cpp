@@ -127,7 +127,7 @@ TEST(LobbyGame, AProfileOfAJoinAndCommandsIsEnoughForDeathsAndCloses) {
   EXPECT_EXIT_CODE(sound, 0);
   EXPECT_THAT(sound->rules_with("held"),
               testing::UnorderedElementsAre("close.framing", "close.malformed", "close.spurious", "server.alive",
-                                            "server.stall"));
+                                            "server.stall", "ws.handshake", "ws.close", "ws.ping"));
   EXPECT_THAT(review_spawned(profile, "gridlock", "g6", {"--only", "server.alive"})->rules_with("violated"),
               testing::ElementsAre("server.alive"));
 

@@ -16,3 +16,4 @@ struct Histories {
 inline std::ostream& operator<<(std::ostream& out, const Histories& histories) { return out << histories.rule; }
 
 std::vector<Histories> histories_of_cheats();
+std::vector<Histories> histories_of_trials();

@@ -1,7 +1,6 @@
 // For each rule, a History on which it fires, one on which it holds, and one on which it cannot tell.
 #include <gmock/gmock.h>
 
-#include "harness/campaign/bare/breach.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "tests/support/flaws.hpp"
 #include "tests/support/histories.hpp"
@@ -256,7 +255,8 @@ std::vector<Histories> of_rooms() {
 
 std::vector<Histories> of_every_rule() {
   std::vector<Histories> all{of_a_condition()};
-  for (const auto& some : {of_messages(), of_commands(), of_money(), of_rooms(), histories_of_cheats()})
+  for (const auto& some :
+       {of_messages(), of_commands(), of_money(), of_rooms(), histories_of_cheats(), histories_of_trials()})
     all.insert(all.end(), some.begin(), some.end());
   return all;
 }
@@ -312,8 +312,7 @@ INSTANTIATE_TEST_SUITE_P(Rule, EachOracle, testing::ValuesIn(of_every_rule()),
 
 TEST(Oracles, NoneIsLeftWithoutItsHistories) {
   const std::vector<Histories> all = of_every_rule();
-  for (const RuleInfo& rule : all_rules())
-    EXPECT_EQ(std::ranges::count(all, rule.id, &Histories::rule), rule.bare ? 0 : 1) << rule.id;
+  for (const RuleInfo& rule : all_rules()) EXPECT_EQ(std::ranges::count(all, rule.id, &Histories::rule), 1) << rule.id;
 }
 
 TEST(Oracles, AFloodOverACommandsOwnRateAloneNeedNotBeCutOff) {
@@ -337,31 +336,6 @@ TEST(Oracles, AnErrorThatTheServerPrintsIsPinnedOnTheRoundsCommand) {
     const std::vector<Finding> findings = h.round().result().findings;
     ASSERT_EQ(findings.size(), printed ? 1 : 0);
     if (printed) EXPECT_EQ(findings[0].command + ": " + findings[0].seen, "buy: it printed: E: uncaught TypeError");
-  }
-}
-
-// These have no match, so what one connection saw stands for their History.
-TEST(Oracles, ThoseOfABareUrlFireHoldAndCannotTell) {
-  using enum Trial::Demand;
-  const Attempt open{.status = 101};
-  const Attempt busy{.status = 429};
-  const std::vector<std::tuple<Trial, Attempt, Attempt, Attempt>> cases{
-      {{.demand = refuse_handshake, .rule = "ws.handshake", .corrupt_handshake = [](std::string&) {}},
-       open,
-       {.status = 400},
-       busy},
-      {{.demand = answer_close, .rule = "ws.close"},
-       {.status = 101, .ending = dropped},
-       {.status = 101, .ending = 1000},
-       busy},
-      {{.demand = answer_ping, .rule = "ws.ping"},
-       open,
-       {.status = 101, .pong = ping_payload(0)},
-       {.status = 101, .ending = 1008}}};
-  for (const auto& [trial, fires, holds, cannot_tell] : cases) {
-    EXPECT_TRUE(breach_of(trial, fires)) << trial.rule;
-    EXPECT_TRUE(!breach_of(trial, holds) && was_a_test(trial, holds)) << trial.rule;
-    EXPECT_TRUE(!breach_of(trial, cannot_tell) && !was_a_test(trial, cannot_tell)) << trial.rule;
   }
 }
 

@@ -68,7 +68,7 @@ TEST(Walls, TheCoreHasNoSocketClockOrRandomness) {
 }
 
 TEST(Walls, EachFolderOfTheHarnessReachesOnlyWhatItMay) {
-  const Names below_play{"profile", "process", "transport", "codec", "state", "session"};
+  const Names below_play{"profile", "process", "transport", "codec", "state", "session", "trial"};
   const std::map<std::string, Names> may_include{
       {"model", {}},
       {"profile", {}},
@@ -79,10 +79,12 @@ TEST(Walls, EachFolderOfTheHarnessReachesOnlyWhatItMay) {
       {"session", {"codec", "state"}},
       {"adapter", {"process"}},
       {"protobuf", {}},
-      {"generate", {}},
+      {"trial", {"transport"}},
+      {"generate", {"trial"}},
       {"play", below_play},
       {"oracle", {}},
-      {"campaign", {"profile", "process", "transport", "codec", "state", "session", "generate", "play", "oracle"}},
+      {"campaign",
+       {"profile", "process", "transport", "codec", "state", "session", "trial", "generate", "play", "oracle"}},
       {"draft", {"transport", "codec"}},
       // Only the installed headers' paths are left of these.
       {"drive", {"transport"}},

@@ -6,67 +6,104 @@
 #include <thread>
 
 #include "harness/campaign/bare/attempt.hpp"
-#include "harness/campaign/bare/breach.hpp"
+#include "harness/campaign/bare/stalls.hpp"
 #include "harness/campaign/crash_site.hpp"
 #include "harness/campaign/death_inquiry.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "harness/model/files.hpp"
 #include "harness/model/stop.hpp"
+#include "harness/model/strain.hpp"
+#include "harness/oracle/breach.hpp"
 #include "harness/transport/live.hpp"
+#include "harness/trial/catalogue.hpp"
 
 namespace foulplay {
 namespace {
 
 using enum Trial::Demand;
 
-constexpr std::array<Rule, 6> bare_rules{"close.framing", "close.malformed", "server.alive",
-                                         "ws.handshake",  "ws.close",        "ws.ping"};
-constexpr int max_deaths = 5;
+constexpr std::array<Rule, 7> bare_rules{"server.stall", "close.framing", "close.malformed", "server.alive",
+                                         "ws.handshake", "ws.close",      "ws.ping"};
+constexpr int max_deaths = 20;
 
 class BareReview {
  public:
   BareReview(BareTarget target, const ReviewOptions& options) : target_(std::move(target)), options_(options) {}
 
-  RunResult run(const std::string& only) {
-    replaying_ = !only.empty();
+  RunResult run(const Step* only) {
+    replaying_ = only != nullptr;
     if (!stopping() && begin()) {
-      std::vector<Trial> trials = frame_trials();
-      std::ranges::move(handshake_trials(), std::back_inserter(trials));
-      if (!only.empty()) trials = {only == plain_.name ? plain_ : trial_named(only, trials)};
-      for (std::size_t done = 0; done < trials.size() && going(); ++done) {
-        if (options_.progress) options_.progress("trying", done, trials.size());
-        if (wanted(trials[done].rule) || wanted("server.alive")) judge(trials[done]);
-      }
-      if (only.empty() && going() && wanted("server.alive")) search_for_a_size_limit();
+      only != nullptr ? replay(*only) : try_everything();
       // A death may take a moment.
       if (going()) wait_for_late_effects();
       if (going()) check_life();
     }
-    return conclude(only.empty());
+    return conclude(only == nullptr);
   }
 
  private:
   struct Played {
     Trial trial;
-    Attempt seen;
+    BareAttempt seen;
     Time at = 0;
   };
 
   bool wanted(Rule rule) const { return options_.rules.contains(rule); }
   bool going() const { return !dead_ && run_.problem.empty() && !stopping(); }
   static void wait_for_late_effects() { std::this_thread::sleep_for(std::chrono::microseconds(usual_lateness)); }
-  Attempt play(const Trial& trial) const { return attempt(target_.address, target_.headers, trial, limit_); }
+  BareAttempt play(const Trial& trial, bool timed = false) const {
+    return attempt(target_.address, target_.headers, trial, limit_, timed);
+  }
 
-  static Trial trial_named(const std::string& name, const std::vector<Trial>& trials) {
-    if (const auto found = std::ranges::find(trials, name, &Trial::name); found != trials.end()) return *found;
-    const std::size_t bytes = std::strtoull(name.c_str(), nullptr, 10);
-    if (bytes < 2 || bytes > 2 * largest_tried) throw UsageError("there is no trial called \"" + name + '"');
-    return size_trial(bytes, name.ends_with("message"));
+  Trial trial_of(const Step& step) const {
+    if (step.name == plain_.name) return plain_;
+    auto trial = trial_named(step.name, Profile());
+    if (!trial) throw UsageError("there is no trial called \"" + step.name + '"');
+    return std::move(*trial);
+  }
+
+  void replay(const Step& step) {
+    step.size > 0 ? static_cast<void>(prove_stall(step)) : static_cast<void>(judge(trial_of(step)));
+  }
+
+  void try_everything() {
+    const std::vector<Trial>& trials = fixed_trials();
+    for (std::size_t done = 0; done < trials.size() && going(); ++done) {
+      if (options_.progress) options_.progress("trying", done, trials.size());
+      // Two deaths are enough of one family.
+      if ((wanted(trials[done].rule) || wanted("server.alive")) && deadly_families_.count(trials[done].family) < 2)
+        judge(trials[done]);
+    }
+    if (going() && (wanted("server.alive") || wanted("close.size"))) search_for_a_size_limit();
+    if (wanted("server.stall"))
+      sift_strain_trials([this](const Step& step) { return time(step); },
+                         [this](const Step& step) { return prove_stall(step); });
+  }
+
+  std::optional<Time> time(const Step& step) {
+    const int deaths = deaths_;
+    if (!going()) return std::nullopt;
+    const Time lag = judge(trial_of(step), true).lag;
+    ++run_.evidence[{"server.stall"}].tests;
+    return going() && deaths == deaths_ ? std::optional(lag) : std::nullopt;
+  }
+
+  bool prove_stall(const Step& step) {
+    const auto shows = [&] {
+      const auto lag = lag_of(step, [this](const Step& sized) { return time(sized); });
+      return lag ? breach_of(*lag) : std::nullopt;
+    };
+    const auto breach = replaying_ || shows() ? shows() : std::nullopt;
+    if (!breach) return false;
+    report(trial_of(at_size(step, step.size)), "server.stall", *breach, {});
+    run_.findings.back().detail = place_of_strain(step);
+    run_.findings.back().scenario.steps = {step};
+    return true;
   }
 
   bool begin() {
-    const Attempt first = play(plain_);
-    if (first.failure == wrong_accept)
+    const BareAttempt first = play(plain_);
+    if (first.wrong_accept)
       return report(plain_, "ws.handshake", {"the right Sec-WebSocket-Accept", "a wrong one"}, first), false;
     if (!first.opened()) {
       run_.problem =
@@ -80,20 +117,16 @@ class BareReview {
                                describe_endings({*first.ending}) + "; give it a --header or a --profile"
                          : first.failure;
     }
-    for (const char* name : {"Sec-WebSocket-Protocol", "Sec-WebSocket-Extensions"}) {
-      const std::string* agreed = find_header(first.headers, name);
-      if (first.opened() && agreed != nullptr && !agreed->empty() && find_header(target_.headers, name) == nullptr)
-        report(plain_, "ws.handshake", {fmt::format("no {}, as none was offered (RFC 6455 4.2.2)", name), *agreed},
-               first);
-    }
+    if (const auto breach = first.opened() ? breach_of(plain_, first) : std::nullopt)
+      report(plain_, plain_.rule, *breach, first);
     // With no pongs to go by, every trial waits its limit out.
-    answers_pings_ = first.passed_barrier;
+    answers_pings_ = first.barriers_passed > 0;
     if (!answers_pings_) limit_ = from_ms(500);
     return run_.problem.empty();
   }
 
-  Attempt judge(const Trial& trial) {
-    Attempt seen = play(trial);
+  BareAttempt judge(const Trial& trial, bool timed = false) {
+    BareAttempt seen = play(trial, timed);
     while (!recent_.empty() && recent_.front().at + usual_lateness < live_time()) recent_.pop_front();
     recent_.push_back({trial, seen, live_time()});
     if (live_time() > options_.deadline) run_.cut_short(why_cut_short());
@@ -104,7 +137,7 @@ class BareReview {
     } else if (was_a_test(trial, seen)) {
       ++run_.evidence[{trial.rule}].tests;
     }
-    if (!seen.opened() || !seen.failure.empty()) return seen;
+    if (!seen.played || !seen.failure.empty()) return seen;
     if (trial.demand == fail_connection && seen.ending && seen.ending != trial.code)
       other_endings_[fmt::format("{} where {} is usual", describe_endings({*seen.ending}), trial.code)].push_back(
           trial.name);
@@ -118,7 +151,7 @@ class BareReview {
   // Any response is a sign of life: a server may well turn us away after all this.
   bool lives() const {
     const auto responds = [&] {
-      const Attempt seen = play({.hangs_up = true});
+      const Attempt seen = play({.parting = Trial::Parting::drop});
       return seen.status && !is_gateway_error(*seen.status);
     };
     if (responds()) return true;
@@ -135,6 +168,7 @@ class BareReview {
     const Played* culprit = target_.own == nullptr ? nullptr : single_out(suspects);
     const Played blamed = culprit != nullptr ? *culprit : suspects.empty() ? Played{plain_} : suspects.front();
     report(blamed.trial, "server.alive", {"the server goes on serving", "it stopped serving after this"}, blamed.seen);
+    deadly_families_.insert(blamed.trial.family);
     Finding& death = run_.findings.back();
     death.server_output = last_output_;
     death.site = crash_site(last_output_);
@@ -184,10 +218,13 @@ class BareReview {
     if (!going() || deaths != deaths_) return;
     run_.notes.push_back(refused == 0 ? fmt::format("no size limit showed: {} bytes passed", passed)
                                       : fmt::format("the size limit is {} bytes", passed));
-    if (refused != 0) run_.figures["size_limit_bytes"] = passed;
+    if (refused == 0) return;
+    run_.figures["size_limit_bytes"] = passed;
+    // Just over the limit, a server that takes no such message would close for that.
+    if (whole) judge(inflating_trial(4 * refused));
   }
 
-  void report(const Trial& trial, Rule rule, Breach breach, const Attempt& seen) {
+  void report(const Trial& trial, Rule rule, Breach breach, const BareAttempt& seen) {
     if (!wanted(rule) && rule != "server.alive") return;
     run_.findings.push_back(
         {.rule = rule,
@@ -209,12 +246,18 @@ class BareReview {
       if (wanted(rule)) rules.insert(rule);
       if (dead_ && whole) doubts[rule] = "the server died before every trial was made";
     }
+    // With no profile, the only size limit to be kept is the one that showed.
+    Profile shown;
+    if (wanted("close.size") && rules_touched(run_).contains("close.size")) {
+      rules.insert("close.size");
+      shown.promises.size_bytes = 1;
+    }
     if (rules.empty()) run_.problem = "none of these rules can be judged without a --profile";
     if (!whole) {
       rules.insert("server.alive");
       std::erase_if(rules, [touched = rules_touched(run_)](Rule rule) { return !touched.contains(rule); });
     }
-    pass_verdicts(run_, Profile(), rules, Mode::live, doubts, Verdict::inconclusive);
+    pass_verdicts(run_, shown, rules, Mode::live, doubts, Verdict::inconclusive);
     return std::move(run_);
   }
 
@@ -224,7 +267,8 @@ class BareReview {
   BareTarget target_;
   const ReviewOptions& options_;
   RunResult run_{.job = "review"};
-  const Trial plain_{.name = "a valid handshake"};
+  const Trial plain_{"a valid handshake", accept_handshake, "ws.handshake"};
+  std::multiset<std::string> deadly_families_;
   std::deque<Played> recent_;
   std::string last_output_;
   bool replaying_ = false;
@@ -237,7 +281,7 @@ class BareReview {
 
 }  // namespace
 
-RunResult bare_review(const BareTarget& target, const ReviewOptions& options, const std::string& only) {
+RunResult bare_review(const BareTarget& target, const ReviewOptions& options, const Step* only) {
   return BareReview(target, options).run(only);
 }
 

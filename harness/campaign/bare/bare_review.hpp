@@ -1,8 +1,8 @@
 #pragma once
 
-#include "harness/campaign/bare/trial.hpp"
 #include "harness/campaign/review.hpp"
 #include "harness/process/own_server.hpp"
+#include "harness/transport/http.hpp"
 
 namespace foulplay {
 
@@ -16,7 +16,7 @@ struct BareTarget {
 };
 
 // A review of what needs no profile. What RFC 6455 requires is a finding, and so is a death; the rest are notes.
-// With `only`, it plays just the trial of that name.
-RunResult bare_review(const BareTarget& target, const ReviewOptions& options, const std::string& only = "");
+// With `only`, it plays just that trial step.
+RunResult bare_review(const BareTarget& target, const ReviewOptions& options, const Step* only = nullptr);
 
 }  // namespace foulplay

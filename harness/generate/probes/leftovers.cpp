@@ -59,7 +59,7 @@ void probe_goings(Script& script, const Phase* phase) {
 
 void probe_leftovers(Script& script) {
   const Profile& profile = script.profile;
-  for (const std::string_view departure : departure_names) {
+  for (const std::string_view departure : std::span(departure_names).first(index_of(Departure::reset))) {
     if (profile.promises.gauges && (departure != "logout" || profile.logout) &&
         (departure != "leave" || (profile.room && profile.room->leave != none)))
       script.add_staged("room.leftover", "", "a room fills, and empties by " + std::string(departure),

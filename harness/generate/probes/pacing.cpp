@@ -66,6 +66,33 @@ void probe_good_conduct(Script& script) {
              {act(Action::ping), act(Action::ping_frame), act(Action::pong_frame), legal, check()});
 }
 
+// The state is made as large as it will go, and then the others play and join as fast as they may.
+void probe_large_backlog(Script& script, const Promises::SlowReader& promise) {
+  const Profile& profile = script.profile;
+  const Command& carrier = script.carrier();
+  Steps steps;
+  Step swamp{.action = Action::swamp,
+             .calls = {to_an_edge(profile, carrier, true), to_an_edge(profile, carrier, false)},
+             .ms = promise.within_ms};
+  for (const Command& command : profile.commands) {
+    const bool moves_seats = profile.room && profile.room->moves_seats(profile.command_index(command.name));
+    if (!command.setup.empty() || moves_seats || profile.cue_of(command.name) != nullptr) continue;
+    for (const Slot& slot : command.slots) {
+      if (slot.type == Slot::Type::text && !slot.list)
+        swamp.calls.push_back(
+            with(command, slot, json::string("@letters/" + text_of(json_number(std::min(slot.range.high, 60'000.0))))));
+    }
+    if (std::ranges::none_of(command.effects, [](const Effect& effect) { return effect.adds != none; })) continue;
+    for (const int seat : {0, 1, 2}) steps.emplace_back(send({command.name}, seat)).times = 10;
+  }
+  Scenario scenario = staged_for(profile, carrier,
+                                 steps + Steps{check(), pinned(act(Action::stop_reading), 0), pinned(swamp, 0),
+                                               act(Action::resume_reading), check()});
+  if (takes_a_third(profile, scenario) && (profile.has_rooms() || profile.promises.seats > 2))
+    scenario.players = std::max(scenario.players, 3);
+  script.add_staged("flow.slow-reader", "", "a seat that stops reading", std::move(scenario), true);
+}
+
 // The deaf seat keeps its own things moving, and where a join sends state to everyone, the rival keeps joining.
 void probe_slow_reader(Script& script) {
   const Profile& profile = script.profile;
@@ -86,7 +113,8 @@ void probe_slow_reader(Script& script) {
 }
 
 void probe_pacing(Script& script) {
-  probe_slow_reader(script);
+  const auto& slow_reader = script.profile.promises.slow_reader;
+  slow_reader && slow_reader->is_large() ? probe_large_backlog(script, *slow_reader) : probe_slow_reader(script);
   probe_good_conduct(script);
   probe_rates(script);
 }

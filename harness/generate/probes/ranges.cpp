@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <cmath>
 
 #include "harness/generate/script.hpp"
@@ -8,6 +9,26 @@ namespace foulplay {
 namespace {
 
 constexpr double longest_tried = 2000;
+
+// What the server shows in a field that has the slot's name, or that has held one of its choices.
+json::array shown_but_unlisted(const Profile& profile, const Slot& slot) {
+  constexpr std::size_t most = 16;
+  const auto is_listed = [&](const std::string& word) {
+    return std::ranges::any_of(slot.choices,
+                               [&](const json::value& choice) { return boost::iequals(text_of(choice), word); });
+  };
+  json::array words;
+  for (const bool by_name : {true, false}) {
+    for (const auto& [field, shown] : profile.shown_words) {
+      if (by_name != (field == slot.name) || (!by_name && std::ranges::none_of(shown, is_listed))) continue;
+      for (const std::string& word : shown) {
+        if (!is_listed(word) && words.size() < most && std::ranges::count(words, json::value(word)) == 0)
+          words.emplace_back(word);
+      }
+    }
+  }
+  return words;
+}
 
 json::array outside(const Profile& profile, const Command& command, const Slot& slot) {
   json::array items;
@@ -32,6 +53,8 @@ json::array outside(const Profile& profile, const Command& command, const Slot& 
     const json::value& first = slot.choices.front();
     items = first.is_string() ? json::array{"foulplay", "", text_of(first) + "x", " " + text_of(first)}
                               : json::array{-1, 9999};
+    for (const json::value& word : first.is_string() ? shown_but_unlisted(profile, slot) : json::array())
+      items.push_back(word);
     if (profile.dialect.schema) items.insert(items.end(), {-1, slot.choices.size(), slot.choices.size() + 1, 9999});
   } else if (slot.type == Slot::Type::text) {
     items.emplace_back(fmt::format("@letters/{}", range.high + 1));

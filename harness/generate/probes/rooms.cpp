@@ -143,6 +143,14 @@ void probe_crowding(Script& script, const RoomRules& room) {
       if (!at_once || seat == room.most) crowd.steps.push_back(check());
     }
     script.add_staged("room.admission", "", at_once ? "one too many, all at once" : "one too many", crowd, true);
+    if (at_once && room.leave != none && room.most + 2 <= max_players) {
+      // Two ask for the place that one is just giving up.
+      Scenario swap = crowd;
+      swap.players = room.most + 2;
+      swap.steps.insert(swap.steps.end() - 2, {check(), pinned(send({profile.commands[room.leave].name}), 1),
+                                               pinned(send(join->call), room.most + 1)});
+      script.add_staged("room.admission", "", "one too many, while one leaves", swap, true);
+    }
     if (at_once || !room.drop_ms || !profile.reconnects) continue;
     // The place of one who may yet come back is not free.
     crowd.steps.insert(crowd.steps.end() - 2, {pinned(act(Action::drop), 1), check()});

@@ -11,7 +11,7 @@ class RoomAdmission : public Oracle {
   using Oracle::Oracle;
 
   void on_round(const Round& round) override {
-    if (round.after == nullptr) return;
+    if (round.after == nullptr || !applies()) return;
     const Order* join = round.lone() != nullptr && round.lone()->call().command == rules().join && rules().join != none
                             ? round.lone()
                             : nullptr;
@@ -22,6 +22,17 @@ class RoomAdmission : public Oracle {
     }
     if (rules().most > 0 && !rules().roster.empty()) count_members(round);
     undisturbed_ = !round.disturbed;
+  }
+
+  void on_raced(const Raced& raced) override {
+    const std::string_view prize = raced.race == Race::seat     ? "one seat"
+                                   : raced.race == Race::ticket ? "one ticket"
+                                                                : "a room's places";
+    if (raced.admitted <= raced.allowed) return static_cast<void>(tested().slots.emplace(prize));
+    const Message knock{.payload = fmt::format("several joins at once ({})", race_names.at(index_of(raced.race)))};
+    violated({&knock, none, raced.race >= Race::room ? "full" : std::string(prize),
+              fmt::format("{}: at most {} at a time, as when they join in turn", prize, raced.allowed),
+              fmt::format("{} were in at once", raced.admitted)});
   }
 
  private:
@@ -69,15 +80,16 @@ const RegisteredRule<RoomAdmission> room_admission({
     .id = "room.admission",
     .severity = "high",
     .cwe = 284,
-    .holds_when =
-        "A room admits nobody when it is full or has started, nor without its password, nor one whom it has banned.",
-    .remedy =
-        "Make every check of a join in one place, before the newcomer is added; a missing password is a wrong one.",
+    .holds_when = "A room admits nobody when it is full or has started, nor without its password, nor one whom it has "
+                  "banned; and joins that come at once get no more than those that come in turn.",
+    .remedy = "Make every check of a join in one place, and hold the place from that check on; a missing password is a "
+              "wrong one.",
     .needs = "it needs room.most, room.open, room.password or room.bans",
     .applies = [](const Profile& profile, Mode) -> bool {
       return profile.room &&
              (profile.room->most > 0 || profile.room->open != 0 || profile.room->password || profile.room->bans);
     },
+    .opportunistic = true,
 });
 
 }  // namespace

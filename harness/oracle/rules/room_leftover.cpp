@@ -28,6 +28,7 @@ class RoomLeftover : public Oracle {
   }
 
   void on_round(const Round& round) override {
+    if (!applies()) return;
     if (const Order* order = round.lone(); order != nullptr && order->plain() && !order->message->scripted &&
                                            order->call().command == rules().join && rules().closes)
       judge_join(round, *order);
@@ -37,6 +38,15 @@ class RoomLeftover : public Oracle {
       if (context().views.at(witness).standing == Standing::member && !offline_[witness] && !gone_.contains(witness))
         judge_roster(round, witness);
     }
+  }
+
+  void on_refilled(const Refilled& refilled) override {
+    const Message sent{.payload = refilled.haunt == Haunt::join_twice ? "the last join step twice, and then a drop"
+                                                                      : "a drop in the middle of the joining"};
+    if (refilled.afterwards >= refilled.usually) return static_cast<void>(tested().slots.insert(sent.payload));
+    violated(
+        {&sent, none, sent.payload, "the place is free again, as it is after any other drop",
+         fmt::format("the room took {} newcomers before, and {} afterwards", refilled.usually, refilled.afterwards)});
   }
 
   void on_census(const Census& census) override {
@@ -162,6 +172,7 @@ const RegisteredRule<RoomLeftover> room_leftover({
       return profile.promises.gauges ||
              ((room.closes || !room.roster.empty()) && (room.leave != none || room.kick != none || room.drop_ms));
     },
+    .opportunistic = true,
     .kinship = Kinship::central,
 });
 

@@ -8,9 +8,11 @@ namespace {
 struct RoomMember : Oracle {
   using Oracle::Oracle;
   void on_round(const Round& round) override {
+    if (round.visit && round.visit->sent && round.after != nullptr && round.orders.empty())
+      judge_trespass(round, *round.visit);
     for (const Order& order : round.orders) {
       if (order.call().foul != Foul::outsider || !command_of(order).for_members() || round.after == nullptr ||
-          round.visit)
+          round.visit || !applies())
         continue;
       if (round.blames(order)) {
         violated_by_changes(round, {order.message.get(), order.call().command, order.call().circumstance,
@@ -18,6 +20,19 @@ struct RoomMember : Oracle {
       } else {
         withstood(order).slots.insert(order.call().circumstance);
       }
+    }
+  }
+
+  void judge_trespass(const Round& round, const Visit& visit) const {
+    VerdictLog::Violation violation{visit.sent.get(), visit.command, visit.how, "no change in the match: " + visit.how};
+    const auto& turn = round.after->front().turn;
+    if (!round.unexplained.empty()) {
+      violated_by_changes(round, std::move(violation));
+    } else if (profile().turns && profile().turns->limit_ms == 0 && turn != round.before->front().turn) {
+      violation.seen = "the turn went to " + turn.value_or("nobody");
+      violated(std::move(violation));
+    } else {
+      tested(visit.command).slots.insert(visit.how);
     }
   }
 };
@@ -38,6 +53,7 @@ const RegisteredRule<RoomMember> room_member({
         return command.for_members() && (profile.state.declared() || command.announced);
       });
     },
+    .opportunistic = true,
     .may_kill = true,
 });
 

@@ -18,7 +18,8 @@ class StateKept : public Oracle {
                 kept.changed_by.contains(order.call().command));
       };
       const bool unseen_play =
-          round.visit && (round.visit->action == Action::intrude || round.visit->action == Action::barge);
+          round.visit && (round.visit->action == Action::intrude || round.visit->action == Action::barge ||
+                          round.visit->action == Action::trespass);
       if (round.ended_at == 0 || unseen_play || std::ranges::any_of(round.orders, may_change_it)) last_.erase(&kept);
       for (int seat = 0; seat < max_players && round.after != nullptr; ++seat) judge(round, kept, seat);
     }

@@ -3,7 +3,7 @@
 namespace foulplay {
 namespace {
 
-// It needs no match, so the trials of a bare URL judge it.
+// Only trials bear on it.
 const RegisteredRule<Oracle> ws_handshake({
     .id = "ws.handshake",
     .severity = "low",
@@ -11,7 +11,9 @@ const RegisteredRule<Oracle> ws_handshake({
     .holds_when = "An opening handshake that RFC 6455 forbids is refused, and a valid one gets a valid answer.",
     .remedy = "Check the method, Upgrade, key and version before switching protocols, and agree only to what the "
               "client offered.",
-    .bare = true,
+    .needs = "there are no frames in-process",
+    .applies = [](const Profile&, Mode mode) -> bool { return mode == Mode::live; },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

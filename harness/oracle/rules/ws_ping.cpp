@@ -3,7 +3,7 @@
 namespace foulplay {
 namespace {
 
-// It needs no match, so the trials of a bare URL judge it.
+// Only trials bear on it.
 const RegisteredRule<Oracle> ws_ping({
     .id = "ws.ping",
     .severity = "low",
@@ -11,7 +11,9 @@ const RegisteredRule<Oracle> ws_ping({
     .holds_when = "A ping frame gets a pong with the same payload, also between fragments, and the server's own frames "
                   "are legal.",
     .remedy = "Handle control frames apart from messages, and write only what RFC 6455 allows.",
-    .bare = true,
+    .needs = "there are no frames in-process",
+    .applies = [](const Profile&, Mode mode) -> bool { return mode == Mode::live; },
+    .kinship = Kinship::central,
 });
 
 }  // namespace

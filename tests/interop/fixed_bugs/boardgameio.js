@@ -25,18 +25,17 @@ class Store extends Map {
 
   /** @type {(key: string, value: any) => this} */
   set(key, value) {
-    // The lobby indexes this table with what a client sends.
     if (value.players) Object.setPrototypeOf(value.players, null);
     return super.set(key, value);
   }
 }
 const db = new Store();
 
-/** @type {Set<string>} The matches that somebody has synced with. The library throws on an update to any other. */
+/** @type {Set<string>} The matches that somebody has synced with. */
 const opened = new Set();
 
 /**
- * Whether the library can take this event safely. Who may send it is for the library to decide.
+ * Whether this game has a use for the event. Who may send it is for the library to decide.
  * @param {any[]} packet
  * @returns {boolean}
  */
@@ -53,7 +52,7 @@ function wellFormed([event, ...args]) {
 
 /** @type {(socket: any, next: () => void) => void} */
 function screen(socket, next) {
-  // One event at a time, as the library awaits between reading a match and writing it.
+  // One event at a time.
   socket.use((packet, pass) =>
     setImmediate(() => {
       if (socket.nsp.name === "/" || !wellFormed(packet)) return;
@@ -61,7 +60,7 @@ function screen(socket, next) {
       pass();
     }),
   );
-  // The log that follows the state holds each mover's credentials.
+  // This game has no use for the log that follows the state.
   const emit = socket.emit;
   socket.emit = (...args) => emit.apply(socket, args.slice(0, 3));
   next();
@@ -70,7 +69,7 @@ function screen(socket, next) {
 async function main() {
   const { app, run } = Server({ games: [core.Game?.(rules) ?? rules], db });
   for (const name of ["/", rules.name]) {
-    // Socket.IO 2 throws a client's error packet. The listener comes last, as koa-socket-2 removes earlier ones.
+    // The listener comes last, as koa-socket-2 removes earlier ones.
     app._io.of(name).use(screen).on("connection", (socket) => socket.on("error", () => {}));
   }
   app.use((ctx, next) => {

@@ -43,17 +43,17 @@ function arrive(socket) {
 }
 
 const server = http.createServer((request, response) => response.writeHead(404).end());
-server.maxHeadersCount = 0; // These releases of ws throw if Node drops a header.
+server.maxHeadersCount = 0; // For CVE-2024-37890.
 const io = new Server(server, { maxHttpBufferSize: 4096, serveClient: false, transports: ["websocket"] });
 io.on("connection", arrive);
 
-// Every release here dies of a reset that comes before it gives up on an unknown path, so that time is covered.
+// The reported bug begins once the server has ended the socket.
 server.on("upgrade", (request, socket) => {
   const ignore = () => {};
   socket.on("error", ignore).once("finish", () => socket.off("error", ignore));
 });
 
-// Engine.IO 6.2 goes on with an upgrade after it finds the transport unknown.
+// For CVE-2023-31125.
 const upgrade = io.engine.handleUpgrade.bind(io.engine);
 io.engine.handleUpgrade = (request, socket, head) => {
   const transports = new URL(request.url, "http://127.0.0.1").searchParams.getAll("transport");

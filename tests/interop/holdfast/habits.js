@@ -45,6 +45,7 @@ module.exports = {
       socket.on("close", () => clearInterval(beat));`),
     ['.on("pong", onControl)', '.on("pong", () => (asked > 0 ? asked-- : onControl()))'],
   ],
+  "forts-show-a-kind": [["{ owner: player.id, level: 1 }", '{ owner: player.id, kind: "keep", level: 1 }']],
   uuids: [...newIds("crypto.randomUUID()"), ["Number.isInteger(id)", 'typeof id === "string"']],
   // JSON.parse would round them, so they are marked as it reads them.
   "wide-ids": [

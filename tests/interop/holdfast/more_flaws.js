@@ -4,6 +4,12 @@ const STATE = "gold: player.gold, troops: room.troops, forts: room.forts }";
 const SEATED = "player.socket = socket;";
 
 module.exports = {
+  // Forts show their kind, which nobody is meant to recruit.
+  "recruits-any-kind": [
+    ["{ pike: 10, archer: 20, knight: 60 }", "{ pike: 10, archer: 20, knight: 60, keep: 2 }"],
+    ["{ owner: player.id, level: 1 }", '{ owner: player.id, kind: "keep", level: 1 }'],
+  ],
+  "no-backlog-limit": { edit: ["MAX_BACKLOG_BYTES = 1 << 20", "MAX_BACKLOG_BYTES = Infinity"] },
   "any-ticket-opens": { edit: ["!tickets.has(ticket)", "!ticket"] },
   "state-lists-tickets": {
     edit: [STATE, "online: room.players.map((p) => ({ id: p.id, session: p.ticket })), " + STATE],

@@ -2,28 +2,16 @@
 
 #include <boost/algorithm/string/replace.hpp>
 
-#include "harness/campaign/bare/trial.hpp"
+#include "harness/trial/bytes.hpp"
+#include "harness/trial/catalogue.hpp"
 
 namespace foulplay {
 namespace {
 
-using Corrupt = std::function<void(std::string&)>;
-
-// Gives the header another value, or with none takes it out.
-Corrupt header(const std::string& name, const std::optional<std::string>& value) {
-  return [=](std::string& request) {
-    if (const std::size_t start = request.find("\r\n" + name + ':'); start != std::string::npos)
-      request.erase(start, request.find("\r\n", start + 2) - start);
-    if (value) request.insert(request.find("\r\n"), "\r\n" + name + ": " + *value);
-  };
-}
+using namespace bytes;
 
 Corrupt replacing(const std::string& from, const std::string& to) {
   return [=](std::string& request) { boost::replace_first(request, from, to); };
-}
-
-Corrupt path(const std::string& target) {
-  return [=](std::string& request) { request.replace(0, request.find(" HTTP/"), "GET " + target); };
 }
 
 // More than Node keeps, so that the ones which make it a WebSocket request are lost on the way.
@@ -71,9 +59,32 @@ std::vector<Trial> handshake_trials() {
   add(survive, "2,100 headers", bury_headers);
   for (const char* target : {"//", "/%", "/?a=%", "/__proto__", "*"})
     add(survive, fmt::format("the path `{}`", target), path(target));
+  for (const char* name : {"Upgrade", "Connection", "Sec-WebSocket-Key", "Sec-WebSocket-Version",
+                           "Sec-WebSocket-Protocol", "Sec-WebSocket-Extensions", "Origin", "Host", "X-Forwarded-For"}) {
+    for (const auto& [what, value] : {std::pair("empty", ""), {"`__proto__`", "__proto__"}, {"not ASCII", "\xFF\xFE"}})
+      add(survive, fmt::format("{} {}", name, what), header(name, value));
+    add(survive, fmt::format("{} twice", name), replacing("\r\n", fmt::format("\r\n{0}: a\r\n{0}: b\r\n", name)));
+  }
+  add(survive, "no Connection header", header("Connection", std::nullopt));
+  add(survive, "version 8", header("Sec-WebSocket-Version", "8"));
+  add(survive, "a Content-Length", header("Content-Length", "10"));
+  add(survive, "a chunked body", header("Transfer-Encoding", "chunked"));
+  add(survive, "a cookie that is named `__proto__`", header("Cookie", "__proto__=j:{; constructor; =x"));
+  add(survive, "`Authorization: Basic` and no base64", header("Authorization", "Basic %"));
+  for (const char* method : {"OPTIONS", "HEAD", "CONNECT"})
+    add(survive, fmt::format("the method {}", method), replacing("GET ", method + std::string(" ")));
+  for (const char* target : {"http://[/", "/%00", "/../..", "/?__proto__[x]=1&constructor=1"})
+    add(survive, fmt::format("the path `{}`", target), path(target));
+  add(survive, "its query twice", [](std::string& request) {
+    const std::size_t end = request.find(" HTTP/");
+    if (const std::size_t query = request.find('?'); query < end)
+      request.insert(end, '&' + request.substr(query + 1, end - query - 1));
+  });
+  add(survive, "a second one straight behind it", [](std::string& request) { request += request; });
   add(survive, "its end missing", [](std::string& request) { request.resize(request.size() / 2); });
-  trials.back().hangs_up = true;
-  return trials;
+  trials.back().parting = Trial::Parting::drop;
+  trials.back().ahead = true;
+  return of_family("odd handshakes", std::move(trials));
 }
 
 }  // namespace foulplay
