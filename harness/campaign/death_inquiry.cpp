@@ -101,12 +101,13 @@ DeathInquiry::Verdict DeathInquiry::verdict_on(const Suspect& suspect, Scenario 
     const Step& last = verdict.killer.emplace(scenario.steps[active.back()]);
     verdict.kills_alone = active.size() == 1;
     verdict.death.step = active.back();
-    if (!exposure_ || (exposure_->step != active.back() && last.action != Action::repeat))
-      verdict.death.sent = "(" + std::string(action_names.at(index_of(last.action))) + ")";
+    const bool is_known = exposure_ && (exposure_->step == active.back() || last.action == Action::repeat);
+    if (!is_known) verdict.death.sent = "(" + std::string(action_names.at(index_of(last.action))) + ")";
     // One match has many of these, whose title says little.
     if (is_played_aside(last.action)) {
       verdict.death.detail = last.action == Action::packet && !last.packets.empty() ? last.packets.front() : last.name;
       if (!last.edits.empty()) verdict.death.detail += ' ' + last.edits.front().at;
+      if (!is_known) verdict.death.sent += ' ' + verdict.death.detail;
     }
     if (const json::value* value =
             last.edits.size() == 1 && !last.edits.front().on_bytes() ? &last.edits.front().value : nullptr)
@@ -157,6 +158,13 @@ DeathInquiry::Verdict DeathInquiry::trace(std::vector<Suspect> suspects, Time di
     verdict.death.sent = '(' + visit.title + ')';
     verdict.needs_no_step = true;
     return verdict;
+  }
+  // What is played aside has a connection of its own, and seldom needs the steps before it.
+  if (const auto active = active_steps(first.scenario);
+      active.size() > 1 && is_played_aside(first.scenario.steps[active.back()].action)) {
+    Suspect alone = first;
+    alone.scenario.steps = {first.scenario.steps[active.back()]};
+    if (kills(alone.scenario)) return proven(alone);
   }
   if (kills(first.scenario)) return proven(first);
   for (const Time lateness : {usual_lateness, most_lateness}) {

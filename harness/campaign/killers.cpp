@@ -28,6 +28,15 @@ std::string family_of(const Step& step) {
   return found == fixed_trials().end() || found->family.empty() ? step.name : found->family;
 }
 
+// Whether it is for the server's WebSocket library, and not for its game.
+bool tries_the_frames(const Step& step) {
+  if (step.action != Action::trial) return step.framing >= Framing::declared_only;
+  const auto found = std::ranges::find(fixed_trials(), step.name, &Trial::name);
+  // The others are of the profile's limits.
+  if (found == fixed_trials().end()) return step.size == 0;
+  return !found->frames.empty() && found->family != odd_messages;
+}
+
 }  // namespace
 
 // The same input at any stage; or any of a family in which two have killed in one place, or one has without a word.
@@ -45,6 +54,7 @@ bool Killers::is_like_an_aside(const Step& step) const {
 }
 
 void Killers::add(const Finding& death, const Step& step, bool alone) {
+  deadly_frames_ += tries_the_frames(step) ? 1 : 0;
   if (is_played_aside(step.action)) {
     asides_[death.site].push_back(step);
   } else if (is_corrupt(step)) {
@@ -102,7 +112,10 @@ bool Killers::is_like_a_command(const Scenario& scenario, const Step& step) cons
 }
 
 Scenario Killers::defused(const Profile& profile, Scenario scenario) const {
+  // A server that leaves its library's errors unhandled dies of each, and each in another place.
+  constexpr int enough_frames = 3;
   for (Step& step : scenario.steps) {
+    if (deadly_frames_ >= enough_frames && tries_the_frames(step)) step = {.action = Action::wait};
     if (is_played_aside(step.action) ? is_like_an_aside(step)
         : is_corrupt(step)           ? is_like_a_corruption(profile, step)
                                      : is_like_a_command(scenario, step))

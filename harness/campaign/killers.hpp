@@ -20,6 +20,7 @@ class Killers {
   std::map<std::string, std::vector<Step>> asides_;       // By where the server died, as is the next.
   std::map<std::string, std::vector<Step>> corruptions_;  // By where the server died; "" if it did not say.
   std::vector<Scenario> commands_;                        // Of one well-formed step each.
+  int deadly_frames_ = 0;
 };
 
 }  // namespace foulplay

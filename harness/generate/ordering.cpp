@@ -5,7 +5,7 @@ namespace foulplay {
 
 std::vector<std::size_t> by_value(std::span<const Probe> probes, bool unhurried) {
   const auto takes_long = [](const Step& step) {
-    return step.times > 12 || step.ms * step.times >= 1000 || takes_its_time(step);
+    return step.times > 12 || step.ms * step.times >= 1000 || takes_its_time(step) || is_played_aside(step.action);
   };
   std::vector<std::tuple<bool, bool, int, std::size_t>> ranks;
   for (const Probe& probe : probes) {

@@ -131,6 +131,7 @@ struct Stall {
 // What a server of ours has printed in this round.
 struct Printed {
   std::string_view text;
+  std::string_view last_input;  // It may be that of a client with no seat, and so no order.
 };
 
 // What follows belongs to this step of the scenario.

@@ -34,7 +34,7 @@ class Oracle {
   virtual void on_lag(const Lag& /*lag*/) {}
   virtual void on_raced(const Raced& /*raced*/) {}
   virtual void on_refilled(const Refilled& /*refilled*/) {}
-  virtual void on_printed(std::string_view /*text*/) {}
+  virtual void on_printed(const Printed& /*printed*/) {}
   virtual void on_crash(const Crash& /*crash*/) {}
   virtual void on_replayed(std::string_view /*difference*/) {}
 

@@ -94,7 +94,7 @@ void Referee::take(const Stall& stall) {
 }
 
 void Referee::take(const Printed& printed) {
-  for (const auto& oracle : oracles_) oracle->on_printed(printed.text);
+  for (const auto& oracle : oracles_) oracle->on_printed(printed);
 }
 
 void Referee::take(const Audit& audit) {

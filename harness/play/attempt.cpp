@@ -52,9 +52,12 @@ Task await_outcome(TaskContext& context, TrialClient& client, const Trial& trial
   const Attempt& seen = client.seen;
   const auto ended = [&] { return seen.ending.has_value(); };
   const bool must_end = trial.demand == fail_connection || trial.demand == answer_close;
-  // A server may answer only the latest of several pings.
-  if (trial.demand == answer_ping)
-    co_return static_cast<void>(co_await context.until([&] { return ended() || seen.pong; }, limit));
+  // No barrier, as a server may answer only the latest of several pings. It may also send pongs unasked.
+  if (trial.demand == answer_ping) {
+    co_await context.until([&] { return ended() || seen.pong; }, limit);
+    co_await context.until([&] { return ended() || !seen.pong || seen.pong == client.awaited_pong; }, limit / 4);
+    co_return;
+  }
   // Writing to a closing server invites a reset, which may cost the close code: so wait first.
   if (must_end) co_await context.until(ended, limit / 4);
   const int passed = seen.barriers_passed;
@@ -92,6 +95,10 @@ Task make_attempt(TaskContext& context, TrialClient& client, Request request, co
   seen.played =
       client.is_in() && (!seen.early || trial.demand != Trial::Demand::fail_connection || seen.barriers_passed > 0);
   if (trial.waves.count > 0) co_return co_await flood(context, client, trial, limit / 4);
+  if (trial.demand == Trial::Demand::answer_ping) {
+    seen.pong.reset();
+    client.awaited_pong = ping_payload(trial.code);
+  }
   co_await send_trial(context, client, trial);
   if (parts) co_return co_await part(context, client, trial, limit);
   co_await await_outcome(context, client, trial, seen.played ? limit : left_unanswered);

@@ -78,7 +78,6 @@ std::map<std::string, std::string> cookies_in(const Headers& headers) {
 }
 
 void keep_cookies(const Headers& headers, const Address& from, std::int64_t now, json::object& variables) {
-  constexpr std::size_t most_cookies = 200;
   const json::value* known = variables.if_contains(scopes_variable);
   json::object scopes = known != nullptr && known->is_object() ? known->get_object() : json::object();
   for (const auto& [header, text] : headers) {

@@ -10,6 +10,8 @@
 // since 1970.
 namespace foulplay {
 
+inline constexpr std::size_t most_cookies = 200;
+
 // The names and values that a response sets, whatever their scope.
 std::map<std::string, std::string> cookies_in(const Headers& headers);
 void keep_cookies(const Headers& headers, const Address& from, std::int64_t now, json::object& variables);

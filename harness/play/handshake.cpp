@@ -73,6 +73,7 @@ void take_cookies(TaskContext& context, const Request& request, const Headers& h
   // A shorter cookie is a setting, and taking it out of a report would garble that.
   constexpr std::size_t shortest_secret = 8;
   const auto cookies = cookies_in(headers);
+  if (cookies.size() > most_cookies) throw BrokeOff(fmt::format("an answer set over {} cookies", most_cookies), false);
   for (const auto& [name, value] : cookies) {
     if (value.size() >= shortest_secret) context.keep_secret(value);
   }
@@ -109,7 +110,10 @@ Task follow_redirects(TaskContext& context, const JoinStep& step, Request reques
     std::ranges::move(document.headers, std::back_inserter(earlier));
     document = std::move(next);
   }
-  std::ranges::move(earlier, std::back_inserter(document.headers));
+  // Of a header, the first counts, and of a cookie, the last.
+  const auto sets_a_cookie = [](const auto& header) { return !cookies_in({header}).empty(); };
+  std::ranges::remove_copy_if(earlier, std::back_inserter(document.headers), sets_a_cookie);
+  std::ranges::copy_if(earlier, std::inserter(document.headers, document.headers.begin()), sets_a_cookie);
 }
 
 Task perform(TaskContext& context, const JoinStep& step, json::object& variables, Document& document) {

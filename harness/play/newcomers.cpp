@@ -4,11 +4,13 @@ namespace foulplay {
 
 Task Newcomers::open(int seats, std::int64_t seed) {
   co_await side_.open(seats, seed);
-  co_await side_.seat_host();
+  // A shared world needs nobody to make it, and its places may be few.
+  if (!match_.profile.shared_world) co_await side_.seat_host();
   if (share_ == Share::ticket) co_await side_.enrol(1, ticket_);
 }
 
 Task Newcomers::knock(Entrant& entrant) {
+  if (side_.host && side_.host->is_in()) side_.host->keep_alive(match_.now());
   const int index = share_ == Share::nothing ? ++last_index_ : 1;
   json::object variables = ticket_;
   Newcomer newcomer;
@@ -98,7 +100,7 @@ Task Newcomers::count(int allowed, int& served) {
     return client->is_in() && (match_.profile.query ? client->was_shown_state : client->seen.barriers_passed > 0);
   }));
   // A first seat that has been thrown out has left its place to them.
-  if (share_ == Share::nothing && !(side_.host && side_.host->is_in())) --served;
+  if (share_ == Share::nothing && !room_stands()) --served;
 }
 
 }  // namespace foulplay

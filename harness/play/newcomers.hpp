@@ -7,7 +7,7 @@
 
 namespace foulplay {
 
-// Newcomers to a side match whose first seat is taken. Each part throws BrokeOff.
+// Newcomers to a side match, after its first seat. Each part throws BrokeOff.
 class Newcomers {
  public:
   // What they all have in common.
@@ -27,11 +27,13 @@ class Newcomers {
   // Their places are for those who come next.
   Task drop_all();
 
+  // Its first seat is still in it.
+  bool room_stands() const { return !side_.host || side_.host->is_in(); }
   int inside() { return static_cast<int>(admitted().size()); }
   // Those who are still served once the server has had time to throw out all but `allowed`.
   Task count(int allowed, int& served);
 
-  // Somebody was neither let in nor refused: told to try later, dropped, or left waiting.
+  // Somebody was neither let in nor refused: told to try later, or left waiting.
   bool unclear = false;
 
  private:

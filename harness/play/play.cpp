@@ -203,7 +203,7 @@ Task Play::check() {
   if (had_absence) match_.record(Visit{Action::drop});
   just_came_back_ = had_absence && !had_absence_;
   assert_invariants();
-  if (new_output_) match_.record(Printed{new_output_()});
+  if (new_output_) match_.record(Printed{new_output_(), course_.exposure.value_or(Course::Exposure{}).sent});
   match_.record(Checkpoint{.at = match_.now()});
   for (Player* seat : present) seat->clear_record();
   release_turnstile();

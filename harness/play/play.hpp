@@ -110,7 +110,7 @@ class Play final : public Actor {
   Task trespass(const Step& step, std::size_t index);
 
   Task time_step(const Step& step, std::size_t index);
-  Task watch(Step step, std::size_t index, std::optional<Time>& longest);
+  Task watch(Step step, std::size_t index, Time at_least, std::optional<Time>& longest);
   Task play_to_its_end(const Step& step, std::size_t index, bool& done);
   Task swamp(const Step& step, std::size_t index);
   Task keep_sending(const Step& step, int seat, Time gap, std::size_t index, const bool& enough);

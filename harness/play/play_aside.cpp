@@ -24,6 +24,15 @@ std::string stage_of(const Step& step, const Profile& profile) {
              : fmt::format(", with {} of its greetings done", step.greetings);
 }
 
+// A server may have only the one table.
+Task leave_the_first_alone(std::map<int, Player>& seats) {
+  for (auto& [index, seat] : seats) {
+    if (index == 0) continue;
+    co_await seat.leave();
+    seat.away = true;
+  }
+}
+
 }  // namespace
 
 Task Play::play_aside(const Step& step, std::size_t index) {
@@ -32,6 +41,7 @@ Task Play::play_aside(const Step& step, std::size_t index) {
                           [this](int seat) { return seats_.at(seat).ending() && !seats_.at(seat).away; }))
     co_await check();
   stand_by();
+  if (match_.profile.shared_world) co_await leave_the_first_alone(seats_);
   if (turnstile_ != nullptr && step.action != Action::race && step.action != Action::haunt) co_await take_turnstile();
   const auto race = enum_named<Race>(race_names, step.name);
   try {
@@ -40,7 +50,7 @@ Task Play::play_aside(const Step& step, std::size_t index) {
     if (step.action == Action::misjoin) co_await misjoin(step, index);
     if (step.action == Action::race && race) {
       course_.exposure = {match_.now(), index, "newcomers at once: " + step.name};
-      co_await run_race(match_, *race, match_.profile.shared_world ? room_.size : 0, scenario_.seed);
+      co_await run_race(match_, *race, scenario_.seed);
     }
     if (const auto haunt = enum_named<Haunt>(haunt_names, step.name); step.action == Action::haunt && haunt) {
       course_.exposure = {match_.now(), index, "a newcomer who comes and goes: " + step.name};
@@ -109,8 +119,15 @@ Task Play::make_trial(const Step& step, std::size_t index) {
   course_.exposure = {match_.now(), index, step.name + (needs_a_seat ? stage_of(step, profile) : "")};
   co_await make_attempt(match_, client, client.handshake(), *trial, patience);
   put_away(client, needs_a_seat && (!trial->deflates || client.deflates || !client.is_in()));
-  // A server that has no room may drop a connection without a word.
-  if (client.seen.status || !must_open) match_.record(Tried{&*trial, client.seen});
+  if (must_open && !client.seen.opened()) {
+    // It counts only if a plain handshake does better, and a server that has no room may drop one without a word.
+    co_await take_side_ticket(true);
+    TrialClient control(match_, side_variables_, profile.cast_of(0), 0);
+    co_await control.connect(control.handshake());
+    if (!client.seen.status || !control.seen.opened()) co_return;
+  }
+  match_.record(Tried{&*trial, client.seen});
+  if (needs_a_seat && !client.seated()) co_await leave_the_first_alone(seats_);
 }
 
 Task Play::send_packets(const Step& step, std::size_t index) {

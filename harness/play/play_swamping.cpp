@@ -60,6 +60,10 @@ Task Play::swamp(const Step& step, std::size_t index) {
   if (!rejoins || has_a_third) lanes.push_back(keep_sending(step, reader, from_ms(1), index, enough));
   if (rejoins) lanes.push_back(keep_rejoining(seats_.at(has_a_third ? last : reader), enough));
   co_await match_.together(std::move(lanes));
+  // The backlog is counted up to the seat's last answer.
+  if (step.calls.empty() || !deaf.seated()) co_return;
+  const Step last_word{.action = Action::send, .seat = step.seat, .calls = {step.calls.front()}};
+  co_await send(last_word, index, Player::Purpose::chore);
 }
 
 }  // namespace foulplay

@@ -6,12 +6,12 @@
 namespace foulplay {
 namespace {
 
-Task keep_asking(Match& match, Player& bystander, const bool& done, Time& longest) {
+Task keep_asking(Match& match, Player& bystander, const bool& done, Time until, Time& longest) {
   // The input is given a start, so that the first question finds the server at work on it.
   for (Time gap = from_ms(3); bystander.seated(); gap = from_ms(10)) {
     co_await match.sleep_until(match.now() + gap);
     co_await time_barrier(match, bystander, longest);
-    if (done) co_return;
+    if (done && match.now() >= until) co_return;
   }
 }
 
@@ -28,7 +28,7 @@ Task Play::play_to_its_end(const Step& step, std::size_t index, bool& done) {
 }
 
 // `longest` stays as it is if there is nobody to time it.
-Task Play::watch(Step step, std::size_t index, std::optional<Time>& longest) {
+Task Play::watch(Step step, std::size_t index, Time at_least, std::optional<Time>& longest) {
   int actor = none;
   if (!is_played_aside(step.action)) {
     co_await find_player(step, actor);
@@ -44,7 +44,7 @@ Task Play::watch(Step step, std::size_t index, std::optional<Time>& longest) {
   const Time began = match_.now();
   std::vector<Task> lanes;
   lanes.push_back(play_to_its_end(step, index, done));
-  lanes.push_back(keep_asking(match_, seats_.at(bystander), done, waited));
+  lanes.push_back(keep_asking(match_, seats_.at(bystander), done, began + at_least, waited));
   try {
     co_await match_.together(std::move(lanes));
   } catch (const Unanswered&) {
@@ -56,16 +56,20 @@ Task Play::watch(Step step, std::size_t index, std::optional<Time>& longest) {
 
 Task Play::time_step(const Step& step, std::size_t index) {
   std::optional<Time> longest;
-  if (step.times <= 1) co_return co_await watch(at_size(step, step.size), index, longest);
+  if (step.times <= 1) co_return co_await watch(at_size(step, step.size), index, 0, longest);
   Lag lag{.command = step.action == Action::send && !step.calls.empty()
                          ? match_.profile.command_index(step.calls.front().command)
                          : none,
           .place = place_of_strain(step)};
+  // An input that goes unanswered is watched for long, and its controls must have as much time to meet a pause.
+  Time window = 0;
   for (int turn = 0; turn < step.times; ++turn) {
     for (const auto& [size, samples] :
          {std::pair(1, &lag.control), {step.size / 4, &lag.quarter}, {step.size, &lag.whole}}) {
-      co_await watch(at_size(step, std::max(size, 1)), index, longest);
+      const Time began = match_.now();
+      co_await watch(at_size(step, std::max(size, 1)), index, samples == &lag.whole ? 0 : window, longest);
       if (!longest) co_return;
+      window = samples == &lag.whole ? match_.now() - began - *longest : window;
       samples->push_back(*std::exchange(longest, std::nullopt));
     }
   }

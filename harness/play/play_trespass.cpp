@@ -7,6 +7,16 @@ namespace {
 
 constexpr std::string_view invented_secret = "0000000000000000";
 
+// A file of secrets may have too few lines to give a stranger one of its own.
+bool has_a_seats_account(const Match& match, const json::object& stranger) {
+  return std::ranges::any_of(match.profile.given_secrets, [&](const GivenSecret& secret) {
+    const json::value* own = secret.file.empty() ? nullptr : stranger.if_contains(secret.name);
+    return own != nullptr && std::ranges::any_of(match.variables, [&](const json::object& seat) {
+             return seat.contains(secret.name) && seat.at(secret.name) == *own;
+           });
+  });
+}
+
 }  // namespace
 
 // With `name`, it asks for the seat's place with that secret made up.
@@ -29,9 +39,9 @@ Task Play::trespass(const Step& step, std::size_t index) {
   for (const int seat : room_.seats()) {
     if (const View& view = match_.views.at(seat); view.turn && view.turn == view.me) victim = seat;
   }
-  const bool arrives = !trespasser_;
+  const bool arrives = !trespasser_ || trespasser_->is_over();
   try {
-    if (victim != none && (arrives || trespasser_->is_over())) co_await bring_trespasser(step, victim);
+    if (victim != none && arrives) co_await bring_trespasser(step, victim);
   } catch (const BrokeOff& refusal) {
     if (refusal.lost_server) throw;
   }
@@ -45,6 +55,7 @@ Task Play::trespass(const Step& step, std::size_t index) {
   if (victim == none || !trespasser_ || !trespasser_->seen.opened() || trespasser_->is_in() != step.name.empty())
     co_return;
   TrialClient& client = *trespasser_;
+  if (step.name.empty() && has_a_seats_account(match_, client.variables())) co_return;
   claimed_ = match_.variables;
   for (auto& variable : claimed_.at(victim)) {
     if (profile.secrets.contains(variable.key())) variable.value() = invented_secret;

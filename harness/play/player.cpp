@@ -120,11 +120,12 @@ void Player::send(Parcel parcel) {
 }
 
 void Player::on_message(std::string_view payload) {
+  // A backlog is promised in bytes on the wire.
+  bytes_heard_ += std::ssize(payload) - link_->bytes_saved();
   if (match_.trouble.empty()) session_.hear(payload, *this);
 }
 
 void Player::on_frame(std::string_view frame, std::span<const std::string> messages) {
-  bytes_heard_ += std::ssize(frame);
   match_.largest_message = std::max(match_.largest_message, frame.size());
   match_.transcribe(index_, frame, messages);
 }

@@ -42,11 +42,12 @@ Task refill(Match& match, Newcomers& newcomers, int places, Time limit, int& tak
 
 }  // namespace
 
-Task run_race(Match& match, Race race, int seated, std::int64_t seed) {
+Task run_race(Match& match, Race race, std::int64_t seed) {
   using enum Newcomers::Share;
   const Newcomers::Share share = race == Race::seat ? seat : race == Race::ticket ? ticket : nothing;
   const int cap = match.profile.seats_by_joining();
-  const int taken = share == nothing ? seated + 1 : 0;
+  // By the first seat: of the side match, or in a shared world, of the one that stands by.
+  const int taken = share == nothing ? 1 : 0;
   const int allowed = share == nothing ? cap - taken : 1;
   if (allowed < 1) co_return;
   const int seats = std::max({share == nothing ? cap : 0, match.profile.players, 2});
@@ -59,7 +60,7 @@ Task run_race(Match& match, Race race, int seated, std::int64_t seed) {
     if (served < 1 || served > allowed) co_return;
   }
   // In a shared world, these are to have the same places.
-  co_await match.sleep_until(match.now() + from_ms(seated > 0 ? 300 : 0));
+  co_await match.sleep_until(match.now() + from_ms(match.profile.shared_world ? 300 : 0));
   Newcomers racers(match, share);
   co_await racers.open(seats, seed);
   co_await contend(racers, race, allowed);
@@ -72,8 +73,9 @@ Task haunt_a_room(Match& match, Haunt haunt, std::int64_t seed) {
   constexpr Time longest_reservation = from_ms(20'000);
   const int cap = match.profile.seats_by_joining();
   const int most = cap > 0 ? cap : max_players;
+  const int seats = std::max({cap, match.profile.players, 2});
   Newcomers newcomers(match, Newcomers::Share::nothing);
-  co_await newcomers.open(std::max({cap, match.profile.players, 2}), seed);
+  co_await newcomers.open(seats, seed);
   int places = 0;
   int taken = 0;
   co_await fill_and_empty(newcomers, most, places);
@@ -90,7 +92,16 @@ Task haunt_a_room(Match& match, Haunt haunt, std::int64_t seed) {
   // A login that is still being looked up has yet to take its place.
   co_await match.sleep_until(match.now() + from_ms(400));
   co_await refill(match, newcomers, places, longest_reservation, taken);
-  if (!newcomers.unclear) match.record(Refilled{haunt, places, taken});
+  if (newcomers.unclear || !newcomers.room_stands()) co_return;
+  // A limit on joins would keep as many out of a new room.
+  if (taken < places && !match.profile.shared_world) {
+    Newcomers control(match, Newcomers::Share::nothing);
+    co_await control.open(seats, seed);
+    int fresh_places = 0;
+    co_await fill_and_empty(control, places, fresh_places);
+    if (fresh_places < places) co_return;
+  }
+  match.record(Refilled{haunt, places, taken});
 }
 
 }  // namespace foulplay

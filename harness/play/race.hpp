@@ -6,8 +6,8 @@
 // BrokeOff.
 namespace foulplay {
 
-// Newcomers ask in turn in one match, and then at once in another. `seated` of a room's places are taken already.
-Task run_race(Match& match, Race race, int seated, std::int64_t seed);
+// Newcomers ask in turn in one match, and then at once in another.
+Task run_race(Match& match, Race race, std::int64_t seed);
 
 // A room is filled and emptied twice, and then once more after an odd visit.
 Task haunt_a_room(Match& match, Haunt haunt, std::int64_t seed);

@@ -8,6 +8,18 @@ namespace {
 
 constexpr std::string_view barrier_payload = "foulplay";
 
+// A client that stops early may still be sent what a later greeting would have captured.
+void keep_secrets_of_greetings(TaskContext& context, std::string_view text, const json::object& variables) {
+  const json::value message = read_json(text).value_or(nullptr);
+  for (const Greeting& greeting : context.profile.greetings) {
+    if (!greeting.await || !greeting.await->pattern.matches(message)) continue;
+    for (const auto& [name, pointers] : greeting.captures) {
+      const json::value* value = find_capture(message, pointers, variables);
+      if (value != nullptr && context.profile.secrets.contains(name)) context.keep_secret(secret_text(*value));
+    }
+  }
+}
+
 }  // namespace
 
 Request TrialClient::handshake() const {
@@ -97,7 +109,11 @@ void TrialClient::on_message(std::string_view payload) {
 }
 
 void TrialClient::on_pong(std::string_view payload) {
-  payload == barrier_payload ? static_cast<void>(++seen.barriers_passed) : static_cast<void>(seen.pong = payload);
+  if (payload == barrier_payload) {
+    ++seen.barriers_passed;
+  } else if (!awaited_pong || seen.pong != awaited_pong) {
+    seen.pong = payload;
+  }
 }
 
 void TrialClient::on_closed(int ending) {
@@ -123,6 +139,7 @@ void TrialClient::on_greeted(const std::optional<std::string>& fault) {
 
 const Update& TrialClient::read(const Unwrapped& message) {
   const Profile& profile = context_.profile;
+  if (stops_early() && !profile.secrets.empty()) keep_secrets_of_greetings(context_, message.text, variables_);
   // Only these two need it: the answer to the query, and a secret that a message hands out.
   if (!asking_ && (profile.refreshed.empty() || profile.secrets.empty())) return update_;
   update_ = read_update(profile, message);

@@ -44,6 +44,7 @@ class TrialClient final : public Client {
   bool has_said_all() const { return seated() || said_all_; }
 
   Attempt seen;
+  std::optional<std::string> awaited_pong;  // Once it has come, no other takes its place in `seen`.
   bool deflates = false;
   bool was_shown_state = false;
   std::vector<TranscriptLine> transcript;

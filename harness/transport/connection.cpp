@@ -72,6 +72,7 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
     return writer_;
   }
 
+  int bytes_saved() const { return frames_.bytes_saved(); }
   std::size_t unsent_bytes() {
     return writer_.buffer().size() + (secure_ ? secure_->unsent.size() : 0) + (dialling_ ? 1 : 0);
   }
@@ -301,6 +302,7 @@ class SocketLink final : public Link {
   void half_close() override { connection_->half_close(); }
   void set_reading(bool reading) override { connection_->set_reading(reading); }
   std::size_t unsent_bytes() const override { return connection_->unsent_bytes(); }
+  int bytes_saved() const override { return connection_->bytes_saved(); }
 
  private:
   std::shared_ptr<Connection> connection_;

@@ -111,7 +111,9 @@ void FrameWriter::message(std::string_view payload, Framing framing) {
 }
 
 FrameReader::Item FrameReader::whole_message(Opcode opcode, std::string_view payload) {
-  return {opcode, compressed_ ? inflater_->inflate(payload, max_message_bytes) : payload};
+  const std::string_view message = compressed_ ? inflater_->inflate(payload, max_message_bytes) : payload;
+  bytes_saved_ = static_cast<int>(std::ssize(message) - std::ssize(payload));
+  return {opcode, message};
 }
 
 std::optional<FrameReader::Item> FrameReader::next(std::string_view& bytes) {

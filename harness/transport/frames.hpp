@@ -51,11 +51,14 @@ class FrameReader {
   // Takes frames off the front of `bytes` until it has a control frame or a whole message. Throws BadServerFrame.
   std::optional<Item> next(std::string_view& bytes);
   void agree_to_deflate() { inflater_ = std::make_unique<Inflater>(); }
+  // How much shorter the last message was on the wire.
+  int bytes_saved() const { return bytes_saved_; }
 
  private:
   Item whole_message(Opcode opcode, std::string_view payload);
 
   std::unique_ptr<Inflater> inflater_;
+  int bytes_saved_ = 0;
   bool compressed_ = false;  // The message in hand.
   std::optional<Opcode> unfinished_;
   std::string fragments_;

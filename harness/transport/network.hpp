@@ -35,6 +35,8 @@ class Link {
   virtual void half_close() {}
   virtual void set_reading(bool reading) = 0;
   virtual std::size_t unsent_bytes() const { return 0; }
+  // By the compression of the message in hand.
+  virtual int bytes_saved() const { return 0; }
 };
 
 struct LinkOptions {

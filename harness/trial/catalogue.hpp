@@ -12,6 +12,7 @@ std::vector<Trial> trials_before_the_upgrade();
 // These can be made at each stage of an open connection.
 std::vector<Trial> frame_trials();
 std::vector<Trial> message_trials();
+inline constexpr const char* odd_messages = "odd messages";  // The family of those.
 std::vector<Trial> deflate_trials();
 std::vector<Trial> trials_after_the_upgrade();
 // Of the profile's size and rates. `command` is a message that the server would read.

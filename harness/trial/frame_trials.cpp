@@ -117,7 +117,7 @@ std::vector<Trial> message_trials() {
     add(survive, std::string(depth, '[') + std::string(depth, ']'), fmt::format("arrays {} deep", depth));
   trials.push_back({.name = "a binary message", .shown = "\xFF\xFE", .frames = message("\xFF\xFE", Framing::binary)});
   trials.push_back({.name = "an empty binary message", .frames = message("", Framing::binary)});
-  return of_family("odd messages", std::move(trials));
+  return of_family(odd_messages, std::move(trials));
 }
 
 Trial size_trial(std::size_t bytes, bool whole) {

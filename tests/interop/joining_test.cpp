@@ -32,7 +32,7 @@ TEST(SoundPorch, IsPlayedWithCompression) {
   // Only a connection that has agreed to it gets this flaw.
   const auto flawed =
       on_the_porch("inflates-without-limit", {"review", "--only", "close.size"}, BIN_DIR, folder / "p.toml");
-  EXPECT_THAT(flawed->output, HasSubstr("one byte over the limit"));
+  EXPECT_THAT(flawed->output, HasSubstr("close.size (fragmented)"));
 }
 
 struct PorchFlaw {
@@ -62,6 +62,7 @@ INSTANTIATE_TEST_SUITE_P(Each, FlawedPorch,
                              {"counts-seats-early", "room.admission", "(room"},
                              {"spends-ticket-late", "room.admission", "(ticket)"},
                              {"seats-the-departed", "room.leftover", "in the middle of the joining"},
+                             {"seats-twice", "room.leftover", "the last join step twice"},
                              {"limits-size-late", "close.size", ""},
                              {"inflates-without-limit", "close.size", "compressed"},
                              {"slow-origin-check", "server.stall", "spaces in Origin"}}),

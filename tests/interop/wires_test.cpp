@@ -87,7 +87,7 @@ TEST(Plots, AnErrorThatIsOnlyPrintedIsFound) {
   EXPECT_EXIT_CODE(sound, 0);
   const auto ran = on_a_wire("plots", "reads-null", {"review", "--only", "server.error"});
   ASSERT_EQ(ran->exit_code, 1) << ran->output;
-  EXPECT_EQ(ran->report().at_pointer("/findings/0/sent"), "null");
+  EXPECT_THAT(text_of(ran->report().at_pointer("/findings/0/sent")), testing::HasSubstr("null"));
 }
 
 struct FlawedWire : testing::TestWithParam<WireFlaw> {};

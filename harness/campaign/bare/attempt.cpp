@@ -15,8 +15,8 @@ Task try_alone(TaskContext& context, const Request& request, const Trial& trial,
   done = true;
 }
 
-Task keep_connecting(TaskContext& context, const Request& request, Time& longest, const bool& done) {
-  for (Time gap = from_ms(3); longest == 0 || !done; gap = from_ms(10)) {
+Task keep_connecting(TaskContext& context, const Request& request, Time until, Time& longest, const bool& done) {
+  for (Time gap = from_ms(3); longest == 0 || !done || context.now() < until; gap = from_ms(10)) {
     co_await context.sleep_until(context.now() + gap);
     const Time began = context.now();
     TrialClient bystander(context);
@@ -27,7 +27,8 @@ Task keep_connecting(TaskContext& context, const Request& request, Time& longest
 
 }  // namespace
 
-BareAttempt attempt(const Address& address, const Headers& headers, const Trial& trial, Time limit, bool timed) {
+BareAttempt attempt(const Address& address, const Headers& headers, const Trial& trial, Time limit,
+                    std::optional<Time> timed_for) {
   Address root = address;
   root.base_path.clear();
   const Request request{"GET", address.target, headers};
@@ -36,7 +37,7 @@ BareAttempt attempt(const Address& address, const Headers& headers, const Trial&
   run_errand(root, Profile(), [&](TaskContext& context) {
     std::vector<Task> lanes;
     lanes.push_back(try_alone(context, request, trial, limit, result, done));
-    if (timed) lanes.push_back(keep_connecting(context, request, result.lag, done));
+    if (timed_for) lanes.push_back(keep_connecting(context, request, context.now() + *timed_for, result.lag, done));
     return context.together(std::move(lanes));
   });
   return result;

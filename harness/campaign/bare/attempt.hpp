@@ -12,7 +12,8 @@ struct BareAttempt : Attempt {
   Time lag = 0;  // If it was timed: the longest that another client's handshake took meanwhile.
 };
 
-// One trial, with the URL's own handshake.
-BareAttempt attempt(const Address& address, const Headers& headers, const Trial& trial, Time limit, bool timed = false);
+// One trial, with the URL's own handshake. With `timed_for`, it is timed until it ends, and for at least so long.
+BareAttempt attempt(const Address& address, const Headers& headers, const Trial& trial, Time limit,
+                    std::optional<Time> timed_for = {});
 
 }  // namespace foulplay

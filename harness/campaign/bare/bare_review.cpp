@@ -51,8 +51,8 @@ class BareReview {
   bool wanted(Rule rule) const { return options_.rules.contains(rule); }
   bool going() const { return !dead_ && run_.problem.empty() && !stopping(); }
   static void wait_for_late_effects() { std::this_thread::sleep_for(std::chrono::microseconds(usual_lateness)); }
-  BareAttempt play(const Trial& trial, bool timed = false) const {
-    return attempt(target_.address, target_.headers, trial, limit_, timed);
+  BareAttempt play(const Trial& trial, std::optional<Time> timed_for = {}) const {
+    return attempt(target_.address, target_.headers, trial, limit_, timed_for);
   }
 
   Trial trial_of(const Step& step) const {
@@ -80,17 +80,24 @@ class BareReview {
                          [this](const Step& step) { return prove_stall(step); });
   }
 
-  std::optional<Time> time(const Step& step) {
+  std::optional<Time> time(const Step& step, Time at_least = 0) {
     const int deaths = deaths_;
     if (!going()) return std::nullopt;
-    const Time lag = judge(trial_of(step), true).lag;
+    const Time lag = judge(trial_of(step), at_least).lag;
     ++run_.evidence[{"server.stall"}].tests;
     return going() && deaths == deaths_ ? std::optional(lag) : std::nullopt;
   }
 
   bool prove_stall(const Step& step) {
+    // An input that goes unanswered is watched for long, and its controls must have as much time to meet a pause.
+    const auto time_alike = [&, whole = at_size(step, step.size), window = Time{0}](const Step& sized) mutable {
+      const Time began = live_time();
+      const auto waited = time(sized, sized == whole ? 0 : window);
+      if (waited && sized == whole) window = live_time() - began - *waited;
+      return waited;
+    };
     const auto shows = [&] {
-      const auto lag = lag_of(step, [this](const Step& sized) { return time(sized); });
+      const auto lag = lag_of(step, time_alike);
       return lag ? breach_of(*lag) : std::nullopt;
     };
     const auto breach = replaying_ || shows() ? shows() : std::nullopt;
@@ -125,8 +132,8 @@ class BareReview {
     return run_.problem.empty();
   }
 
-  BareAttempt judge(const Trial& trial, bool timed = false) {
-    BareAttempt seen = play(trial, timed);
+  BareAttempt judge(const Trial& trial, std::optional<Time> timed_for = {}) {
+    BareAttempt seen = play(trial, timed_for);
     while (!recent_.empty() && recent_.front().at + usual_lateness < live_time()) recent_.pop_front();
     recent_.push_back({trial, seen, live_time()});
     if (live_time() > options_.deadline) run_.cut_short(why_cut_short());

@@ -22,15 +22,19 @@ std::optional<Lag> lag_of(const Step& step, const TimeTrial& time) {
 
 void sift_strain_trials(const TimeTrial& time, const std::function<bool(const Step&)>& prove) {
   Time usual = never;
-  Fields done_with;
+  Fields deadly;
+  Fields proven;
   for (const Step& step : strain_trials(true)) {
     const std::string place = place_of_strain(step);
-    if (done_with.contains(place)) continue;
+    if (deadly.contains(place)) continue;
     if (usual == never) usual = time(at_size(step, 1)).value_or(0);
-    const auto is_long = [&](Time waited) { return waited >= usual + shortest_stall * 3 / 4; };
+    const auto is_news = [&](Time waited) {
+      return waited >= usual + shortest_stall * 3 / 4 && !proven.contains(place);
+    };
     std::optional<Time> waited = time(at_size(step, step.size));
-    if (waited && is_long(*waited)) waited = time(at_size(step, step.size));
-    if (!waited || (is_long(*waited) && prove(proof_of_stall(step, *waited)))) done_with.insert(place);
+    if (waited && is_news(*waited)) waited = time(at_size(step, step.size));
+    if (!waited) deadly.insert(place);
+    if (waited && is_news(*waited) && prove(proof_of_stall(step, *waited))) proven.insert(place);
   }
 }
 

@@ -11,7 +11,7 @@ using TimeTrial = std::function<std::optional<Time>(const Step&)>;
 std::optional<Lag> lag_of(const Step& step, const TimeTrial& time);
 
 // Times each costly value of a bare URL, and tells of those beside which a bystander twice waited long, in the form
-// that would prove it. `prove` returns whether it did, and then that place is left alone.
+// that would prove it. `prove` returns whether it did, and then is not asked again for that place.
 void sift_strain_trials(const TimeTrial& time, const std::function<bool(const Step&)>& prove);
 
 }  // namespace foulplay

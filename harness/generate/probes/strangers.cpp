@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "harness/generate/asides.hpp"
 
 // Each command, whole and with each part missing, from a client that never joined or was refused.
@@ -11,12 +13,32 @@ bool names_any(const json::value& shape, const Fields& names) {
   return found;
 }
 
+// With a name such as "player${index}", the first seat of another match is the same person as the first of this one.
+bool logs_in_by_index(const Profile& profile, int greetings) {
+  Fields holes;
+  const auto note = [&](const Template& text) { std::ranges::copy(text.names(), std::inserter(holes, holes.end())); };
+  for (const JoinStep& step : profile.join_steps) {
+    note(step.target);
+    note(step.body);
+    std::ranges::for_each(step.headers | std::views::values, note);
+  }
+  for (const Greeting& greeting : std::span(profile.greetings).first(greetings)) {
+    if (!greeting.send) continue;
+    walk(greeting.send->shape.value_or(nullptr), "", [&](const std::string&, const json::value& node) {
+      if (const auto name = hole_name(node)) holes.emplace(*name);
+      if (is_interpolated(node)) note(Template(node.get_string()));
+    });
+  }
+  return holes.contains("index") && !holes.contains("unique");
+}
+
 // Each way to be connected, and certainly not entitled to send such a message.
 Steps trespassers(const Profile& profile, const json::value& shape) {
   Steps ways;
   const std::vector<int> stages = stages_before_the_seat(profile);
   if (names_any(shape, profile.secrets)) ways.push_back({.action = Action::trespass});
-  if (ways.empty() && !stages.empty()) ways.push_back({.action = Action::trespass, .greetings = stages.back()});
+  if (ways.empty() && !stages.empty() && !logs_in_by_index(profile, stages.back()))
+    ways.push_back({.action = Action::trespass, .greetings = stages.back()});
   for (const std::string& secret : profile.credentials) {
     if (std::ranges::any_of(stages, [&](int done) {
           return names_any(profile.greetings[done].send->shape.value_or(nullptr), {secret});

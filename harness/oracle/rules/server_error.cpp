@@ -18,8 +18,10 @@ class ServerError : public Oracle {
       error_ = seat_name(closure.seat) + " got " + describe_endings({closure.ending});
   }
 
-  void on_printed(std::string_view text) override {
+  void on_printed(const Printed& printed) override {
     watched_ = true;
+    last_input_.payload = printed.last_input;
+    std::string_view text = printed.text;
     const std::size_t at = text.find(promises().error_output);
     if (at == std::string_view::npos) return;
     // Whole, because a secret cut in two could not be redacted.
@@ -31,8 +33,8 @@ class ServerError : public Oracle {
     const Order* order = round.suspect != nullptr ? round.suspect : round.lone();
     const int command = order == nullptr ? none : order->call().command;
     if (!error_.empty()) {
-      violated({order == nullptr ? nullptr : order->message.get(), command, command == none ? "" : order->call().slot,
-                "no internal error", std::exchange(error_, {})});
+      violated({order == nullptr ? &last_input_ : order->message.get(), command,
+                command == none ? "" : order->call().slot, "no internal error", std::exchange(error_, {})});
     } else if (order != nullptr && watched_) {
       tested(command);
     }
@@ -40,6 +42,7 @@ class ServerError : public Oracle {
 
  private:
   std::string error_;
+  Message last_input_;
   bool watched_ = promises().error_message || !promises().error_close.empty();
 };
 

@@ -54,7 +54,7 @@ const show = (room, player) => player.socket.send(JSON.stringify({ t: "state", c
 
 async function greet(socket, { room: name, ticket, name: nickname }) {
   if (flawed("trims-any-name")) nickname.trim();
-  if (typeof name !== "string" || !tickets.has(ticket)) return socket.close(4001);
+  if (typeof name !== "string" || !(tickets.has(ticket) || socket.leave)) return socket.close(4001);
   if (!rooms.has(name)) rooms.set(name, { players: [], made: 0 });
   const room = rooms.get(name);
   const hadRoom = room.players.length < SEATS;
@@ -65,7 +65,9 @@ async function greet(socket, { room: name, ticket, name: nickname }) {
   if (flawed("counts-seats-early") ? !hadRoom : room.players.length >= SEATS) return socket.close(4002);
   const player = { id: `p${++room.made}`, key: crypto.randomUUID(), count: 0, socket };
   room.players.push(player);
-  socket.on("close", () => room.players.splice(room.players.indexOf(player), 1));
+  if (flawed("seats-twice")) socket.removeListener("close", socket.leave ?? greet);
+  socket.leave = () => room.players.splice(room.players.indexOf(player), 1);
+  socket.on("close", socket.leave);
   socket.send(JSON.stringify({ t: "welcome", id: player.id, key: player.key }));
 }
 
@@ -82,11 +84,14 @@ function obey({ t, room: name, as, key, by }) {
 function serve(socket) {
   let greeted = false;
   socket.on("error", () => {});
+  // RFC 6455 allows pongs as a one-way heartbeat.
+  const heartbeat = setInterval(() => socket.pong("beat"), 25);
+  socket.on("close", () => clearInterval(heartbeat));
   socket.on("message", (bytes) => {
     if (greeted && bytes.length > MAX_MESSAGE_BYTES && flawed("limits-size-late")) return socket.close(1009);
     const message = parse(bytes) ?? {};
     if (message.t === "goodbye" && flawed("client-says-goodbye")) throw new Error("only the server says that");
-    if (message.t !== "hello" || greeted) return obey(message);
+    if (message.t !== "hello" || (greeted && !flawed("seats-twice"))) return obey(message);
     greeted = true;
     greet(socket, message);
   });
