@@ -87,7 +87,9 @@ Task make_attempt(TaskContext& context, TrialClient& client, Request request, co
                             : waits_long    ? patience / 2
                                             : left_unanswered);
     co_await client.await_greetings(request.corrupt ? left_unanswered : limit);
-    if (!(client.is_in() && (!trial.deflates || client.deflates)) && !(parts && request.corrupt)) co_return;
+    const bool is_at_its_stage = client.is_in() && (!trial.deflates || client.deflates);
+    const bool parts_anyway = parts && request.corrupt;
+    if (!is_at_its_stage && !parts_anyway) co_return;
   }
   seen.early = client.stops_early();
   // A server need not read from a socket while it looks a login up.
