@@ -49,11 +49,10 @@ const std::vector<std::string>& TargetCore::recordings() {
 // Each replay is another match in this process, so state that matches share shows here too.
 std::optional<std::string> TargetCore::replay_difference() {
   for (const std::string& recording : recordings()) {
-    for (const bool accepted_alone : {false, true}) {
-      if (const auto tick = target::match::replay(recording, accepted_alone).first_difference) {
-        return fmt::format("a replay of {} first differs at tick {}",
-                           accepted_alone ? "the accepted commands" : "the log", *tick);
-      }
+    if (const auto result = target::match::replay(recording, true); result.first_difference) {
+      return fmt::format("a replay of {} first differs at tick {}",
+                         result.differs_without_refused ? "the accepted commands" : "the log",
+                         *result.first_difference);
     }
   }
   return "";

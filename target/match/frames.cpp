@@ -2,6 +2,8 @@
 
 #include <fmt/compile.h>
 
+#include <cstring>
+
 namespace target::match {
 namespace {
 
@@ -15,9 +17,16 @@ class Writer {
  public:
   template <class Format, class... Values>
   void put(const Format& format, const Values&... values) {
-    fmt::format_to(fmt::appender(buffer_), format, values...);
+    // No piece has more than six numbers in it.
+    constexpr std::size_t longest_piece = 256;
+    const std::size_t used = buffer_.size();
+    buffer_.resize(used + longest_piece);
+    buffer_.resize(fmt::format_to(&buffer_[used], format, values...) - buffer_.data());
   }
-  void raw(std::string_view text) { buffer_.append(text); }
+  void raw(std::string_view text) {
+    buffer_.resize(buffer_.size() + text.size());
+    std::memcpy(buffer_.end() - text.size(), text.data(), text.size());
+  }
 
   template <class Items, class Write>
   void list(std::string_view opening, const Items& items, Write write) {

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "target/identity/build.hpp"
 #include "target/match/recording.hpp"
 
@@ -8,34 +10,43 @@ namespace {
 
 using namespace commands;
 
-std::string json_of(const Id& id) { return '"' + id.text() + '"'; }
-std::string json_of(Flag flag) { return flag.value ? "true" : "false"; }
-std::string json_of(const Position& position) { return fmt::format("[{},{}]", position.x.value, position.y.value); }
+void put(std::string& out, std::int64_t number) {
+  const fmt::format_int digits(number);
+  out.append(digits.data(), digits.size());
+}
+void put(std::string& out, const Id& id) { out.append(1, '"').append(id.text()).append(1, '"'); }
+void put(std::string& out, Flag flag) { out += flag.value ? "true" : "false"; }
+
+void put(std::string& out, const Position& position) {
+  put(out += '[', position.x.value);
+  put(out += ',', position.y.value);
+  out += ']';
+}
 
 template <int Low, int High>
-std::string json_of(Integer<Low, High> integer) {
-  return std::to_string(integer.value);
+void put(std::string& out, Integer<Low, High> integer) {
+  put(out, integer.value);
 }
 
 template <const auto& Names>
-std::string json_of(Choice<Names> choice) {
-  return '"' + std::string(Names[choice.index]) + '"';
+void put(std::string& out, Choice<Names> choice) {
+  out.append(1, '"').append(Names[choice.index]).append(1, '"');
 }
 
 template <class Item, std::size_t Least, std::size_t Most>
-std::string json_of(const List<Item, Least, Most>& list) {
-  std::string text;
-  for (const Item& item : list.items()) text += (text.empty() ? "[" : ",") + json_of(item);
-  return text + ']';
+void put(std::string& out, const List<Item, Least, Most>& list) {
+  for (char before = '['; const Item& item : list.items()) put(out += std::exchange(before, ','), item);
+  out += ']';
 }
 
-std::string json_of(const Sequenced& sequenced) {
-  std::string text = fmt::format(R"({{"seq":{},"t":"{}")", sequenced.seq, traits_table[sequenced.command.index()].name);
+void put(std::string& out, const Sequenced& sequenced) {
+  put(out += R"({"seq":)", sequenced.seq);
+  out.append(R"(,"t":")").append(traits_table[sequenced.command.index()].name).append(1, '"');
   const auto add = [&](const auto& field, const auto& value) {
-    text.append(",\"").append(field.name).append("\":").append(json_of(value));
+    put(out.append(",\"").append(field.name).append("\":"), value);
   };
   std::visit([&](const auto& typed) { for_each_field(typed, add); }, sequenced.command);
-  return text + '}';
+  out += '}';
 }
 
 }  // namespace
@@ -63,13 +74,17 @@ void Recorder::leave(std::int64_t tick, ConnectionId connection) {
 }
 
 void Recorder::command(std::int64_t apply_tick, ConnectionId connection, const Sequenced& command, bool refused) {
-  append(fmt::format(R"({{"applyTick":{},"from":{},"refused":{},"command":{}}})", apply_tick, connection, refused,
-                     json_of(command)));
+  if (full_) return;
+  put(lines_ += R"({"applyTick":)", apply_tick);
+  put(lines_ += R"(,"from":)", static_cast<std::int64_t>(connection));
+  put(lines_ += R"(,"refused":)", Flag{refused});
+  put(lines_ += R"(,"command":)", command);
+  lines_ += "}\n";
 }
 
-void Recorder::stepped(std::int64_t tick, std::optional<std::uint64_t> digest) {
+void Recorder::stepped(std::int64_t tick, std::uint64_t digest) {
   if (full_) return;
-  if (digest && *digest != digest_) append(fmt::format(R"({{"tick":{},"digest":"{:016x}"}})", tick, digest_ = *digest));
+  if (digest != digest_) append(fmt::format(R"({{"tick":{},"digest":"{:016x}"}})", tick, digest_ = digest));
   last_tick_ = tick;
   full_ = lines_.size() >= max_recording_bytes || tick >= max_recording_ticks;
 }

@@ -23,7 +23,7 @@ class Recorder {
   void leave(std::int64_t tick, ConnectionId connection);
   void command(std::int64_t apply_tick, ConnectionId connection, const commands::Sequenced& command, bool refused);
   // Once the world has stepped to this tick. A digest is written only where it changes.
-  void stepped(std::int64_t tick, std::optional<std::uint64_t> digest);
+  void stepped(std::int64_t tick, std::uint64_t digest);
 
   // A log that has reached a limit ends at the last tick that it holds whole.
   std::string text() const;
@@ -40,13 +40,15 @@ class Recorder {
 struct ReplayResult {
   std::int64_t ticks = 0;
   std::optional<std::int64_t> first_difference;
-  std::string other_build;  // Names both builds, if the recording is from another.
+  bool differs_without_refused = false;  // That difference came only in the second world.
+  std::string other_build;               // Names both builds, if the recording is from another.
 };
 
 // Is shown the world at each tick, from 0.
 using Onlooker = std::function<void(const engine::World&)>;
 
 // Throws std::invalid_argument, as "LINE: cause", if the text is not a recording that this engine can play.
-ReplayResult replay(std::string_view recording, bool accepted_commands_alone = false, const Onlooker& onlooker = {});
+// With `also_without_refused`, a second world gets the accepted commands alone, and must come out the same.
+ReplayResult replay(std::string_view recording, bool also_without_refused = false, const Onlooker& onlooker = {});
 
 }  // namespace target::match

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
-#include <boost/json/parse.hpp>
+#include <boost/json/monotonic_resource.hpp>
+#include <boost/json/parser.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/json/serializer.hpp>
 
 #include "target/identity/build.hpp"
 #include "target/ingress/decoder.hpp"
@@ -47,11 +49,9 @@ MatchOptions options_in(const json::object& header) {
 
 class Replayer {
  public:
-  Replayer(const json::object& header, bool accepted_alone, const Onlooker& onlooker)
-      : format_(format_in(header)),
-        simulation_(options_in(header)),
-        accepted_alone_(accepted_alone),
-        onlooker_(onlooker) {
+  Replayer(const json::object& header, bool also_without_refused, const Onlooker& onlooker)
+      : format_(format_in(header)), simulation_(options_in(header)), onlooker_(onlooker) {
+    if (also_without_refused) without_refused_.emplace(simulation_.options());
     show();
   }
 
@@ -62,6 +62,7 @@ class Replayer {
     while (result.ticks < tick) {
       if (differs()) return true;
       simulation_.step();
+      if (without_refused_) without_refused_->step();
       ++result.ticks;
       show();
     }
@@ -84,9 +85,19 @@ class Replayer {
 
   // Once a tick, before its commands.
   bool differs() {
-    if (std::exchange(compared_, result.ticks) != result.ticks && digest_of(simulation_.world()) != expected_)
-      result.first_difference = result.ticks;
+    if (std::exchange(compared_, result.ticks) == result.ticks) return result.first_difference.has_value();
+    const bool is_same = simulation_.digest() == expected_;
+    result.differs_without_refused = is_same && without_refused_ && without_refused_->digest() != expected_;
+    if (!is_same || result.differs_without_refused) result.first_difference = result.ticks;
     return result.first_difference.has_value();
+  }
+
+  // Through the server's own decoder.
+  bool decode(const json::value& command) {
+    message_ = R"({"v":1,"type":"commands","cmds":[)";
+    std::array<char, 256> part{};
+    for (serializer_.reset(&command); !serializer_.done();) message_ += serializer_.read(part.data(), part.size());
+    return decoder_.decode(message_ += "]}");
   }
 
   void apply(const json::object& line) {
@@ -94,30 +105,35 @@ class Replayer {
       const std::int64_t seat = integer_at(line, "seat") - 1;
       demand(seat < simulation_.options().seats, "the match has no such seat");
       demand(seats_.emplace(integer_at(line, "join"), seat).second, "the connection has joined already");
+      if (without_refused_) without_refused_->join(integer_at(line, "join"), static_cast<int>(seat));
       return simulation_.join(integer_at(line, "join"), static_cast<int>(seat));
     }
     const auto from = seats_.find(integer_at(line, line.contains("leave") ? "leave" : "from"));
     demand(from != seats_.end(), "the connection has not joined");
-    if (line.contains("leave")) return simulation_.leave(seats_.extract(from).key());
+    if (line.contains("leave")) {
+      if (without_refused_) without_refused_->leave(from->first);
+      return simulation_.leave(seats_.extract(from).key());
+    }
 
-    demand(line.contains("command") &&
-               decoder_.decode(R"({"v":1,"type":"commands","cmds":[)" + json::serialize(line.at("command")) + "]}"),
-           "`command` is malformed");
+    demand(line.contains("command") && decode(line.at("command")), "`command` is malformed");
     const commands::Sequenced& command = decoder_.message().commands.front();
     const bool permitted =
         from->second != engine::nobody || commands::traits_table[command.command.index()].open_to_spectators;
     demand(permitted && commands::precheck(command.command) == commands::Refusal::none,
            "the command could not have passed ingress");
     const json::value* refused = line.if_contains("refused");
-    if (!accepted_alone_ || refused == nullptr || *refused != true)
-      simulation_.apply(from->first, from->second, command);
+    simulation_.apply(from->first, from->second, command);
+    if (without_refused_ && (refused == nullptr || *refused != true))
+      without_refused_->apply(from->first, from->second, command);
   }
 
   std::int64_t format_;
   Simulation simulation_;
-  bool accepted_alone_;
+  std::optional<Simulation> without_refused_;
   const Onlooker& onlooker_;
   ingress::Decoder decoder_;
+  json::serializer serializer_;
+  std::string message_;
   std::map<ConnectionId, int> seats_;
   std::uint64_t expected_ = 0;
   std::int64_t compared_ = 0;
@@ -125,10 +141,14 @@ class Replayer {
 
 }  // namespace
 
-ReplayResult replay(std::string_view recording, bool accepted_commands_alone, const Onlooker& onlooker) {
+ReplayResult replay(std::string_view recording, bool also_without_refused, const Onlooker& onlooker) {
   std::optional<Replayer> replayer;
   std::string other_build;
   int number = 0;
+  // So that a line takes no allocation.
+  std::array<unsigned char, 4096> room{};
+  json::monotonic_resource memory(room.data(), room.size());
+  json::parser parser;
   try {
     while (!recording.empty()) {
       ++number;
@@ -136,11 +156,14 @@ ReplayResult replay(std::string_view recording, bool accepted_commands_alone, co
       recording.remove_prefix(std::min(text.size() + 1, recording.size()));
       if (text.find_first_not_of(" \t\r") == std::string_view::npos) continue;
       json::error_code error;
-      const json::value line = json::parse(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0), error);
+      parser.reset(&memory);
+      memory.release();
+      parser.write(text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0), error);
+      const json::value line = error ? json::value() : parser.release();
       demand(line.is_object(), "expected a JSON object");
       if (!replayer) {
         other_build = other_build_in(line.get_object());
-        replayer.emplace(line.get_object(), accepted_commands_alone, onlooker);
+        replayer.emplace(line.get_object(), also_without_refused, onlooker);
         replayer->result.other_build = other_build;
       } else if (replayer->play(line.get_object())) {
         return replayer->result;

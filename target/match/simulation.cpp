@@ -28,7 +28,10 @@ commands::Refusal Simulation::apply(ConnectionId connection, int seat, const com
   const int own_seat = std::exchange(viewer.actor.seat, seat);
   const commands::Refusal refusal = codec::apply(world_, viewer.actor, command.command);
   viewer.actor.seat = own_seat;
-  if (std::holds_alternative<commands::Region>(command.command)) viewer.hull = Hull(viewer.actor.region);
+  if (std::holds_alternative<commands::Region>(command.command)) {
+    viewer.hull = Hull(viewer.actor.region);
+    viewer.outdated = true;
+  }
   commanded_ = true;
   if (recorder_) recorder_->command(world_.tick, connection, command, refusal != commands::Refusal::none);
   return refusal;
@@ -53,11 +56,14 @@ void Simulation::refresh(Viewer& viewer, bool stirred) const {
 void Simulation::step() {
   play_scripted_seats_before(options_.seats);
   next_scripted_seat_ = 0;
-  const bool stirred = engine::step(world_) || commanded_;
+  const std::uint64_t before = digest_;
+  if (engine::step(world_) || commanded_) digest_ = digest_of(world_);
   commanded_ = false;
+  // It covers all that a viewer can be shown.
+  const bool stirred = digest_ != before;
   for (auto& [connection, viewer] : viewers_) refresh(viewer, stirred);
   for (auto& [seat, viewer] : scripted_) refresh(viewer, stirred);
-  if (recorder_) recorder_->stepped(world_.tick, stirred ? std::optional(digest_of(world_)) : std::nullopt);
+  if (recorder_) recorder_->stepped(world_.tick, digest_);
 }
 
 }  // namespace target::match

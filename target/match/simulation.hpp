@@ -20,6 +20,8 @@ class Simulation {
   void step();
 
   const engine::World& world() const { return world_; }
+  // Of the world, as the last step left it.
+  std::uint64_t digest() const { return digest_; }
   const MatchOptions& options() const { return options_; }
   const Viewer& viewer(ConnectionId connection) const { return viewers_.at(connection); }
   const std::optional<Recorder>& recorder() const { return recorder_; }
@@ -34,6 +36,7 @@ class Simulation {
   std::map<int, Viewer> scripted_;
   int next_scripted_seat_ = 0;
   bool commanded_ = true;
+  std::uint64_t digest_ = 0;
   std::optional<Recorder> recorder_;
 };
 

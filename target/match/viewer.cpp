@@ -21,6 +21,8 @@ bool Viewer::sees(const engine::World& world, const engine::Entity& entity, bool
 void Viewer::look(const engine::World& world, bool fog) {
   outdated = false;
   next_view_.clear();
+  next_view_.reserve(world.entities.size());
+  changed.reserve(world.entities.size());
   auto before = actor.view.begin();
   for (const auto& entity : world.entities) {
     if (!sees(world, *entity, fog)) continue;
