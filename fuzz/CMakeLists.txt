@@ -1,4 +1,5 @@
 foulplay_harness_module(fuzz_campaign campaign harness_campaign harness_profile)
+foulplay_embed(TARGET fuzz_campaign FUNCTION node_agent_text FOLDER campaign/node)
 # Whoever links this also links a build of the target's core.
 add_library(fuzz_reference STATIC reference/target_core.cpp)
 target_link_libraries(fuzz_reference PUBLIC harness_campaign harness_profile)
@@ -16,6 +17,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/add_fuzzer.cmake)
 foulplay_harness_module(fuzz_arena arena fuzz_campaign)
 # The linker takes it only for a program that has no subject of its own.
 set_source_files_properties(arena/own_subject.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# It defines what the other files' headers declare.
+set_source_files_properties(arena/string_functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_library(fuzz_match_target STATIC targets/match.cpp)
 target_link_libraries(fuzz_match_target PUBLIC fuzz_arena)
 add_library(foulplay::match_fuzzer ALIAS fuzz_match_target)

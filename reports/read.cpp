@@ -37,6 +37,7 @@ Finding read_finding(const json::value& saved) {
                   .before = text_at(saved, "before"),
                   .after = text_at(saved, "after"),
                   .server_output = text_at(saved, "server_output"),
+                  .in_baseline = later_key(saved, "in_baseline", false).as_bool(),
                   .scenario = {.title = text_at(saved, "probe")},
                   .file = text_at(saved, "scenario"),
                   .reproducible = later_key(saved, "reproducible", true).as_bool(),
@@ -76,6 +77,10 @@ RunResult read_run(const json::value& saved) {
     const json::value also = later_key(finding, "also", json::array());
     for (const json::value& sign : also.as_array()) run.findings.emplace_back(read_finding(sign)).cause = cause;
   }
+  const json::value leads = later_key(saved, "leads", json::array());
+  for (const json::value& lead : leads.as_array())
+    run.leads.push_back(
+        {text_at(lead, "command"), text_at(lead, "what"), text_at(lead, "sent"), text_at(lead, "probe")});
   run.partial = later_key(saved, "partial", false).as_bool();
   for (const json::value& cell : saved.at("coverage").as_array())
     run.evidence[{rule_at(cell, "rule"), text_at(cell, "command")}].tests = cell.at("tests").to_number<std::int64_t>();

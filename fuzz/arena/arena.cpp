@@ -33,11 +33,7 @@ Arena& Arena::instance() {
   return *arena;
 }
 
-Arena::Arena()
-    : subject_(fuzz_subject()),
-      runner_(without_the_pool(subject_.make_core),
-              {.transcript_lines = replaying() ? MatchOptions().transcript_lines : 0}),
-      folder_(path_from("FOULPLAY_JOURNALS")) {
+Arena::Arena() : subject_(fuzz_subject()), folder_(path_from("FOULPLAY_JOURNALS")) {
   if (folder_) std::atexit([] { instance().save_journal(); });
 }
 
@@ -51,30 +47,44 @@ std::string Arena::first_message(const Scenario& scenario) const {
   return payload;
 }
 
-std::set<std::uint32_t> Arena::play(const Scenario& scenario) {
-  const PooledMemory pooled;
-  PlayResult result = runner_.play_one(profile(), scenario, [&](const Order& order) {
-    if (order.message->chore || order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame) return;
-    ++journal_.commands;
-    const bool judged_by_game = obeyed(order) || (order.outcome == Outcome::refused &&
-                                                  !profile().promises.capped_reasons.contains(order.reason));
-    journal_.reached_world += judged_by_game ? 1 : 0;
-  });
+void Arena::count(const Order& order) {
+  if (order.message->chore || order.kind == Order::Kind::ping || order.kind == Order::Kind::ping_frame) return;
+  ++journal_.commands;
+  const bool judged_by_game =
+      obeyed(order) || (order.outcome == Outcome::refused && !profile().promises.capped_reasons.contains(order.reason));
+  journal_.reached_world += judged_by_game ? 1 : 0;
+}
+
+void Arena::count_an_input() {
   ++journal_.executions;
-  for (const auto& [cell, evidence] : result.evidence) journal_.run.evidence[cell].tests += evidence.tests;
-  for (const Finding& finding : result.findings) record(scenario, finding, result);
   if (folder_ && std::chrono::steady_clock::now() - saved_at_ > std::chrono::milliseconds(500)) save_journal();
-  return std::move(result.features);
+}
+
+void Arena::play(const Scenario& scenario) {
+  const PlayResult result = runner_.play_one(profile(), scenario, [this](const Order& order) { count(order); });
+  count_features(result.features);
+  sightings_.add();
+  take(scenario, result);
+}
+
+void Arena::take(const Scenario& scenario, const PlayResult& result) {
+  for (const auto& [cell, evidence] : result.evidence) journal_.run.evidence[cell].add(evidence);
+  for (const Finding& finding : result.findings) {
+    if (wants(finding)) record(scenario, finding, result);
+  }
+}
+
+// Weighing a tentative one takes control runs, which only a live run has.
+bool Arena::wants(const Finding& finding) const {
+  return !finding.tentative && !signatures_.contains(finding.signature()) &&
+         std::ranges::count(journal_.run.findings, finding.rule, &Finding::rule) < most_shrunk_per_rule;
 }
 
 void Arena::record(const Scenario& scenario, Finding finding, const PlayResult& result) {
-  // Weighing it takes control runs, which only a live run has.
-  if (finding.tentative) return;
-  if (std::ranges::count(journal_.run.findings, finding.rule, &Finding::rule) >= most_shrunk_per_rule) return;
-  if (!signatures_.insert(finding.signature()).second) return;
+  signatures_.insert(finding.signature());
   finding.scenario = scenario;
   RunResult shrunk{.findings = {finding}};
-  InProcessRunner transcribing(without_the_pool(subject_.make_core), {});
+  InProcessRunner transcribing(make_core_, {});
   if (!confirm_and_shrink(shrunk.findings, profile(), transcribing, replaying() ? 0 : shrinking_passes).empty())
     shrunk.findings = {finding};
   shrunk.redact(result.secrets);

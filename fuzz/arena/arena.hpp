@@ -3,6 +3,7 @@
 #include <chrono>
 #include <filesystem>
 
+#include "fuzz/arena/feedback.hpp"
 #include "fuzz/arena/memory.hpp"
 #include "fuzz/arena/subject.hpp"
 #include "fuzz/campaign/journal.hpp"
@@ -26,8 +27,19 @@ class Arena {
   // Whether inputs are to be played as they are, however long, and findings left unshrunk.
   static bool replaying() { return std::getenv("FOULPLAY_REPLAY") != nullptr; }
 
-  // Returns the play's features.
-  std::set<std::uint32_t> play(const Scenario& scenario);
+  // On a fresh match.
+  void play(const Scenario& scenario);
+  // Whether one of those has moved this counter.
+  bool has_seen(std::size_t counter) const { return sightings_.has(counter); }
+
+  // For whoever plays a match in another way.
+  std::unique_ptr<Core> make_core() const { return make_core_(); }
+  const MatchOptions& options() const { return options_; }
+  void count(const Order& order);
+  void count_an_input();
+  bool wants(const Finding& finding) const;
+  void take(const Scenario& scenario, const PlayResult& result);
+
   // The first message of the scenario's that is not a chore, as it would be sent.
   std::string first_message(const Scenario& scenario) const;
 
@@ -37,11 +49,14 @@ class Arena {
   void save_journal();
 
   Subject subject_;
-  InProcessRunner runner_;
+  CoreFactory make_core_ = sanitized(subject_.make_core);
+  MatchOptions options_{.mode = Mode::in_process,
+                        .transcript_lines = replaying() ? MatchOptions().transcript_lines : 0};
+  InProcessRunner runner_{make_core_, options_};
+  Sightings sightings_;
   std::optional<std::filesystem::path> folder_;
   Journal journal_;
   std::set<std::string> signatures_;
-
   std::chrono::steady_clock::time_point saved_at_;
 };
 

@@ -4,18 +4,18 @@
 
 namespace foulplay {
 
-// ASan's allocator and libFuzzer's hooks on it would take a third of a campaign's time, nearly all of it for the
-// harness's small objects. While one of these lives, those come from a plain pool instead.
-class PooledMemory {
+// ASan's allocator, its checks of memcpy and the like, and libFuzzer's hooks on both, would take half of a campaign's
+// time, nearly all of it for the harness. While one of these lives, memory comes from a plain pool, and goes unchecked.
+class Unsanitized {
  public:
-  explicit PooledMemory(bool pooled = true);
-  ~PooledMemory();
+  explicit Unsanitized(bool unsanitized = true);
+  ~Unsanitized();
 
  private:
-  bool was_pooled_;
+  bool was_;
 };
 
-// Cores that never get the pool, so that ASan sees all that they allocate.
-CoreFactory without_the_pool(CoreFactory make_core);
+// Cores that ASan always watches.
+CoreFactory sanitized(CoreFactory make_core);
 
 }  // namespace foulplay

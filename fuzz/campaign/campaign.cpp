@@ -24,6 +24,13 @@ std::int64_t count_files(const fs::path& folder) {
   return std::distance(fs::directory_iterator(folder), fs::directory_iterator());
 }
 
+std::optional<Scenario> match_that_crashed(std::string_view output) {
+  const std::size_t start = output.find(crashed_match_mark);
+  const std::size_t end = output.rfind(crashed_match_mark);
+  if (start == end) return std::nullopt;
+  return parse_scenario(output.substr(start, end - start), "crash", nullptr).scenario;
+}
+
 class Campaign {
  public:
   Campaign(const Profile& profile, const CampaignPlan& plan)
@@ -36,14 +43,14 @@ class Campaign {
   }
 
   RunResult run() {
-    for (bool going = true; going && elapsed_ms() < plan_.time_ms; std::this_thread::sleep_for(200ms)) {
+    for (bool going = true; going && elapsed_ms() < plan_.time_ms; std::this_thread::sleep_for(100ms)) {
       for (int job = 0; job < plan_.jobs; ++job) {
         if (jobs_[job] && jobs_[job]->wait(0ms)) collect(job);
         if (!jobs_[job]) launch(job);
       }
-      Journal so_far = total();
+      const Journal so_far = total();
       note_growth();
-      going = plan_.watch(so_far.run, elapsed_ms()) &&
+      going = plan_.watch(so_far.run.findings, elapsed_ms()) &&
               (!plan_.until || std::ranges::count(so_far.run.findings, *plan_.until, &Finding::rule) == 0);
     }
     const double seconds = static_cast<double>(elapsed_ms()) / 1000;
@@ -122,8 +129,29 @@ class Campaign {
       scenario =
           plan_.target == "envelope" ? scenario_of_message(input) : parse_scenario(input, "crash", nullptr).scenario;
     }
+    const bool is_known = std::ranges::count(crashes_.findings, crash->signature(), &Finding::signature) > 0;
+    if (const auto match = match_that_crashed(output); match && !is_known && !crashes_alone(scenario, *crash))
+      scenario = end_that_crashes(*match, *crash);
+    // Until it has been played again.
+    crash->reproducible = !plays_scenarios();
     crash->step = scenario.steps.size();
     gather(crashes_, {.findings = {*crash}}, scenario);
+  }
+
+  bool crashes_alone(const Scenario& scenario, const Finding& crash) const {
+    const std::vector<PlayResult> results =
+        FuzzProgram(scenario_target(plan_.target), plan_.flaw).play(profile_, {&scenario, 1}, {});
+    return std::ranges::count(results.front().findings, crash.signature(), &Finding::signature) > 0;
+  }
+
+  // Each try takes a process, so shrinking the whole of a warm match would take minutes.
+  Scenario end_that_crashes(const Scenario& match, const Finding& crash) const {
+    for (std::ptrdiff_t length = 4; length < std::ssize(match.steps); length += length / 2) {
+      Scenario end = match;
+      end.steps.erase(end.steps.begin(), end.steps.end() - length);
+      if (crashes_alone(end, crash)) return end;
+    }
+    return match;
   }
 
   // An input that crashes while the corpus loads would stop every later launch there. It lives on in the finding.
@@ -172,7 +200,8 @@ class Campaign {
   RunResult conclude(Journal total, double seconds) const {
     RunResult run = std::move(total.run);
     run.job = "fuzz";
-    const std::int64_t executions = std::max(total.executions, executions_);
+    // libFuzzer's own count has the runs with which it looks for leaks.
+    const std::int64_t executions = plays_scenarios() ? total.executions : executions_;
     run.figures = {{"target", plan_.target},
                    {"seconds_of_fuzzing", seconds},
                    {"executions", executions},

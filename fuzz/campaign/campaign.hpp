@@ -12,6 +12,8 @@ struct CampaignPlan {
   std::int64_t time_ms = 0;
   Time deadline = never;  // Live: for confirming the last findings too.
   std::int64_t seed = 1;
+  int shard = 0;
+  int shards = 1;
   int jobs = 1;
   bool fresh = false;
   std::optional<Rule> until;
@@ -19,9 +21,9 @@ struct CampaignPlan {
   std::filesystem::path corpus;   // Empty, to keep none.
   std::filesystem::path crashes;  // For inputs that are not scenarios.
 
-  std::filesystem::path coverage;  // For llvm-cov's export. Empty, to measure none.
+  std::filesystem::path coverage;  // For its details. Empty, to measure none.
   // Called a few times a second with what has been found so far. Returns whether to go on.
-  std::function<bool(RunResult& so_far, std::int64_t elapsed_ms)> watch;
+  std::function<bool(const std::vector<Finding>& so_far, std::int64_t elapsed_ms)> watch;
 };
 
 // Runs a fuzz program until the time is up, starting it again after each crash.

@@ -35,7 +35,8 @@ std::string write_journal(const Journal& journal) {
   }
   json::array evidence;
   for (const auto& [cell, each] : journal.run.evidence)
-    evidence.push_back(json::array{cell.rule, cell.command, each.tests});
+    evidence.push_back(
+        json::array{cell.rule, cell.command, each.tests, json::array(each.slots.begin(), each.slots.end())});
   return json::serialize(json::object{{"executions", journal.executions},
                                       {"commands", journal.commands},
                                       {"reached_world", journal.reached_world},
@@ -48,8 +49,11 @@ void add_journal(Journal& total, std::string_view text) {
   total.executions += journal.at("executions").as_int64();
   total.commands += journal.at("commands").as_int64();
   total.reached_world += journal.at("reached_world").as_int64();
-  for (const json::value& cell : journal.at("evidence").as_array())
-    total.run.evidence[{rule_at(cell.at(0)), text_of(cell.at(1))}].tests += cell.at(2).as_int64();
+  for (const json::value& cell : journal.at("evidence").as_array()) {
+    Evidence& evidence = total.run.evidence[{rule_at(cell.at(0)), text_of(cell.at(1))}];
+    evidence.tests += cell.at(2).as_int64();
+    for (const json::value& slot : cell.at(3).as_array()) evidence.slots.insert(text_of(slot));
+  }
   for (const json::value& entry : journal.at("findings").as_array()) {
     Finding finding{.rule = rule_at(entry.at("rule"))};
     for (std::size_t index = 0; index < texts.size(); ++index)

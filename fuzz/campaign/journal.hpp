@@ -18,5 +18,7 @@ void add_journal(Journal& total, std::string_view text);
 
 // Begins the line in which a fuzz program says why it cannot start.
 inline constexpr std::string_view usage_error_mark = "foulplay-fuzz: ";
+// The line before and after the scenario that a fuzz program prints as it crashes in a warm match.
+inline constexpr std::string_view crashed_match_mark = "# The match that crashed\n";
 
 }  // namespace foulplay

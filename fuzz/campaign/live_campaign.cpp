@@ -39,14 +39,15 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
   std::vector<Probe> derived = derive_probes(profile, quick_rules(), Mode::live);
   std::erase_if(derived, std::mem_fn(&Probe::live));
   std::vector<Probe> probes;
-  for (const std::size_t index : breadth_first(derived)) {
-    if (!plan.fresh) probes.push_back(derived[index]);
+  for (int nth = 0; const std::size_t index : breadth_first(derived)) {
+    if (!plan.fresh && nth++ % plan.shards == plan.shard) probes.push_back(derived[index]);
   }
   Yield yield;
   std::size_t runs_left = plan.runs == 0 ? SIZE_MAX : plan.runs;
   json::array growth;
 
-  const auto next = [&](RunResult& so_far, std::span<const Scenario> played, std::span<const PlayResult> results) {
+  const auto next = [&](const std::vector<Finding>& so_far, std::span<const Scenario> played,
+                        std::span<const PlayResult> results) {
     yield.add(results);
     for (std::size_t index = 0; index < played.size(); ++index) {
       if (!live_corpus.learn(played[index], results[index]) || plan.corpus.empty()) continue;
@@ -55,7 +56,7 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
     }
     growth.push_back(
         json::object{{"second", static_cast<double>(elapsed_ms()) / 1000}, {"corpus", live_corpus.corpus_size()}});
-    const bool found = plan.until && std::ranges::count(so_far.findings, *plan.until, &Finding::rule) > 0;
+    const bool found = plan.until && std::ranges::count(so_far, *plan.until, &Finding::rule) > 0;
     if (!plan.watch(so_far, elapsed_ms()) || found || Yield::is_barren(results)) return std::vector<Scenario>();
     // Each scenario has a match of its own, so many at once stay within every seat's rate.
     const auto size = static_cast<std::size_t>(profile.parallel) * 4;

@@ -254,6 +254,16 @@ void Assessment::judge_drifts() {
   note_drifts(unlearnt_, std::move(learnt), run, doubts);
 }
 
+const std::vector<Finding>& Assessment::findings_so_far() {
+  // Redacting takes longer with every match that has been played.
+  const std::size_t news = confirmed_.size() + watchful_.deaths().size();
+  if (std::exchange(news_redacted_, news) == news) return redacted_.findings;
+  redacted_.findings = run.findings;
+  redacted_.findings.insert(redacted_.findings.end(), watchful_.deaths().begin(), watchful_.deaths().end());
+  redacted_.redact(watchful_.secrets());
+  return redacted_.findings;
+}
+
 RunResult Assessment::conclude(RuleSet reported) {
   if (joined_) watchful_.linger(profile_);
   if (run.problem.empty() && !server_is_gone()) judge_pointers();

@@ -25,6 +25,8 @@ class Assessment {
   // Times costly values, and keeps those that hold a bystander up.
   void seek_stalls(Time deadline);
   bool has_findings() const { return !run.findings.empty() || !watchful_.deaths().empty(); }
+  // Deaths too, and without their secrets.
+  const std::vector<Finding>& findings_so_far();
   RunResult conclude(RuleSet reported);
 
   // With what the twins taught.
@@ -58,6 +60,8 @@ class Assessment {
   Fields unplayable_;
   Fields confirmed_;  // Signatures.
   Fields followed_;
+  RunResult redacted_;
+  std::size_t news_redacted_ = 0;
   std::optional<bool> interfere_;
 };
 

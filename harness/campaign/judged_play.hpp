@@ -21,7 +21,7 @@ struct JudgedPlay final : Actor {
 
   void poll() override { play.poll(); }
   Time deadline() const override { return play.deadline(); }
-  bool done() const override { return play.done(); }
+  bool done() const override { return play.done() || (play.open_ended && play.has_played_every_step()); }
   PlayResult finish() { return referee.finish(play.course()); }
 
   Referee referee;

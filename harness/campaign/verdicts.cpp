@@ -82,7 +82,7 @@ void pass_verdicts(RunResult& run, const Profile& profile, const RuleSet& rules,
       conclude(Verdict::not_applicable, hooks.encode && !hooks.readback ? "it needs the adapter's `readback` hook"
                                                                         : "this wire carried none of its cases");
     } else if (result.tests == 0) {
-      conclude(if_untested, "nothing in this run put it to the test");
+      conclude(if_untested, untested_reason);
     }
   }
   std::ranges::sort(run.findings, {}, [](const Finding& finding) { return finding.signature(); });

@@ -11,6 +11,8 @@ void gather(RunResult& run, const PlayResult& play, const Scenario& scenario);
 // does, that promise is in doubt.
 void note_drifts(const Profile& profile, Fields drifts, RunResult& run, std::map<Rule, std::string>& doubts);
 
+inline constexpr std::string_view untested_reason = "nothing in this run put it to the test";
+
 // The rules that the run has evidence or findings for.
 RuleSet rules_touched(const RunResult& run);
 

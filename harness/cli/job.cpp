@@ -109,8 +109,11 @@ void Job::read_headers() {
 }
 
 Address Job::address() {
-  if (!server_ && !flags_.spawn.empty())
-    server_ = std::make_unique<OwnServer>(std::vector<std::string>{"sh", "-c", flags_.spawn}, address_, accepts);
+  if (!server_ && !flags_.spawn.empty()) {
+    std::vector<std::string> command{"env", "sh", "-c", flags_.spawn};
+    command.insert(command.begin() + 1, spawn_environment.begin(), spawn_environment.end());
+    server_ = std::make_unique<OwnServer>(std::move(command), address_, accepts);
+  }
   if (!server_ && flags_.url.empty()) {
     if (profile_.name != "reference" && profile_.name != "reference-binary")
       throw UsageError("--profile needs --url or --spawn, for the server that it describes");
@@ -142,14 +145,27 @@ std::string Job::replay_flags() const {
   return text;
 }
 
-ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
-  run.server = !flags_.url.empty() ? address_.url() : flags_.spawn.empty() ? "foulplay-target" : address().url();
-  server_.reset();
+void Job::label(RunResult& run) const {
   run.profile = profile_.name;
   run.profile_file = profile_.file;
   for (const Command& command : profile_.commands) run.command_lines[command.name] = command.line;
-  run.replay_flags = replay_flags() + std::string(more_replay_flags);
   run.seed = flags_.seed;
+}
+
+void Job::save_interim(RunResult run, bool with_report) {
+  label(run);
+  run.cut_short("it was killed, or has yet to end");
+  run.redact(secrets_);
+  if (baseline_) apply_baseline(*baseline_, run);
+  output_.save_findings(run, profile_.name);
+  if (with_report) output_.save_interim(run);
+}
+
+ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
+  run.server = !flags_.url.empty() ? address_.url() : flags_.spawn.empty() ? "foulplay-target" : address().url();
+  server_.reset();
+  label(run);
+  run.replay_flags = replay_flags() + std::string(more_replay_flags);
   run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
   // Whatever else went wrong may follow from this.
   if (stopping() && !run.partial) {
@@ -166,7 +182,7 @@ ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
   group_by_cause(run);
   if (baseline_) apply_baseline(*baseline_, run);
   try {
-    save_findings(run);
+    output_.save_findings(run, profile_.name);
   } catch (const UsageError&) {
     // The findings are not lost with the disk.
     std::fputs(terminal_report(run).c_str(), stdout);

@@ -24,13 +24,17 @@ class Job {
   BareTarget bare_target() { return {address(), headers_, own_server()}; }
 
   static void show_progress(std::string_view stage, std::size_t done, std::size_t total);
-  void save_findings(RunResult& run) { output_.save_findings(run, profile_.name); }
+  // Saves the findings, and if asked, a partial report.json of them.
+  void save_interim(RunResult run, bool with_report);
   // Saves the findings and the reports, and prints one.
   ExitCode finish(RunResult run, std::string_view more_replay_flags = "");
+  std::string replay_flags() const;
+
+  std::vector<std::string> spawn_environment;  // Each NAME=VALUE.
 
  private:
   void read_headers();
-  std::string replay_flags() const;
+  void label(RunResult& run) const;
 
   const JobFlags& flags_;
   Profile profile_;

@@ -74,6 +74,13 @@ class Subcommand {
     return *this;
   }
 
+  void as_shard(ShardFlags& flags) {
+    auto* shard = option("--shard", "I/N", flags.shard, "Do one share of the work (default: from an MPI launcher)");
+    option("--shards", "N", flags.shards, "In a Kubernetes Indexed Job: its completions")
+        ->check(within(1, 99'999))
+        ->excludes(shard);
+  }
+
   template <class Number>
   static CLI::Validator within(Number least, Number most) {
     return CLI::Range(least, most).description("");
@@ -163,11 +170,14 @@ class Program {
     fuzz.option("--jobs", "N", fuzz_.jobs, "Fuzz processes")->check(Subcommand::within(1, 256))->excludes(live);
     fuzz.option("--corpus", "DIR", fuzz_.corpus, "Keep the corpus here between runs");
     fuzz.flag("--fresh", fuzz_.fresh, "Start from legal play alone, with no probes");
-    fuzz.flag("--coverage", fuzz_.coverage, "Report the core's line and branch coverage")->excludes(live);
+    auto* coverage = fuzz.flag("--coverage", fuzz_.coverage,
+                               "Report what code was reached (the default for a Node server of --spawn)");
+    fuzz.flag("--no-coverage", fuzz_.no_coverage, "Start the server as it is")->needs(live)->excludes(coverage);
     fuzz.option("--runs", "N", fuzz_.runs, "Stop after so many scenarios")
         ->check(Subcommand::within(1, 1'000'000'000))
         ->needs(live);
     fuzz.option("--until", "RULE", fuzz_.until, "Stop at the first finding against this rule");
+    fuzz.as_shard(fuzz_.sharding);
   }
 
   void declare_load() {
@@ -181,11 +191,7 @@ class Program {
                 "ramp, hold, spike or soak, in place of --duration; repeatable")
         ->delimiter(',')
         ->excludes("--duration");
-    auto* shard =
-        load.option("--shard", "I/N", load_.shard, "Play one share of the matches (default: from an MPI launcher)");
-    load.option("--shards", "N", load_.shards, "In a Kubernetes Indexed Job: its completions")
-        ->check(Subcommand::within(1, 99'999))
-        ->excludes(shard);
+    load.as_shard(load_.sharding);
     load.option("--start-at", "WHEN", load_.start_at, "Join now, and begin at this UTC time or Unix second");
 
     auto capacity = add("capacity", "Find the most players that meet the thresholds",
@@ -201,12 +207,13 @@ class Program {
     capacity.option("--headroom", "PERCENT", capacity_.headroom, "Of each server's capacity, to leave unused")
         ->check(Subcommand::within(0.0, 99.0));
 
-    auto merge = add("merge", "Merge the reports of a load run's shards",
+    auto merge = add("merge", "Merge the shards of a load run or a fuzz campaign",
                      {"reports/out", "a/report.json b/report.json --out merged"}, [this] { return run_merge(merge_); });
     merge
         .option("reports", "PATH", merge_.reports, "Each shard's report.json or folder, or the folder that holds them")
         ->required();
     merge.option("--threshold", "TEST", merge_.thresholds, "In place of the shards' own");
+    merge.option("--corpus", "DIR", merge_.corpus, "Receives the fuzzers' corpora (default: corpus, in --out)");
     merge.option("--out", "DIR", merge_.out, "Receives the reports");
   }
 

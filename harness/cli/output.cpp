@@ -47,6 +47,11 @@ void Output::save_findings(RunResult& run, const std::string& profile_name) {
   }
 }
 
+void Output::save_interim(const RunResult& run) {
+  const std::filesystem::path file = folder_ / "report.json";
+  if (const std::string text = json_report(run); std::exchange(saved_[file], text) != text) write_file(file, text);
+}
+
 ExitCode Output::publish(const RunResult& run) {
   clear_status();
   const std::vector<std::pair<std::filesystem::path, std::string>> files{{folder_ / "report.json", json_report(run)},

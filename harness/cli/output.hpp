@@ -14,6 +14,8 @@ class Output {
 
   // Gives each its file. One that is unchanged since the last call is not written again.
   void save_findings(RunResult& run, const std::string& profile_name);
+  // The report.json that stands if the run is killed. Likewise.
+  void save_interim(const RunResult& run);
   // Prints the report, and then replaces every report file or none.
   ExitCode publish(const RunResult& run);
 

@@ -44,6 +44,11 @@ struct ReplayFlags {
 };
 ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags);
 
+struct ShardFlags {
+  std::string shard;
+  int shards = 0;
+};
+
 struct FuzzFlags {
   std::string time = "60s";
   std::string target = "match";
@@ -54,6 +59,8 @@ struct FuzzFlags {
   bool fresh = false;
   bool live = false;
   bool coverage = false;
+  bool no_coverage = false;
+  ShardFlags sharding;
 };
 ExitCode run_fuzz(const JobFlags& job_flags, const FuzzFlags& flags);
 
@@ -72,8 +79,7 @@ struct LoadFlags {
   int refereed = 8;
   int threads = 0;
   std::vector<std::string> sources;
-  std::string shard;
-  int shards = 0;
+  ShardFlags sharding;
   std::string start_at;
 };
 ExitCode run_load(const JobFlags& job_flags, const LoadFlags& flags);
@@ -90,6 +96,7 @@ struct MergeFlags {
   std::vector<std::string> reports;
   std::vector<std::string> thresholds;
   std::string out = "reports/out";
+  std::string corpus;
 };
 ExitCode run_merge(const MergeFlags& flags);
 ExitCode run_compare(const std::string& first, const std::string& second);

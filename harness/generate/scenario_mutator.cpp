@@ -56,8 +56,17 @@ void ScenarioMutator::reshuffle(Dice& dice) {
   }
 }
 
-void ScenarioMutator::mutate(Scenario& scenario, Dice& dice) const {
+void cut_to_fit(Scenario& scenario, const WorkLimit& limit, Dice& dice) {
+  for (Steps& steps = scenario.steps; !limit.admits(scenario);) {
+    const std::ptrdiff_t count = 1 + dice.below((steps.size() + 1) / 2);
+    const auto first = dice.one_in(2) ? steps.begin() : steps.end() - count;
+    steps.erase(first, first + count);
+  }
+}
+
+void ScenarioMutator::mutate(Scenario& scenario, Dice& dice, const WorkLimit& limit) const {
   constexpr int tries = 8;
+  cut_to_fit(scenario, limit, dice);
   for (int attempt = 0; attempt < tries; ++attempt) {
     Scenario changed{.players = scenario.players,
                      .seed = scenario.seed,
@@ -71,7 +80,7 @@ void ScenarioMutator::mutate(Scenario& scenario, Dice& dice) const {
     // Otherwise a flood, once in the corpus, would take up most of the time of all its descendants.
     if (!dice.one_in(8)) std::erase_if(changed.steps, is_heavy);
     for (int turns = 1 + dice.below(3); turns > 0; --turns) mutate_once(changed.steps, dice);
-    if (!limit_.admits(changed)) continue;
+    if (!limit.admits(changed)) continue;
     scenario = std::move(changed);
     return;
   }

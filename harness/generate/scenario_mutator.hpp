@@ -16,6 +16,9 @@ struct WorkLimit {
   bool admits(const Scenario& scenario) const;
 };
 
+// Drops steps from either end.
+void cut_to_fit(Scenario& scenario, const WorkLimit& limit, Dice& dice);
+
 // Changes scenarios at random, with nothing but the profile to go by.
 class ScenarioMutator {
  public:
@@ -33,7 +36,9 @@ class ScenarioMutator {
   // together to reach what an even mix would not.
   void reshuffle(Dice& dice);
 
-  void mutate(Scenario& scenario, Dice& dice) const;
+  void mutate(Scenario& scenario, Dice& dice) const { mutate(scenario, dice, limit_); }
+  // Within a tighter limit than its own, it works on a part of the scenario.
+  void mutate(Scenario& scenario, Dice& dice, const WorkLimit& limit) const;
   Scenario cross(const Scenario& first, const Scenario& second, Dice& dice) const;
 
  private:

@@ -22,6 +22,7 @@ class Observations {
   const Scene& scene_;
   VerdictLog& log_;
   const Command* last_obeyed_ = nullptr;
+  int last_step_ = none;  // Of a workflow, that was obeyed.
 };
 
 }  // namespace foulplay

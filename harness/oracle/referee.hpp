@@ -17,6 +17,7 @@ class Referee final : public History {
   void record(Event&& event) override;
   // `course` is what the play itself knows of how it went.
   PlayResult finish(Course course = {}) { return log_.finish(std::move(course)); }
+  PlayResult& so_far() { return log_.result(); }
 
   // Told of each order as it settles.
   std::function<void(const Order&)> observer;

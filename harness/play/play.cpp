@@ -76,7 +76,13 @@ Task Play::play_steps() {
 
   std::exception_ptr unanswered;
   try {
-    for (std::size_t index = 0; index < scenario_.steps.size(); ++index) co_await perform(index);
+    const auto has_a_step = [this] { return next_step_ < scenario_.steps.size(); };
+    while (has_a_step() || open_ended) {
+      is_between_steps_ = true;
+      co_await match_.until([&] { return has_a_step() || !open_ended; }, patience);
+      is_between_steps_ = false;
+      if (has_a_step()) co_await perform(next_step_++);
+    }
     if (unchecked_) co_await check();
     // What was sighted in the last round is judged in the next, and so is the view of one who was away for part of it.
     if (!profile.state.one_of_a_kind.empty() || just_came_back_) co_await check();

@@ -29,6 +29,11 @@ class Play final : public Actor {
   bool done() const override { return lane_.task.done(); }
   Course course() const;
   bool seated() const { return course_.seated_at != never; }
+  std::int64_t next_seq(int seat) const { return seats_.at(seat).next_seq(); }
+  bool has_played_every_step() const { return next_step_ == scenario_.steps.size() && is_between_steps_; }
+
+  // While it is set, the play does not end at its last step, but waits for its scenario to gain more.
+  bool open_ended = false;
 
  private:
   // The seats of one room: the one under test, or its neighbour.
@@ -123,6 +128,8 @@ class Play final : public Actor {
   Match match_;
   Course course_;
   std::size_t step_ = 0;
+  std::size_t next_step_ = 0;
+  bool is_between_steps_ = false;
   Turnstile* turnstile_;
   std::function<std::string()> new_output_;
   Room room_;

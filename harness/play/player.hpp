@@ -109,6 +109,7 @@ class Player final : public Client {
   Update update_;    // Of the message in hand.
   Closure closure_;  // What this connection has done that bears on how it may end.
   Time spoke_at_ = 0;
+  std::optional<std::pair<Parcel, json::object>> last_sync_;  // With the variables that it was made from.
 
   std::int64_t highest_sent_;
   std::int64_t pings_sent_ = 0;

@@ -18,6 +18,16 @@ void respell_names(const Command& command, const Views& views, json::object& arg
   }
 }
 
+// Whether nothing but the seat's variables goes into its message.
+bool is_constant(const Profile& profile, const Call& call) {
+  bool has_symbols = false;
+  walk(call.args, "", [&](const std::string&, const json::value& node) {
+    has_symbols |= node.is_string() && node.get_string().starts_with('@');
+  });
+  return !has_symbols && !profile.dialect.adapter &&
+         call.args.size() == profile.commands[profile.command_index(call.command)].slots.size();
+}
+
 }  // namespace
 
 std::vector<Parcel> Player::pack(const Step& step, std::size_t step_index, Purpose purpose) {
@@ -88,7 +98,10 @@ Parcel Player::pack_barrier() {
 
 std::optional<Parcel> Player::pack_query() {
   if (profile_.sync) {
+    if (auto again = last_sync_ && last_sync_->second == variables() ? pack_again(last_sync_->first) : std::nullopt)
+      return again;
     std::vector<Parcel> parcels = pack({.action = Action::send, .calls = {*profile_.sync}}, 0, Purpose::chore);
+    if (!parcels.empty() && is_constant(profile_, *profile_.sync)) last_sync_.emplace(parcels.front(), variables());
     if (!parcels.empty()) return std::move(parcels.front());
   }
   if (!profile_.query) return std::nullopt;

@@ -124,8 +124,10 @@ void InProcessNetwork::run(Actor& actor) {
     for (bool delivered = true; delivered;) {
       actor.poll();
       delivered = false;
-      for (Pipe& pipe : pipes_) {
-        while (pipe.deliver_next()) delivered = true;
+      for (auto next = pipes_.begin(); next != pipes_.end();) {
+        const auto pipe = next++;
+        while (pipe->deliver_next()) delivered = true;
+        if (pipe->listener == nullptr) abandoned_.splice(abandoned_.end(), pipes_, pipe);
       }
     }
     if (actor.done()) return;

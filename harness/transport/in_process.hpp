@@ -29,6 +29,7 @@ class InProcessNetwork final : public Network {
 
  private:
   std::list<Pipe> pipes_;
+  std::list<Pipe> abandoned_;  // The core may still hold them.
   std::unique_ptr<Core> core_;
   Time now_ = 0;
   int matches_ = 0;

@@ -1,8 +1,10 @@
+#include <thread>
+
 #include "harness/generate/scenario_mutator.hpp"
 #include "harness/profile/load.hpp"
 #include "harness/profile/scenario_file.hpp"
 #include "tests/support/flaws.hpp"
-#include "tests/support/program.hpp"
+#include "tests/support/variant.hpp"
 
 namespace {
 
@@ -54,6 +56,19 @@ TEST(Fuzz, AFindingIsShrunkAndReplaysInProcessAndLive) {
   EXPECT_EQ(Ran::foulplay({"replay", file, "--in-process"}, BIN_DIR)->exit_code, 0);
 }
 
+TEST(Fuzz, WhatAWarmMatchFindsReplaysAlone) {
+  for (const auto& [target, flaw, rule] : {std::tuple("envelope", "malformed-delivers-prefix", "message.atomic"),
+                                           {"envelope", "recycle-skips-ownership", "seat.ownership"},
+                                           {"match", "dead-target-use-after-free", "server.alive"}}) {
+    const auto ran = Ran::foulplay(
+        {"fuzz", "--target", target, "--fresh", "--time", "4m", "--until", rule, "--flaw", flaw}, BIN_DIR);
+    const Words replay{"replay", ran->saved(rule), "--in-process"};
+    EXPECT_THAT(Ran::foulplay(replay + Words{"--flaw", flaw}, BIN_DIR)->rules_with("violated"), Contains(rule))
+        << ran->output;
+    EXPECT_EQ(Ran::foulplay(replay, BIN_DIR)->exit_code, 0);
+  }
+}
+
 TEST(Fuzz, ReportsTheCoverageOfTheCoreAndKeepsACorpus) {
   const ScratchFolder corpus;
   fs::copy(SOURCE_DIR "/corpora/seeds", corpus / "", fs::copy_options::recursive);
@@ -84,6 +99,87 @@ TEST(Fuzz, LiveFindsAFlawOverSockets) {
   const auto ran = Ran::foulplay(
       {"fuzz", "--live", "--fresh", "--time", "5m", "--until", "view.hidden", "--flaw", "orders-leak"}, BIN_DIR);
   EXPECT_THAT(ran->rules_with("violated"), testing::ElementsAre("view.hidden")) << ran->output;
+}
+
+TEST(Fuzz, LiveTellsWhichOfANodeServersHandlersTheProfileLacks) {
+  const std::string server = "PORT=0 exec node '" SOURCE_DIR "/tests/interop/holdfast/server.js'";
+  const auto fuzz = [&](const std::string& profile, const Words& flags = {}) {
+    return Ran::foulplay(
+        Words{"fuzz", "--live", "--fresh", "--runs", "8", "--time", "5m", "--profile", profile, "--spawn", server} +
+            flags,
+        BIN_DIR);
+  };
+  const auto whole = fuzz("holdfast");
+  EXPECT_EXIT_CODE(whole, 0);
+  EXPECT_THAT(whole->report().at_pointer("/figures/coverage/lines/percent").to_number<double>(),
+              testing::AllOf(testing::Gt(30), testing::Lt(100)));
+  EXPECT_THAT(whole->file("coverage.json"), testing::Not(testing::HasSubstr(R"("fortify")")));
+  const auto lacking = fuzz(Variant("holdfast")
+                                .with(R"([commands.fortify]
+send = '{"id":${seq},"op":"fortify","data":{"fort":${fort}}}'
+slots.fort = { own = "fort" }
+cost.gold = 70
+effect = { on = "fort", field = "/level", change = 1 })",
+                                      "")
+                                .profile());
+  EXPECT_THAT(lacking->file("coverage.json"), testing::HasSubstr(R"("fortify")"));
+  EXPECT_THAT(lacking->output, testing::ContainsRegex("never reached in .*server.js: .*fortify"));
+  EXPECT_FALSE(fs::exists(fuzz("holdfast", {"--no-coverage"})->out() / "coverage.json"));
+}
+
+Fields names_in(const fs::path& folder) {
+  Fields names;
+  for (const auto& entry : fs::directory_iterator(folder)) names.insert(entry.path().filename());
+  return names;
+}
+
+TEST(FuzzShards, UnderMpiTheyMergeWithoutDuplicates) {
+  const ScratchFolder out;
+  const Words flaw{"--flaw", "orders-leak"};
+  const Ran ran(Words{"mpiexec.mpich", "-hosts", "127.0.0.1", "-launcher", "fork", "-iface", "lo", "-n", "2",
+                      optimised_foulplay, "fuzz", "--fresh", "--time", "5m", "--until", "view.hidden", "--out",
+                      out / ""} +
+                flaw);
+  const auto merged = Ran::foulplay({"merge", out / ""});
+  EXPECT_EXIT_CODE(merged, 1);
+  for (const std::string folder : {"findings", "corpus/match"}) {
+    Fields both = names_in(out / "shard-0" / folder);
+    both.merge(names_in(out / "shard-1" / folder));
+    EXPECT_EQ(names_in(merged->out() / folder), both);
+  }
+  EXPECT_EQ(merged->findings().size(), names_in(merged->out() / "findings").size());
+  EXPECT_EQ(merged->schema_errors(), "");
+  EXPECT_EQ(Ran::foulplay(Words{"replay", merged->saved("view.hidden"), "--in-process"} + flaw, BIN_DIR)->exit_code, 1);
+  EXPECT_THAT(Ran::foulplay({"merge", out / "shard-0", out / "shard-0"})->output,
+              testing::HasSubstr("it is shard 0, and so is"));
+}
+
+TEST(FuzzShards, AKilledOneLosesNothingAndTheResultIsPartial) {
+  const ScratchFolder out;
+  const fs::path report = out / "shard-1/report.json";
+  {
+    const Child shard({"env", "JOB_COMPLETION_INDEX=1", optimised_foulplay, "fuzz", "--shards", "2", "--fresh",
+                       "--time", "5m", "--flaw", "orders-leak", "--out", out / ""},
+                      out / "output");
+    const auto has_saved = [&] {
+      return end_of_file(report, 1U << 20U).find("view.hidden") != std::string::npos &&
+             !fs::is_empty(out / "shard-1/corpus/match");
+    };
+    for (int tries = 0; tries < 3000 && !has_saved(); ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
+  const auto merged = Ran::foulplay({"merge", out / ""});
+  EXPECT_THAT(merged->rules_with("violated"), Contains("view.hidden")) << merged->output;
+  EXPECT_EQ(merged->report().at("partial"), true);
+  EXPECT_THAT(merged->output, testing::AllOf(testing::HasSubstr("shard 0 of 2 is missing"),
+                                             testing::HasSubstr("shard 1: it was killed")));
+  EXPECT_FALSE(fs::is_empty(merged->out() / "corpus/match"));
+}
+
+TEST(FuzzShards, WithOneMissingTheyDoNotPass) {
+  const auto shard = Ran::foulplay({"fuzz", "--shard", "0/2", "--fresh", "--time", "3s"}, BIN_DIR);
+  EXPECT_EXIT_CODE(shard, 0);
+  EXPECT_EQ(Ran::foulplay({"merge", shard->out()})->exit_code, 3);
 }
 
 Words fuzz_only_flaws() {

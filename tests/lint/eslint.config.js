@@ -3,7 +3,7 @@ const js = require("@eslint/js");
 
 const timers = ["setTimeout", "setInterval", "setImmediate", "clearTimeout", "clearInterval"];
 const node = ["console", "process", "performance", "Buffer", "URL", "TextDecoder", "TextEncoder", "structuredClone"];
-const globals = Object.fromEntries([...node, ...timers, "__dirname"].map((name) => [name, "readonly"]));
+const globals = Object.fromEntries([...node, ...timers, "__dirname", "__filename"].map((name) => [name, "readonly"]));
 
 module.exports = [
   js.configs.recommended,

@@ -1,3 +1,5 @@
+#include <fstream>
+
 #include "tests/support/program.hpp"
 
 namespace {
@@ -87,11 +89,17 @@ TEST(Package, AnInstalledCopyRunsAndBuildsASeparateProjectsFuzzer) {
   const std::string release = BIN_DIR "/../release";
   ASSERT_EQ(Ran({"cmake", "--install", release, "--prefix", folder / "usr"}).exit_code, 0);
   std::filesystem::copy(SOURCE_DIR "/fuzz/example", folder / "orchard");
+  // The harness replaces operator new, and must not take this check from ASan.
+  std::ofstream(folder / "orchard/orchard.cpp", std::ios::app)
+      << "static int* volatile block = getenv(\"MISMATCH\") ? new int : nullptr;\n"
+         "static const bool freed = (free(block), true);\n";
   const Ran built(
       {"sh", "-c",
        R"(cmake -G Ninja -S "$0" -B "$0/build" -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_PREFIX_PATH="$1" && cmake --build "$0/build")",
        folder / "orchard", folder / "usr"});
   ASSERT_EQ(built.exit_code, 0) << built.output;
+  EXPECT_THAT(Ran({"env", "MISMATCH=1", folder / "orchard/build/foulplay-fuzz-orchard", "-runs=0"}).output,
+              testing::HasSubstr("alloc-dealloc-mismatch"));
   const auto ran =
       Ran::foulplay({"fuzz", "--target", folder / "orchard/build/foulplay-fuzz-orchard", "--profile",
                      folder / "orchard/orchard.toml", "--fresh", "--time", "5m", "--until", "economy.ledger"},
