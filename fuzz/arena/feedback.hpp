@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -9,7 +9,7 @@
 namespace foulplay {
 
 // libFuzzer then takes them for coverage.
-void count_features(const std::set<std::uint32_t>& features);
+void count_features(const std::map<std::uint32_t, std::size_t>& features);
 void clear_counters();
 
 // What the counters have shown, in four buckets of counts. libFuzzer's eight would make news of every longer wait.

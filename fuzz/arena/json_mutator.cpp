@@ -50,6 +50,23 @@ json::value JsonMutator::replacement(const json::value& old, Dice& dice) const {
   return dice.pick(values_);
 }
 
+void JsonMutator::vary(json::value& node, Dice& dice) const {
+  constexpr int tries = 4;
+  if (auto* items = node.if_array(); items != nullptr && !items->empty()) {
+    // Numbers in a list are mostly a tuple.
+    if (items->front().is_number() || !dice.one_in(3)) return vary(dice.pick(*items), dice);
+    if (items->size() > 1 && dice.one_in(3)) return items->pop_back();
+    items->push_back(json::value(dice.pick(*items)));
+    return vary(items->back(), dice);
+  }
+  for (int attempt = 0; attempt < tries; ++attempt) {
+    if (json::value other = replacement(node, dice); other.kind() == node.kind()) {
+      node = std::move(other);
+      return;
+    }
+  }
+}
+
 void JsonMutator::mutate(json::value& message, Dice& dice) const {
   std::vector<json::value*> nodes;
   collect(message, nodes);

@@ -9,6 +9,8 @@ class JsonMutator {
  public:
   void learn(const json::value& legal_message);
   void mutate(json::value& message, Dice& dice) const;
+  // Changes a leaf or the length of a list, and no type, so that the result gets past a decoder.
+  void vary(json::value& node, Dice& dice) const;
 
  private:
   json::value replacement(const json::value& old, Dice& dice) const;

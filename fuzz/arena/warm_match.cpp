@@ -5,14 +5,6 @@
 #include "harness/generate/script.hpp"
 
 namespace foulplay {
-namespace {
-
-bool begin_alike(const Scenario& first, const Scenario& second) {
-  return std::tie(first.players, first.seed, first.phase, first.before) ==
-         std::tie(second.players, second.seed, second.phase, second.before);
-}
-
-}  // namespace
 
 void WarmMatch::expect(std::string_view text) {
   mutant_ = text;

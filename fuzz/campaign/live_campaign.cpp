@@ -2,6 +2,7 @@
 
 #include "fuzz/campaign/campaign.hpp"
 #include "fuzz/campaign/yield.hpp"
+#include "harness/campaign/hasty_runner.hpp"
 #include "harness/campaign/live_corpus.hpp"
 #include "harness/campaign/review.hpp"
 #include "harness/model/files.hpp"
@@ -49,36 +50,38 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
   const auto next = [&](const std::vector<Finding>& so_far, std::span<const Scenario> played,
                         std::span<const PlayResult> results) {
     yield.add(results);
-    for (std::size_t index = 0; index < played.size(); ++index) {
-      if (!live_corpus.learn(played[index], results[index]) || plan.corpus.empty()) continue;
-      const std::string text = write_scenario({played[index], profile.name});
+    for (const Scenario& kept : live_corpus.learn(played, results)) {
+      if (plan.corpus.empty()) break;
+      const std::string text = write_scenario({kept, profile.name});
       write_file(plan.corpus / fmt::format("{:016x}.toml", std::hash<std::string>()(text)), text);
     }
     growth.push_back(
         json::object{{"second", static_cast<double>(elapsed_ms()) / 1000}, {"corpus", live_corpus.corpus_size()}});
     const bool found = plan.until && std::ranges::count(so_far, *plan.until, &Finding::rule) > 0;
     if (!plan.watch(so_far, elapsed_ms()) || found || Yield::is_barren(results)) return std::vector<Scenario>();
-    // Each scenario has a match of its own, so many at once stay within every seat's rate.
+    // Many matches at once stay within every seat's rate.
     const auto size = static_cast<std::size_t>(profile.parallel) * 4;
-    std::vector<Scenario> batch = live_corpus.next_batch(size);
+    std::vector<Scenario> leading;
     // Unless the run is fresh, the probes join in a batch at a time.
     const bool deadly_next = std::ranges::all_of(probes, &Probe::deadly);
-    for (auto probe = probes.begin(); probe != probes.end() && batch.size() < 2 * size; ++probe) {
-      if (probe->deadly == deadly_next)
-        batch.insert(batch.end() - static_cast<std::ptrdiff_t>(size), std::exchange(probe->scenario, {}));
+    for (auto probe = probes.begin(); probe != probes.end() && leading.size() < size; ++probe) {
+      if (probe->deadly == deadly_next) leading.push_back(std::exchange(probe->scenario, {}));
     }
     std::erase_if(probes, [](const Probe& probe) { return probe.scenario.steps.empty(); });
+    std::vector<Scenario> batch = live_corpus.next_batch(std::move(leading), size);
     batch.resize(std::min(batch.size(), runs_left));
     runs_left -= batch.size();
     return batch;
   };
   const ReviewOptions options{.rules = every_rule(), .seed = plan.seed, .deadline = plan.deadline};
-  RunResult run = explore(profile, runner, options, started + from_ms(plan.time_ms), next);
+  HastyRunner hasty(runner, LiveCorpus::title);
+  RunResult run = explore(profile, hasty, options, started + from_ms(plan.time_ms), next);
   const double seconds = static_cast<double>(elapsed_ms()) / 1000;
   run.figures = {{"target", "live"},
                  {"seconds_of_fuzzing", seconds},
-                 {"executions", yield.played()},
-                 {"executions_a_second", static_cast<double>(yield.played()) / seconds},
+                 {"matches", yield.played()},
+                 {"executions", live_corpus.executions()},
+                 {"executions_a_second", static_cast<double>(live_corpus.executions()) / seconds},
                  {"corpus_entries", live_corpus.corpus_size()},
                  {"share_of_time_that_tested", yield.share_of_time()},
                  {"share_of_scenarios_that_tested", yield.share_of_scenarios()}};

@@ -14,6 +14,14 @@ using namespace foulplay;
 
 namespace {
 
+// A malformed message ends at the decoder, and costs a reconnect and a whole state.
+constexpr int sound_to_a_wild = 6;
+
+struct Legal {
+  const Command* command = nullptr;
+  json::value message;
+};
+std::vector<Legal> legal_messages;
 JsonMutator mutator;
 
 WarmMatch& warm_match() {
@@ -37,11 +45,46 @@ std::string renumbered(std::string_view message, std::int64_t first) {
   return text += message;
 }
 
+bool has_shape_of(const json::value& value, const json::value& model) {
+  if (value.kind() != model.kind()) return false;
+  if (const auto* items = value.if_array())
+    return !model.get_array().empty() && !items->empty() &&
+           std::ranges::all_of(*items, [&](const json::value& item) { return has_shape_of(item, model.at(0)); });
+  if (!value.is_object()) return true;
+  return value.get_object().size() == model.get_object().size() &&
+         std::ranges::all_of(model.get_object(), [&](const auto& member) {
+           const json::value* given = value.get_object().if_contains(member.key());
+           return given != nullptr && has_shape_of(*given, member.value());
+         });
+}
+
+// Varies one slot. A message that is no longer like any command makes way for a legal one.
+void vary_a_slot(json::value& message, Dice& dice) {
+  static const std::string first = Arena::instance().profile().first_command_pointer();
+  const json::value* call = find_at(message, first);
+  auto legal = std::ranges::find_if(legal_messages, [&](const Legal& each) {
+    return call != nullptr && each.command->tag.matches(*call) && has_shape_of(message, each.message);
+  });
+  if (legal == legal_messages.end()) {
+    legal = legal_messages.begin() + dice.below(legal_messages.size());
+    message = legal->message;
+  }
+  if (legal->command->slots.empty()) return;
+  json::error_code absent;
+  if (json::value* node = message.find_pointer(first + dice.pick(legal->command->slots).pointer, absent))
+    mutator.vary(*node, dice);
+}
+
 std::size_t mutate(std::uint8_t* data, std::size_t size, std::size_t max_size, Dice dice) {
   json::error_code not_json;
   json::value message = json::parse(text_in(data, size), not_json);
-  if (not_json || dice.one_in(8)) return LLVMFuzzerMutate(data, size, max_size);
-  mutator.mutate(message, dice);
+  if (!dice.one_in(sound_to_a_wild)) {
+    vary_a_slot(message, dice);
+  } else if (not_json || dice.one_in(4)) {
+    return LLVMFuzzerMutate(data, size, max_size);
+  } else {
+    mutator.mutate(message, dice);
+  }
   return put_back(json::serialize(message), data, size, max_size);
 }
 
@@ -52,7 +95,7 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
   for (int index = 0; const Command& command : arena.profile().commands) {
     const std::string legal = arena.first_message({.steps = {send({command.name})}});
     if (legal.empty()) continue;
-    mutator.learn(json::parse(legal));
+    mutator.learn(legal_messages.emplace_back(&command, json::parse(legal)).message);
     if (const auto folder = Arena::seed_folder()) write_file(*folder / std::to_string(index++), legal);
   }
   return 0;

@@ -3,8 +3,12 @@
 namespace foulplay {
 namespace {
 
-// A batch lasts as long as its longest scenario, in real time.
+// A batch lasts as long as its longest match, in real time.
 constexpr WorkLimit live_limit{.steps = 30, .messages = 1500, .ms = 2500};
+// A flood or a long wait costs as much as dozens of these.
+constexpr WorkLimit brief_limit{.steps = 10, .messages = 16, .ms = 600};
+constexpr WorkLimit match_limit{.steps = 60, .messages = 100, .ms = 3000};
+constexpr int brief_matches_to_a_whole = 4;
 constexpr std::size_t max_corpus = 10'000;
 
 }  // namespace
@@ -15,29 +19,69 @@ LiveCorpus::LiveCorpus(const Profile& profile, std::int64_t seed, std::vector<Sc
   if (corpus_.empty()) corpus_.emplace_back();
 }
 
-std::vector<Scenario> LiveCorpus::next_batch(std::size_t size) {
-  constexpr std::size_t per_mix = 16;
-  std::vector<Scenario> batch;
-  while (batch.size() < size) {
-    if (batch.size() % per_mix == 0) mutator_.reshuffle(dice_);
-    const Scenario& parent = dice_.pick(corpus_);
-    Scenario child = dice_.one_in(3) ? mutator_.cross(parent, dice_.pick(corpus_), dice_) : parent;
-    // Joining costs more than many steps do.
-    for (int turns = 1 + dice_.below(4); turns > 0; --turns) mutator_.mutate(child, dice_);
-    child.title = "a fuzzed match";
-    batch.push_back(std::move(child));
+Scenario LiveCorpus::breed(const Scenario& parent) {
+  return dice_.one_in(3) ? mutator_.cross(parent, dice_.pick(corpus_), dice_) : parent;
+}
+
+void LiveCorpus::add_mutants(Scenario& match, std::vector<std::size_t>& ends) {
+  constexpr int most_tries = 64;
+  for (int attempt = 0; attempt < most_tries; ++attempt) {
+    Scenario child = breed(dice_.pick(corpus_));
+    mutator_.mutate(child, dice_, brief_limit);
+    if (child.steps.empty() || (!ends.empty() && !begin_alike(match, child))) continue;
+    if (child.steps.back().action != Action::check) child.steps.push_back(check());
+    child.steps = match.steps + child.steps;
+    if (!match_limit.admits(child)) return;
+    match = std::move(child);
+    ends.push_back(match.steps.size());
+  }
+}
+
+std::vector<Scenario> LiveCorpus::next_batch(std::vector<Scenario> probes, std::size_t matches) {
+  constexpr std::size_t per_mix = 8;
+  std::vector<Scenario> batch = std::move(probes);
+  ends_.clear();
+  for (const Scenario& probe : batch) ends_.push_back({probe.steps.size()});
+  for (std::size_t made = 0; made < matches; ++made) {
+    if (made % per_mix == 0) mutator_.reshuffle(dice_);
+    Scenario& match = batch.emplace_back();
+    std::vector<std::size_t>& ends = ends_.emplace_back();
+    // The whole ones come first, as they take longest.
+    if (made * brief_matches_to_a_whole < matches) {
+      match = breed(dice_.pick(corpus_));
+      for (int turns = 1 + dice_.below(4); turns > 0; --turns) mutator_.mutate(match, dice_);
+      ends.push_back(match.steps.size());
+    } else {
+      add_mutants(match, ends);
+    }
+    match.title = title;
   }
   return batch;
 }
 
-bool LiveCorpus::learn(const Scenario& scenario, const PlayResult& result) {
-  if (corpus_.size() == max_corpus || !result.broke_off.empty() || std::ranges::any_of(scenario.steps, takes_its_time))
-    return false;
-  const std::size_t known = features_.size();
-  features_.insert(result.features.begin(), result.features.end());
-  if (features_.size() == known) return false;
-  corpus_.push_back(scenario);
-  return true;
+std::vector<Scenario> LiveCorpus::learn(std::span<const Scenario> played, std::span<const PlayResult> results) {
+  std::vector<Scenario> kept;
+  for (std::size_t index = 0; index < played.size(); ++index) {
+    const PlayResult& result = results[index];
+    if (result.seated_at == never) continue;
+    const bool is_whole = result.broke_off.empty() && !result.seat_lost_at;
+    for (std::size_t first = 0; const std::size_t end : ends_[index]) {
+      const bool has_ended = is_whole || end <= result.reached;
+      if (!has_ended && result.cut_short) break;
+      ++executions_;
+      bool is_new = false;
+      for (const auto& [feature, step] : result.features)
+        is_new |=
+            step >= first && step < end && (has_ended || result.broke_off.empty()) && features_.insert(feature).second;
+      Scenario part = played[index];
+      part.steps.assign(played[index].steps.begin() + static_cast<std::ptrdiff_t>(std::exchange(first, end)),
+                        played[index].steps.begin() + static_cast<std::ptrdiff_t>(end));
+      if (is_new && corpus_.size() < max_corpus && std::ranges::none_of(part.steps, takes_its_time))
+        kept.push_back(corpus_.emplace_back(std::move(part)));
+      if (!has_ended) break;
+    }
+  }
+  return kept;
 }
 
 }  // namespace foulplay

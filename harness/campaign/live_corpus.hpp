@@ -5,23 +5,33 @@
 
 namespace foulplay {
 
-// Guides a live fuzzer, which sees no coverage: it keeps the scenarios that drew a new kind of answer or change from
-// the server, and breeds the next batch from them.
+// Guides a live fuzzer: it keeps the mutants that drew a new kind of answer or change from the server, and breeds the
+// next batch from them. Joining costs more than many steps do, so several mutants follow each other in one match.
 class LiveCorpus {
  public:
+  static constexpr std::string_view title = "a fuzzed match";
+
   LiveCorpus(const Profile& profile, std::int64_t seed, std::vector<Scenario> corpus);
 
-  std::vector<Scenario> next_batch(std::size_t size);
-  // Returns whether the scenario was kept.
-  bool learn(const Scenario& scenario, const PlayResult& result);
+  // The probes, each in a match of its own, and then so many matches of mutants.
+  std::vector<Scenario> next_batch(std::vector<Scenario> probes, std::size_t matches);
+  // From the last batch, or the start of it. Returns what it has kept.
+  std::vector<Scenario> learn(std::span<const Scenario> played, std::span<const PlayResult> results);
 
   std::size_t corpus_size() const { return corpus_.size(); }
+  // The probes and mutants that were played to their end.
+  std::int64_t executions() const { return executions_; }
 
  private:
+  Scenario breed(const Scenario& parent);
+  void add_mutants(Scenario& match, std::vector<std::size_t>& ends);
+
   Dice dice_;
   ScenarioMutator mutator_;
   std::vector<Scenario> corpus_;
   std::set<std::uint32_t> features_;
+  std::vector<std::vector<std::size_t>> ends_;  // For each match of the last batch, where each of its parts ends.
+  std::int64_t executions_ = 0;
 };
 
 }  // namespace foulplay

@@ -254,6 +254,9 @@ struct Command {
   Fields spreads;
   std::optional<Stream> stream;
   Condition requirement;
+  // Any one of each is enough.
+  std::vector<Condition> must_obey;
+  std::vector<Condition> must_refuse;
   Condition outcome;      // Its `ensures`.
   bool discards = false;  // What it takes out of a list that is one of a kind stays secret.
   std::optional<Once> once;

@@ -130,7 +130,8 @@ struct PlayResult : Course {
   std::map<std::string, Fields> moves;         // What a command changed of its sender's.
   std::map<std::string, Fields> touches;       // Where views are shared: those that came in the command's own round.
   std::vector<TranscriptLine> transcript;
-  std::set<std::uint32_t> features;  // Hashes of the kinds of order and outcome that it had, to guide a fuzzer.
+  // To guide a fuzzer: hashes of the kinds of order and outcome that it had, each with the step that first showed it.
+  std::map<std::uint32_t, std::size_t> features;
 };
 
 // What goes with a batch of scenarios.

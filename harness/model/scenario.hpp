@@ -181,6 +181,12 @@ struct Scenario {
   bool operator==(const Scenario&) const = default;
 };
 
+// The steps of one may follow the other's in the same match.
+inline bool begin_alike(const Scenario& first, const Scenario& second) {
+  return std::tie(first.players, first.seed, first.phase, first.before) ==
+         std::tie(second.players, second.seed, second.phase, second.before);
+}
+
 // It is played by clients that have no seat in the match, and come to another.
 constexpr bool is_played_aside(Action action) {
   return action == Action::trial || action == Action::misjoin || action == Action::packet || action == Action::race ||

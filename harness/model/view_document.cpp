@@ -21,6 +21,28 @@ json::value what_it_names(const Profile& profile, const Views& views, int seat, 
   return listed == nullptr ? json::value(json::object()) : *listed;
 }
 
+// Also adds each slot's value to the holes.
+json::object slots_of(const Profile& profile, const Views& views, int seat, const Command& command,
+                      const json::object& args, json::object& holes) {
+  json::object slots;
+  for (const Slot& slot : command.slots) {
+    if (!args.contains(slot.name)) continue;
+    holes[slot.name] = args.at(slot.name);
+    json::array named;
+    for (const json::value* item : items_of(args, slot))
+      named.push_back(what_it_names(profile, views, seat, slot, *item));
+    slots[slot.name] = slot.list ? json::value(std::move(named)) : std::move(named.front());
+  }
+  return slots;
+}
+
+bool reads_only_slots(const Condition& condition) {
+  return std::ranges::all_of(condition.tests, [](const Condition::Test& test) {
+    return test.clause.pointer.starts_with("/slots/") &&
+           std::ranges::none_of(test.bounds, [](const Condition::Bound& bound) { return bound.operand.is_string(); });
+  });
+}
+
 template <class Coordinates>
 Point point_at(const json::value& document, const Coordinates& coordinates) {
   Point point;
@@ -83,16 +105,20 @@ CallInView::CallInView(const Profile& profile, const Views& views, int seat, con
       command_(command),
       document_(full_document(profile.state, views.at(seat))),
       holes_(holes_of(views.at(seat))) {
-  json::object slots;
-  for (const Slot& slot : command.slots) {
-    if (!args.contains(slot.name)) continue;
-    holes_[slot.name] = args.at(slot.name);
-    json::array named;
-    for (const json::value* item : items_of(args, slot))
-      named.push_back(what_it_names(profile, views, seat, slot, *item));
-    slots[slot.name] = slot.list ? json::value(named) : named.front();
-  }
-  document_.get_object()["slots"] = std::move(slots);
+  document_.get_object()["slots"] = slots_of(profile, views, seat, command, args, holes_);
+}
+
+const Condition* first_that_holds(std::span<const Condition> conditions, const Profile& profile, const Views& views,
+                                  int seat, const Command& command, const json::object& args) {
+  if (conditions.empty()) return nullptr;
+  json::value document = std::ranges::all_of(conditions, reads_only_slots)
+                             ? json::value(json::object())
+                             : full_document(profile.state, views.at(seat));
+  json::object holes = holes_of(views.at(seat));
+  document.get_object()["slots"] = slots_of(profile, views, seat, command, args, holes);
+  const auto found = std::ranges::find_if(
+      conditions, [&](const Condition& condition) { return condition.read(document, holes).holds == true; });
+  return found == conditions.end() ? nullptr : &*found;
 }
 
 Condition::Reading CallInView::outcome(const CallInView& before) const {

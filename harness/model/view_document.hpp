@@ -32,6 +32,10 @@ class CallInView {
   json::object holes_;
 };
 
+// The first of the conditions that holds for the call. It spares the whole document where they read only /slots.
+const Condition* first_that_holds(std::span<const Condition> conditions, const Profile& profile, const Views& views,
+                                  int seat, const Command& command, const json::object& args);
+
 // What the pointer leads to in that document, such as the names of a roster.
 Fields names_at(const StateFormat& format, const View& view, const std::string& pointer);
 

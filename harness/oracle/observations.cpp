@@ -10,13 +10,13 @@ namespace foulplay {
 namespace {
 
 // Only the start of a reason counts, as a server may end it with an id or an amount.
-std::uint32_t feature_of(const Order& order, const Round& round, int phase) {
+std::size_t feature_of(const Order& order, const Round& round, int phase) {
   constexpr std::size_t reason_letters = 12;
   const bool moved_money =
       std::ranges::any_of(round.accounts, [](const Account& account) { return account.after != account.before; });
-  return static_cast<std::uint32_t>(boost::hash_value(
-      std::tuple(order.call().command, order.kind, order.outcome, order.call().foul, order.message->fault, moved_money,
-                 phase, std::string_view(order.reason).substr(0, reason_letters))));
+  return boost::hash_value(std::tuple(order.call().command, order.kind, order.outcome, order.call().foul,
+                                      order.message->fault, moved_money, phase,
+                                      std::string_view(order.reason).substr(0, reason_letters)));
 }
 
 bool is_a_step(const Profile& profile, int command) {
@@ -45,11 +45,10 @@ void Observations::note_motion(const Round& round, const Attendance& attendance)
 void Observations::note_outcomes(const Round& round) {
   PlayResult& result = log_.result();
   for (const Order& order : round.orders) {
-    result.features.insert(feature_of(order, round, scene_.views.at(order.seat()).phase));
+    log_.feature(feature_of(order, round, scene_.views.at(order.seat()).phase));
     // What a step of a workflow comes to depends on the one before.
     if (const int step = order.call().command; is_a_step(profile_, step)) {
-      result.features.insert(
-          static_cast<std::uint32_t>(boost::hash_value(std::tuple(last_step_, step, order.outcome))));
+      log_.feature(boost::hash_value(std::tuple(last_step_, step, order.outcome)));
       last_step_ = obeyed(order) ? step : last_step_;
     }
     if (order.call().foul != Foul::fair) result.last_foul = order.message;

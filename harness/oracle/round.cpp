@@ -41,6 +41,22 @@ bool may_be_repriced(const Round& round, const Order& order, const Command& comm
       round.orders, [&](const Order& other) { return may_act(other) && other.call().command != order.call().command; });
 }
 
+int unsteady_names(const Round& round, const Order& order, const Profile& profile) {
+  const View& before = round.before->at(order.seat());
+  const View& after = round.after->at(order.seat());
+  int unsteady = 0;
+  for (const Slot& slot : profile.commands[order.call().command].slots) {
+    for (const EntityKey& key : keys_named(order.call().args, slot)) {
+      const auto was = before.entities.find(key);
+      const auto is = after.entities.find(key);
+      const bool steady = was != before.entities.end() && is != after.entities.end() &&
+                          (was->second == is->second || after.owns(*is->second) || !profile.promises.fog);
+      unsteady += steady ? 0 : 1;
+    }
+  }
+  return unsteady;
+}
+
 int seat_named(const json::object& args, std::string_view slot, const Views& views) {
   const json::value* name = args.if_contains(slot);
   for (int seat = 0; name != nullptr && seat < max_players; ++seat) {

@@ -88,6 +88,9 @@ inline bool may_act(const Order& order) {
 // Its price is read from the view, and another command of the round may have changed that first.
 bool may_be_repriced(const Round& round, const Order& order, const Command& command, const Amount& amount);
 
+// How many of the entities that it names may have been out of its sender's sight at some time in the round.
+int unsteady_names(const Round& round, const Order& order, const Profile& profile);
+
 // The seat that a slot names, or none.
 int seat_named(const json::object& args, std::string_view slot, const Views& views);
 

@@ -30,6 +30,7 @@ class VerdictLog {
   void at(const StepBegun& begun) { std::tie(step_, turn_) = std::pair(begun.step, begun.turn); }
   void moved(std::string_view field, double distance);
   void lead(Lead lead);
+  void feature(std::size_t hash) { result_.features.try_emplace(static_cast<std::uint32_t>(hash), step_); }
 
   std::size_t step() const { return step_; }
   PlayResult& result() { return result_; }

@@ -117,7 +117,7 @@ Task Play::perform(std::size_t index) {
   const bool was_checked = !std::exchange(unchecked_, true);
   if (std::exchange(sent_in_vain_, false) && step.action == Action::check)
     co_return static_cast<void>(unchecked_ = false);
-  if (step.action == Action::check) co_return co_await check();
+  if (step.action == Action::check) co_return co_await check(step.rush);
   if (step.action == Action::wait)
     co_return static_cast<void>(co_await match_.sleep_until(match_.now() + from_ms(step.ms)));
   if (step.action == Action::repeat) co_return co_await repeat(step, index);
@@ -192,7 +192,7 @@ Task Play::perform_seated(const Step& step, std::size_t index) {
   }
 }
 
-Task Play::check() {
+Task Play::check(bool rush) {
   const bool unwelcome = std::exchange(match_.unwelcome, false);
   std::vector<Player*> present;
   for (auto& [index, seat] : seats_) {
@@ -200,7 +200,7 @@ Task Play::check() {
     if (!seat.reading()) co_await resume_reading(seat);
     present.push_back(&seat);
   }
-  co_await synchronise(match_, present);
+  co_await synchronise(match_, present, rush);
   match_.break_off_if_troubled();
   last_mover_ = none;
   if (intruder_) match_.record(intruder_->visit());
@@ -213,7 +213,7 @@ Task Play::check() {
   match_.record(Checkpoint{.at = match_.now()});
   for (Player* seat : present) seat->clear_record();
   release_turnstile();
-  unchecked_ = false;
+  unchecked_ = rush;
   match_.unwelcome = unwelcome;
   match_.sent_in_round = 0;
 }

@@ -56,7 +56,7 @@ class Play final : public Actor {
   Task perform(std::size_t index);
   Task perform_seated(const Step& step, std::size_t index);
   Task take_seat(int index);
-  Task check();
+  Task check(bool rush = false);
   Task send(const Step& step, std::size_t index, Player::Purpose purpose = Player::Purpose::trial);
   Step with_last_values(Step step) const;
   Task deliver(Player& seat, Parcel parcel, bool rush);

@@ -108,8 +108,7 @@ Task settle_gently(Match& match, Player& seat) {
   co_await pass_barrier(match, seat, barrier);
 }
 
-Task refresh(Match& match, std::span<Player* const> seats) {
-  const StateFormat::Refresh how = match.profile.state.refresh;
+Task refresh(Match& match, std::span<Player* const> seats, StateFormat::Refresh how) {
   Player* visitor = nullptr;
   for (Player* seat : seats) visitor = seat->index() < max_players ? seat : visitor;
   for (Player* seat : seats) {
@@ -182,11 +181,11 @@ Task await_ending(Match& match, Player& seat, const Message& faulty) {
   if (derailed) co_await seat.leave();
 }
 
-Task synchronise(Match& match, std::span<Player* const> seats) {
+Task synchronise(Match& match, std::span<Player* const> seats, bool rush) {
   constexpr int tries = 4;
   for (int attempt = 0; attempt < tries; ++attempt) {
     for (Player* seat : seats) co_await settle_gently(match, *seat);
-    co_await refresh(match, seats);
+    co_await refresh(match, seats, rush ? StateFormat::Refresh::pushed : match.profile.state.refresh);
     co_await let_it_come(match, seats);
     // Without numbers, their answers could be taken for a command's.
     for (Player* seat : seats) {

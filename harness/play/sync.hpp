@@ -23,7 +23,8 @@ Task time_barrier(Match& match, Player& seat, Time& longest);
 Task await_ending(Match& match, Player& seat, const Message& faulty);
 
 // Brings every seat back to the match, with all settled and its view current.
-Task synchronise(Match& match, std::span<Player* const> seats);
+// With `rush`, no seat reconnects just to be shown its state.
+Task synchronise(Match& match, std::span<Player* const> seats, bool rush = false);
 
 // After a barrier that went unanswered: records which of these are not served either.
 Task note_stalls(Match& match, std::span<Player* const> bystanders, std::shared_ptr<const Message> last_case);

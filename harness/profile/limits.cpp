@@ -96,6 +96,14 @@ void read_limits(const Section& table, Command& command, Profile& profile) {
     command.requirement = read_requirement(*needs, profile, command);
   }
   if (const auto ensures = table.find("ensures")) command.outcome = read_requirement(*ensures, profile, command);
+  for (const Node& way : table.items_at("must_obey")) {
+    if (!command.costs.empty() && profile.reply.unaffordable.empty())
+      way.fail("for a command with a `cost`, this needs reply.unaffordable");
+    if (way.is_table() || way.flag())
+      command.must_obey.push_back(way.is_table() ? read_condition(way, profile, &command) : Condition());
+  }
+  for (const Node& way : table.items_at("must_refuse"))
+    command.must_refuse.push_back(read_condition(way, profile, &command));
   table.read("discards", command.discards, &Node::flag);
   if (command.discards && profile.state.one_of_a_kind.empty())
     table.at("discards").fail("this needs state.one_of_a_kind");

@@ -26,7 +26,7 @@ struct InvariantSometimes : Oracle {
   void reach(const Invariant& invariant) {
     if (!reached.insert(invariant.name).second) return;
     tested().slots.insert(invariant.name);
-    context().log.result().features.insert(static_cast<std::uint32_t>(std::hash<std::string>()(invariant.name)));
+    context().log.feature(std::hash<std::string>()(invariant.name));
   }
 
   Fields reached;

@@ -38,19 +38,7 @@ class RefusalReason : public Oracle {
         order.call().foul > Foul::range || (order.call().doubtful && order.call().foul != Foul::invented) ||
         order.call().odd_names > (order.call().foul == Foul::range ? 0 : 1))
       return false;
-    const View& before = round.before->at(order.seat());
-    const View& after = round.after->at(order.seat());
-    int unsteady = 0;
-    for (const Slot& slot : command_of(order).slots) {
-      for (const EntityKey& key : keys_named(order.call().args, slot)) {
-        const auto was = before.entities.find(key);
-        const auto is = after.entities.find(key);
-        const bool steady = was != before.entities.end() && is != after.entities.end() &&
-                            (was->second == is->second || after.owns(*is->second) || !promises().fog);
-        unsteady += steady ? 0 : 1;
-      }
-    }
-    return unsteady == (unseen ? 1 : 0);
+    return unsteady_names(round, order, profile()) == (unseen ? 1 : 0);
   }
 };
 
