@@ -50,6 +50,8 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
   const auto next = [&](const std::vector<Finding>& so_far, std::span<const Scenario> played,
                         std::span<const PlayResult> results) {
     yield.add(results);
+    // A count of runs is to mean the same on any machine.
+    if (plan.runs == 0) live_corpus.pace(results);
     for (const Scenario& kept : live_corpus.learn(played, results)) {
       if (plan.corpus.empty()) break;
       const std::string text = write_scenario({kept, profile.name});
@@ -60,7 +62,7 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
     const bool found = plan.until && std::ranges::count(so_far, *plan.until, &Finding::rule) > 0;
     if (!plan.watch(so_far, elapsed_ms()) || found || Yield::is_barren(results)) return std::vector<Scenario>();
     // Many matches at once stay within every seat's rate.
-    const auto size = static_cast<std::size_t>(profile.parallel) * 4;
+    const auto size = static_cast<std::size_t>(profile.parallel) * 3;
     std::vector<Scenario> leading;
     // Unless the run is fresh, the probes join in a batch at a time.
     const bool deadly_next = std::ranges::all_of(probes, &Probe::deadly);

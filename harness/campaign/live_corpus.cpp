@@ -7,7 +7,7 @@ namespace {
 constexpr WorkLimit live_limit{.steps = 30, .messages = 1500, .ms = 2500};
 // A flood or a long wait costs as much as dozens of these.
 constexpr WorkLimit brief_limit{.steps = 10, .messages = 16, .ms = 600};
-constexpr WorkLimit match_limit{.steps = 60, .messages = 100, .ms = 3000};
+constexpr Time match_time = from_ms(3000);
 constexpr int brief_matches_to_a_whole = 4;
 constexpr std::size_t max_corpus = 10'000;
 
@@ -31,7 +31,7 @@ void LiveCorpus::add_mutants(Scenario& match, std::vector<std::size_t>& ends) {
     if (child.steps.empty() || (!ends.empty() && !begin_alike(match, child))) continue;
     if (child.steps.back().action != Action::check) child.steps.push_back(check());
     child.steps = match.steps + child.steps;
-    if (!match_limit.admits(child)) return;
+    if (!ends.empty() && child.steps.size() > steps_to_a_match_) return;
     match = std::move(child);
     ends.push_back(match.steps.size());
   }
@@ -57,6 +57,19 @@ std::vector<Scenario> LiveCorpus::next_batch(std::vector<Scenario> probes, std::
     match.title = title;
   }
   return batch;
+}
+
+void LiveCorpus::pace(std::span<const PlayResult> results) {
+  constexpr Time fewest = 10;
+  constexpr Time most = 120;
+  Time spent = 0;
+  Time steps = 0;
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    if (ends_[index].size() < 2 || results[index].seated_at == never) continue;
+    spent += results[index].ended_at - results[index].seated_at;
+    steps += static_cast<Time>(results[index].reached);
+  }
+  if (spent > 0) steps_to_a_match_ = static_cast<std::size_t>(std::clamp(match_time * steps / spent, fewest, most));
 }
 
 std::vector<Scenario> LiveCorpus::learn(std::span<const Scenario> played, std::span<const PlayResult> results) {

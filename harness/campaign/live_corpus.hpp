@@ -17,6 +17,8 @@ class LiveCorpus {
   std::vector<Scenario> next_batch(std::vector<Scenario> probes, std::size_t matches);
   // From the last batch, or the start of it. Returns what it has kept.
   std::vector<Scenario> learn(std::span<const Scenario> played, std::span<const PlayResult> results);
+  // Fits the length of the next matches to how fast the last batch's were played.
+  void pace(std::span<const PlayResult> results);
 
   std::size_t corpus_size() const { return corpus_.size(); }
   // The probes and mutants that were played to their end.
@@ -31,6 +33,7 @@ class LiveCorpus {
   std::vector<Scenario> corpus_;
   std::set<std::uint32_t> features_;
   std::vector<std::vector<std::size_t>> ends_;  // For each match of the last batch, where each of its parts ends.
+  std::size_t steps_to_a_match_ = 40;
   std::int64_t executions_ = 0;
 };
 

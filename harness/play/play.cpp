@@ -15,6 +15,7 @@ Play::Play(const Profile& profile, const Scenario& scenario, Network& network, H
   match_.may_give_way = std::move(company.may_give_way);
   course_.began_at = match_.now();
   match_.on_settled = [this](const Order& order) {
+    stirred_ |= !order.message->chore && !order.turned_down();
     if (order.turned_down() && order.message->scripted) refusal_ = order.reason;
     if (!exposed_ || !order.answered || order.seat() != exposed_->seat ||
         (order.message != exposed_ && !order.message->chore))
@@ -118,6 +119,7 @@ Task Play::perform(std::size_t index) {
   if (std::exchange(sent_in_vain_, false) && step.action == Action::check)
     co_return static_cast<void>(unchecked_ = false);
   if (step.action == Action::check) co_return co_await check(step.rush);
+  stirred_ |= step.action != Action::send;
   if (step.action == Action::wait)
     co_return static_cast<void>(co_await match_.sleep_until(match_.now() + from_ms(step.ms)));
   if (step.action == Action::repeat) co_return co_await repeat(step, index);
@@ -200,7 +202,13 @@ Task Play::check(bool rush) {
     if (!seat.reading()) co_await resume_reading(seat);
     present.push_back(&seat);
   }
-  co_await synchronise(match_, present, rush);
+  // A refusal should have changed nothing, so a rushed check does not look.
+  for (Player* seat : rush ? present : std::vector<Player*>()) {
+    co_await settle(match_, *seat);
+    stirred_ |= !seat->seated();
+  }
+  if (!rush || stirred_) co_await synchronise(match_, present, rush);
+  stirred_ = false;
   match_.break_off_if_troubled();
   last_mover_ = none;
   if (intruder_) match_.record(intruder_->visit());

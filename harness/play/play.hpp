@@ -150,6 +150,7 @@ class Play final : public Actor {
   Time paid_by_ = 0;                    // By when all that was promised for later will have come.
   int turn_ = 0;
   bool unchecked_ = true;
+  bool stirred_ = false;      // Since the last check, there was more than refused commands.
   bool had_absence_ = false;  // Since the last check, a seat has been away.
   bool just_came_back_ = false;
   bool sent_in_vain_ = false;  // The one step since the last check came to nothing that could be sent.
