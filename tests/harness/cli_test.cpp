@@ -94,14 +94,14 @@ TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
   for (const RuleInfo& rule : all_rules()) {
     EXPECT_THAT(ran.output, HasSubstr(std::string(rule.id) + " ("));
     // The target has no turns, rooms, accounts, goods or conditions, one lock and no errors to own up to, and Beast
-    // does its handshakes. Those rules fire on the other games, or on literal Histories.
+    // does its handshakes. Those rules, and the game's own, fire on the other games or on literal Histories.
     const RuleSet elsewhere{"seat.turn",           "seat.phase",     "room.member",      "room.admission",
                             "server.stall",        "server.error",   "command.requires", "command.once",
                             "command.cooldown",    "command.reach",  "command.undo",     "move.speed",
                             "input.owned",         "view.audience",  "room.leftover",    "economy.conserved",
                             "workflow.terms",      "workflow.order", "workflow.party",   "invariant.always",
                             "invariant.sometimes", "seat.distinct",  "command.ensures",  "state.kept",
-                            "turn.limit",          "room.linger"};
+                            "turn.limit",          "room.linger", "command.ruling"};
     if (elsewhere.contains(rule.id) || rule.id.starts_with("ws.")) continue;
     EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;
   }

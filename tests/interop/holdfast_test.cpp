@@ -15,7 +15,7 @@ TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
                         "command.undo",        "economy.conserved", "input.owned",    "invariant.always",
                         "invariant.sometimes", "move.speed",        "room.leftover",  "seat.distinct",
                         "state.kept",          "view.audience",     "workflow.order", "workflow.party",
-                        "workflow.terms",      "turn.limit",        "room.linger"};
+                        "workflow.terms",      "turn.limit",        "room.linger", "command.ruling"};
   EXPECT_THAT(ran->rules_with("not applicable"), testing::UnorderedElementsAreArray(of_other_games + of_cheats));
 }
 
@@ -67,6 +67,12 @@ TEST(Holdfast, AnAdapterServesEveryJob) {
       through_an_adapter("", {"load", "--bots", "12", "--refereed", "2", "--threads", "2", "--duration", "2s"});
   EXPECT_EXIT_CODE(loaded, 0);
   EXPECT_GT(loaded->report().at_pointer("/figures/commands_settled").as_int64(), 30) << loaded->output;
+}
+
+TEST(Holdfast, TheLiveFuzzerPinsASilentChangeOnTheRefusalThatMadeIt) {
+  const auto ran = Variant("holdfast fortify-builds-before-paying")
+                       .run({"fuzz", "--live", "--fresh", "--until", "refusal.inert", "--time", "5m"});
+  EXPECT_THAT(ran->rules_with("violated"), testing::Contains("refusal.inert")) << ran->output;
 }
 
 struct Flaw {

@@ -1,7 +1,11 @@
 // For each rule, a History on which it fires, one on which it holds, and one on which it cannot tell.
 #include <gmock/gmock.h>
 
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
+
 #include "harness/campaign/verdicts.hpp"
+#include "harness/model/files.hpp"
 #include "tests/support/flaws.hpp"
 #include "tests/support/histories.hpp"
 #include "tests/support/lobby_profile.hpp"
@@ -222,6 +226,43 @@ std::vector<Histories> of_money() {
   };
 }
 
+// A unit at the edge is stuck, and any other may move.
+const std::string ruled_profile = boost::replace_first_copy(skirmish_profile, "[commands.line]", R"(
+must_obey = { "/slots/unit/x" = { below = 9 } }
+must_refuse = { "/slots/unit/x" = 9 }
+[commands.line])");
+
+Histories of_a_ruling() {
+  return {"command.ruling", [](Skirmish& h) { h.move(1, 2, no("stuck")).round(); }, &Skirmish::twin,
+          [](Skirmish& h) { h.move(1, 2, no("stuck")).set(1, "x", 9).round(); }, ruled_profile};
+}
+
+TEST(Ruling, WhatTheGameForbidsMustBeRefused) {
+  for (const bool is_sound : {true, false}) {
+    Skirmish h(ruled_profile);
+    h.round().move(1, 9, yes).set(1, "x", 9).round();
+    is_sound ? h.move(1, 2, no("stuck")).round() : h.move(1, 2, yes).set(1, "x", 2).round();
+    EXPECT_EQ(h.violated().contains("command.ruling"), !is_sound);
+  }
+}
+
+TEST(Ruling, ARefusalForRateOrBesideAnotherCommandIsNoFinding) {
+  Skirmish h(ruled_profile);
+  h.round().move(1, 2, over_the_rate(no("slow"))).round();
+  h.move(1, 2, no("stuck")).move(2, 2, no("stuck")).round();
+  EXPECT_THAT(h.violated(), testing::IsEmpty());
+}
+
+TEST(Ruling, APurchaseIsPromisedOnlyWhereARefusalForItsPriceCanBeTold) {
+  std::string text = boost::replace_first_copy(skirmish_profile, "cost.gold = 60", "cost.gold = 60\nmust_obey = true");
+  Skirmish h(text);
+  h.round().buy(yes).pay(60).round().buy(no("poor")).round();
+  EXPECT_THAT(h.violated(), testing::IsEmpty());
+  boost::erase_first(text, R"(unaffordable = "poor")");
+  EXPECT_THAT([&] { parse_profile(text, "p.toml"); },
+              testing::ThrowsMessage<UsageError>(testing::HasSubstr("reply.unaffordable")));
+}
+
 std::vector<Histories> of_rooms() {
   const std::string refusal = R"({"t":"no"})";
   const std::string start = R"({"t":"start"})";
@@ -254,7 +295,7 @@ std::vector<Histories> of_rooms() {
 }
 
 std::vector<Histories> of_every_rule() {
-  std::vector<Histories> all{of_a_condition()};
+  std::vector<Histories> all{of_a_condition(), of_a_ruling()};
   for (const auto& some :
        {of_messages(), of_commands(), of_money(), of_rooms(), histories_of_cheats(), histories_of_trials()})
     all.insert(all.end(), some.begin(), some.end());
