@@ -69,6 +69,8 @@ void Arena::play(const Scenario& scenario) {
 
 void Arena::take(const Scenario& scenario, const PlayResult& result) {
   for (const auto& [cell, evidence] : result.evidence) journal_.run.evidence[cell].add(evidence);
+  journal_.obeyed.insert(result.succeeded.begin(), result.succeeded.end());
+  for (const auto& [command, reason] : result.refused) ++journal_.refused_in[command];
   for (const Finding& finding : result.findings) {
     if (wants(finding)) record(scenario, finding, result);
   }

@@ -215,6 +215,9 @@ class Campaign {
       run.evidence[{"server.alive"}].tests = executions;
     }
     if (plays_scenarios() ? total.reached_world == 0 : executions == 0) run.problem = "no input got as far as the game";
+    // One message alone may not be able to set a command up.
+    if (run.problem.empty() && run.findings.empty() && plan_.target != "envelope")
+      run.problem = unplayed_command(total);
     pass_verdicts(run, profile_, rules_touched(run), Mode::in_process, {}, Verdict::inconclusive);
     return run;
   }

@@ -1,7 +1,10 @@
 #include "fuzz/campaign/journal.hpp"
 
+#include <fmt/core.h>
+
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
 
 #include "harness/campaign/verdicts.hpp"
 #include "harness/model/examples.hpp"
@@ -40,8 +43,22 @@ std::string write_journal(const Journal& journal) {
   return json::serialize(json::object{{"executions", journal.executions},
                                       {"commands", journal.commands},
                                       {"reached_world", journal.reached_world},
+                                      {"obeyed", json::value_from(journal.obeyed)},
+                                      {"refused_in", json::value_from(journal.refused_in)},
                                       {"findings", findings},
                                       {"evidence", evidence}});
+}
+
+std::string unplayed_command(const Journal& journal) {
+  constexpr std::int64_t often = 50;
+  for (const auto& [command, matches] : journal.refused_in) {
+    if (matches >= often && !journal.obeyed.contains(command))
+      return fmt::format(
+          "a legal {} was refused in {} matches and never obeyed, so its fouls prove nothing; mend the core, or give "
+          "the command an `example` or a `setup`",
+          command, matches);
+  }
+  return "";
 }
 
 void add_journal(Journal& total, std::string_view text) {
@@ -49,6 +66,9 @@ void add_journal(Journal& total, std::string_view text) {
   total.executions += journal.at("executions").as_int64();
   total.commands += journal.at("commands").as_int64();
   total.reached_world += journal.at("reached_world").as_int64();
+  for (const json::value& command : journal.at("obeyed").as_array()) total.obeyed.insert(text_of(command));
+  for (const auto& [command, matches] : journal.at("refused_in").as_object())
+    total.refused_in[command] += matches.as_int64();
   for (const json::value& cell : journal.at("evidence").as_array()) {
     Evidence& evidence = total.run.evidence[{rule_at(cell.at(0)), text_of(cell.at(1))}];
     evidence.tests += cell.at(2).as_int64();

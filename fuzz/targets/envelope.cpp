@@ -47,9 +47,11 @@ std::string renumbered(std::string_view message, std::int64_t first) {
 
 bool has_shape_of(const json::value& value, const json::value& model) {
   if (value.kind() != model.kind()) return false;
-  if (const auto* items = value.if_array())
+  if (const auto* items = value.if_array()) {
+    if (items->size() == model.get_array().size()) return std::ranges::equal(*items, model.get_array(), has_shape_of);
     return !model.get_array().empty() && !items->empty() &&
            std::ranges::all_of(*items, [&](const json::value& item) { return has_shape_of(item, model.at(0)); });
+  }
   if (!value.is_object()) return true;
   return value.get_object().size() == model.get_object().size() &&
          std::ranges::all_of(model.get_object(), [&](const auto& member) {

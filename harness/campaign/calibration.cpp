@@ -44,7 +44,8 @@ Calibration calibrate(Profile& profile, std::span<const PlayResult> twins) {
     if (const auto phase = result.leads_to.find(command.name); phase != result.leads_to.end())
       command.leads_to = phase->second;
     if (const auto bytes = result.bytes.find(command.name); bytes != result.bytes.end()) command.bytes = bytes->second;
-    if (const auto moved = result.moves.find(command.name); moved != result.moves.end()) command.moves = moved->second;
+    if (const auto moved = result.moves.find(command.name); moved != result.moves.end() && profile.has_rooms())
+      command.moves = moved->second;
     for (const auto& [name, fields] : result.touches)
       profile.commands[profile.command_index(name)].touches.insert(fields.begin(), fields.end());
     for (const auto& [name, fields] : result.side_effects) learn_side_effects(profile, name, fields, calibration.notes);

@@ -18,8 +18,12 @@ class HastyRunner final : public Runner {
   std::string server_output() const override { return inner_.server_output(); }
 
  private:
+  bool seems_amiss(const PlayResult& result, const Profile& profile) const;
+  std::vector<PlayResult> play_in_full(const Profile& profile, std::span<const Scenario> scenarios, const Batch& batch);
+
   Runner& inner_;
   std::string_view title_;
+  std::set<std::pair<std::string, std::string>> known_moves_;  // Each command, with what full plays saw it change.
   bool pays_ = true;  // Not if the server keeps to itself even what legal play changes.
 };
 

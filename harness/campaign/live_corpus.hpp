@@ -21,7 +21,7 @@ class LiveCorpus {
   void pace(std::span<const PlayResult> results);
 
   std::size_t corpus_size() const { return corpus_.size(); }
-  // The probes and mutants that were played to their end.
+  // The probes and mutants that were played, but for those that the end of the run cut short.
   std::int64_t executions() const { return executions_; }
 
  private:

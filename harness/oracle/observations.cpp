@@ -61,7 +61,7 @@ void Observations::note_outcomes(const Round& round) {
     if ((obeyed(order) || at_best) && std::exchange(last_obeyed_, &command) != &command) result.succeeded.insert(name);
     result.bytes[name] = order.message->payload.size();
     if (order.turned_down()) result.refused[name] = order.reason;
-    if (profile_.has_rooms() && round.lone() != nullptr)
+    if (round.lone() != nullptr && (profile_.has_rooms() || profile_.state.refresh != StateFormat::Refresh::pushed))
       result.moves[name].insert(round.moved.begin(), round.moved.end());
     const int witness = order.seat() < max_players ? rival_of(order.seat()) : 0;
     if (round.after != nullptr && !order.message->scripted &&

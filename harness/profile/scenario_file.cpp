@@ -109,7 +109,8 @@ Step read_step(const Node& node, const Profile* profile) {
   if (const auto framing = table.find("framing")) step.framing = static_cast<Framing>(framing->choice(framing_names));
   if (const auto forgery = table.find("forgery")) step.forgery = static_cast<Forgery>(forgery->choice(forgery_names));
   table.read("name", step.name, &Node::text);
-  table.read("rush", step.rush, &Node::flag);
+  // A check is rushed only by the live fuzzer, which does not trust what it then sees.
+  if (step.action != Action::check) table.read("rush", step.rush, &Node::flag);
   table.read("out_of_turn", step.out_of_turn, &Node::flag);
   table.read("without_ack", step.without_ack, &Node::flag);
   table.read("as", step.as, &Node::text);

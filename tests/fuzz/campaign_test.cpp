@@ -1,5 +1,6 @@
 #include <thread>
 
+#include "fuzz/campaign/journal.hpp"
 #include "harness/generate/scenario_mutator.hpp"
 #include "harness/profile/load.hpp"
 #include "harness/profile/scenario_file.hpp"
@@ -93,6 +94,17 @@ TEST(Fuzz, ASecondSpectatorIsNoTakeOver) {
              write_scenario({{.steps = {act(Action::take_over, spectator_seat), act(Action::take_over)}}}));
   const auto ran = Ran::foulplay({"replay", folder / "s.toml", "--in-process"}, BIN_DIR);
   EXPECT_THAT(ran->rules_with("held"), Contains("seat.takeover")) << ran->output;
+}
+
+TEST(Fuzz, ACommandThatNoJobEverSawObeyedKeepsTheRunFromPassing) {
+  Journal total;
+  const std::string one_job = write_journal({.obeyed = {"move"}, .refused_in = {{"move", 90}, {"research", 30}}});
+  add_journal(total, one_job);
+  EXPECT_EQ(unplayed_command(total), "");
+  add_journal(total, one_job);
+  EXPECT_THAT(unplayed_command(total), testing::HasSubstr("research was refused in 60 matches"));
+  add_journal(total, write_journal({.obeyed = {"research"}}));
+  EXPECT_EQ(unplayed_command(total), "");
 }
 
 TEST(Fuzz, LiveFindsAFlawOverSockets) {

@@ -103,6 +103,27 @@ TEST(HastyRunner, ReportsOnlyWhatAFullPlayFinds) {
   EXPECT_THAT(found, testing::ElementsAre("refusal.inert", "refusal.inert", "refusal.inert"));
 }
 
+TEST(HastyRunner, LooksAgainWhenACommandSeemsToChangeWhatItNeverHas) {
+  TwoFacedRunner server;
+  server.hurried.moves = server.in_full.moves = {{"march", {"at"}}};
+  server.hasty.play(holdfast(), std::vector<Scenario>(1), {});
+  server.fuzz();
+  EXPECT_EQ(server.full_plays, 1);
+  server.hurried.moves["march"].insert("level");
+  server.fuzz();
+  EXPECT_EQ(server.full_plays, 9);
+}
+
+TEST(HastyRunner, LeavesTheCourseOfADeathForTheInquiry) {
+  TwoFacedRunner server;
+  server.hurried.findings = {{.rule = "close.spurious"}};
+  server.hurried.lost_server = true;
+  server.hurried.reached = 1;
+  const PlayResult result = server.fuzz().front();
+  EXPECT_TRUE(result.lost_server && result.reached == 1 && result.findings.empty());
+  EXPECT_EQ(server.full_plays, 0);
+}
+
 TEST(HastyRunner, GivesUpOnAServerWhoseChangesAlwaysComeLate) {
   TwoFacedRunner server;
   server.hurried.motion["gold"][1] = 0;

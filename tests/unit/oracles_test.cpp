@@ -253,6 +253,12 @@ TEST(Ruling, ARefusalForRateOrBesideAnotherCommandIsNoFinding) {
   EXPECT_THAT(h.violated(), testing::IsEmpty());
 }
 
+TEST(Ruling, ACooldownIsAGroundForRefusing) {
+  Skirmish h(boost::replace_first_copy(ruled_profile, "must_refuse", "cooldown = \"5s\"\nmust_refuse"));
+  h.round().twin().move(1, 2, no("wait")).round();
+  EXPECT_THAT(h.violated(), testing::IsEmpty());
+}
+
 TEST(Ruling, APurchaseIsPromisedOnlyWhereARefusalForItsPriceCanBeTold) {
   std::string text = boost::replace_first_copy(skirmish_profile, "cost.gold = 60", "cost.gold = 60\nmust_obey = true");
   Skirmish h(text);
@@ -261,6 +267,22 @@ TEST(Ruling, APurchaseIsPromisedOnlyWhereARefusalForItsPriceCanBeTold) {
   boost::erase_first(text, R"(unaffordable = "poor")");
   EXPECT_THAT([&] { parse_profile(text, "p.toml"); },
               testing::ThrowsMessage<UsageError>(testing::HasSubstr("reply.unaffordable")));
+}
+
+TEST(RateLimit, ARefusalNeedNotUseUpACommandsOwnRate) {
+  const std::string profile = boost::replace_first_copy(skirmish_profile, "[commands.line]",
+                                                        "rate = { per_second = 1, burst = 2 }\n[commands.line]");
+  for (const bool is_obeyed : {true, false}) {
+    Skirmish h(profile);
+    h.round();
+    for (int sent = 0; sent < 4; ++sent) {
+      h.move(1, 5, [&](Order& order) {
+        is_obeyed ? yes(order) : no("stuck")(order);
+        order.charge.limits[1] = h.profile.commands.front().limit;
+      });
+    }
+    EXPECT_EQ(h.round().violated().contains("rate.limit"), is_obeyed);
+  }
 }
 
 std::vector<Histories> of_rooms() {

@@ -27,7 +27,8 @@ class CommandRuling : public Oracle {
   void judge_obeying(const Round& round, const Order& order) {
     const Command& command = command_of(order);
     // One test a match is evidence enough, and reading a condition is dear.
-    if (!proved_.contains(&command) && holding(command.must_obey, *round.before, order) != nullptr) {
+    if (!proved_.contains(&command) && !may_be_untimely(round, order) &&
+        holding(command.must_obey, *round.before, order) != nullptr) {
       proved_.insert(&command);
       tested(order.call().command);
     }
@@ -43,12 +44,20 @@ class CommandRuling : public Oracle {
               harm_in_obeying(order, round, profile())});
   }
 
+  // The profile declares a ground for refusing it that depends on when it came.
+  bool may_be_untimely(const Round& round, const Order& order) const {
+    const Command& command = command_of(order);
+    return round.new_turn || round.new_match.any() || command.once || command.cooldown || command.reach ||
+           command.is_conditional() ||
+           any_move(profile(), [&](const Workflow::Move& move) { return move.command == order.call().command; });
+  }
+
   void judge_refusing(const Round& round, const Order& order) {
     const Command& command = command_of(order);
     if (holding(command.must_refuse, *round.before, order) != nullptr) {
       withstood(order);
     } else if (!profile().reply.unaffordable.contains(order.reason) && order.charge.within_rate &&
-               unsteady_names(round, order, profile()) == 0 &&
+               !may_be_untimely(round, order) && unsteady_names(round, order, profile()) == 0 &&
                holding(command.must_obey, *round.before, order) != nullptr &&
                holding(command.must_obey, *round.after, order) != nullptr) {
       violated({order.message.get(), order.call().command, "refused",

@@ -31,7 +31,9 @@ class RateLimit : public Oracle {
         order.outcome == Outcome::refused && order.call().foul < Foul::stale && !profile().reply.throttled.empty();
     if (!obeyed(order) && order.outcome != Outcome::superseded && !refused_later) return;
 
-    for (const int limit : order.charge.limits) pass(order, limit, 1, "commands");
+    for (const int limit : order.charge.limits) {
+      if (!refused_later || guards_against_floods(limit)) pass(order, limit, 1, "commands");
+    }
     pass(order, promises().byte_limit, static_cast<double>(order.charge.bytes), "bytes");
   }
 
@@ -73,6 +75,11 @@ class RateLimit : public Oracle {
   }
 
  private:
+  // Any other limit is a rule of the game, which a server may charge only once the command has passed the rest.
+  bool guards_against_floods(int limit) const {
+    return promises().shared_limit == none ? promises().abuse.has_value() : limit == promises().shared_limit;
+  }
+
   // The run of passed orders, ending with the latest, that is furthest ahead of the rate.
   struct Run {
     Time first_sent_at = 0;
