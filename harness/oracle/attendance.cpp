@@ -8,6 +8,21 @@ bool Attendance::may_move_seats(const Order& order) const {
          (order.call().command == none ? may_act(order) : profile_.room->moves_seats(order.call().command));
 }
 
+// A game may have more ways in than its `join`, such as one for spectators. Each has to name the room.
+bool Attendance::may_have_come_in(const Order& order, bool changed) const {
+  if (!is_outside(views_.at(order.seat()).standing) || !may_act(order) || order.call().command == none ||
+      order.message->scripted || (!changed && !obeyed(order)))
+    return false;
+  const Command& command = profile_.commands[order.call().command];
+  bool names_the_room = false;
+  walk(command.shape, "", [&](const std::string&, const json::value& node) {
+    const auto hole = hole_name(node);
+    const Slot* slot = hole ? command.slot(*hole) : nullptr;
+    names_the_room |= slot != nullptr ? slot->type == Slot::Type::captured : hole && hole != "seq" && hole != "me";
+  });
+  return names_the_room && !command.for_members() && !may_move_seats(order);
+}
+
 void Attendance::note_closure(const Closure& closure) {
   if (closure.ending == ignored) return;
   closed_.set(closure.seat);
@@ -62,6 +77,7 @@ void Attendance::update(const Round& round, bool changed) {
   arrived_ = closed_ = excused_ = {};
   for (const Order& order : round.orders) {
     const int command = order.call().command;
+    if (may_have_come_in(order, changed)) doubt(order.seat());
     if (!may_move_seats(order) || (!changed && order.turned_down())) continue;
     const RoomRules& room = *profile_.room;
     if (command != none && (command == room.create || command == room.join)) {

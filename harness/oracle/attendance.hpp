@@ -27,6 +27,7 @@ class Attendance {
 
  private:
   bool may_move_seats(const Order& order) const;
+  bool may_have_come_in(const Order& order, bool changed) const;
   int kicked_by(const Order& order) const;
   void doubt(int seat);
 

@@ -301,6 +301,19 @@ TEST(Sources, OneMayRefillButNotGiveItsLastToTwoSeats) {
   }
 }
 
+TEST(Sources, WhatTheRoomHoldsIsNotLostBecauseItsMembersAreInDoubt) {
+  std::string text = bazaar_profile;
+  boost::replace_first(text, R"(gold = "/gold"
+goods)",
+                       R"(gold = ["/gold", { in = "/deal", shared = true }]
+goods)");
+  Skirmish h(text);
+  Bazaar b(h.round());
+  b.refused(0, R"("leave")").obeyed(1, offer).shown({1}, R"("gold":95)").shown({0, 1}, R"("deal":5)");
+  b.round().then(Audit{});
+  EXPECT_FALSE(h.violated().contains("economy.conserved"));
+}
+
 TEST(Sources, ABagIsFilledStepByStepAndItsRivalsOnlyInPart) {
   const std::vector<Steps> ways = fillings(parse_profile(with_a_source(), "p.toml"));
   const auto picks_by = [&](int seat) {

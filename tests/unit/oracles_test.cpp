@@ -285,6 +285,16 @@ TEST(RateLimit, ARefusalNeedNotUseUpACommandsOwnRate) {
   }
 }
 
+TEST(AckAnswered, OnlyAFullQueuesRefusalMayBeCountedAsDropped) {
+  for (const std::string reason : {"OVERLOADED", "REJECTED"}) {
+    LiteralHistory h(std::string(shipped_profile_text("reference.toml")));
+    const Update update{.answers = {{1, false, reason}}, .counts = Counts{}};
+    Heard heard{.update = &update, .settled = 1};
+    heard.counted.at(index_of(Count::dropped)) = 1;
+    EXPECT_EQ(h.record(heard).violated().contains("ack.answered"), reason == "REJECTED");
+  }
+}
+
 std::vector<Histories> of_rooms() {
   const std::string refusal = R"({"t":"no"})";
   const std::string start = R"({"t":"start"})";

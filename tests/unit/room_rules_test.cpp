@@ -84,6 +84,15 @@ TEST_F(RoomRule, AStrangerWhoIsHeardBreaksRoomMember) {
   EXPECT_THAT(history.violated(), ElementsAre("room.member"));
 }
 
+TEST(Outsider, OneWhoNamedTheRoomAndWasObeyedMayBeInIt) {
+  LiteralHistory history(lobby_profile + R"([commands.watch]
+    send = '{"t":"watch","room":${match}}')");
+  history.check().join(guest_seat, Standing::stranger).check();
+  history.send(guest_seat, R"({"t":"watch","room":"r"})").hear({0, 1}, R"({"t":"room","people":3})").check();
+  history.send(guest_seat, R"({"t":"say"})").hear({0}, R"({"t":"said","by":"p9"})").check();
+  EXPECT_THAT(history.violated(), IsEmpty());
+}
+
 TEST_F(RoomRule, ANeighbourMayBeObeyedInItsOwnRoom) {
   history.join(2, Standing::neighbour, member_role).check();
   EXPECT_THAT(history.send(2, topic_call).hear({2}, new_topic).check().violated(), IsEmpty());

@@ -34,10 +34,16 @@ class AckAnswered : public Oracle {
     const auto rise = [&](Count count) { return heard.counted.at(index_of(count)); };
     const std::int64_t counted = std::reduce(heard.counted.begin(), heard.counted.end()) - rise(Count::stale);
     const std::int64_t acks = std::ssize(heard.update->answers);
+    const auto shed = std::ranges::count_if(heard.update->answers, [&](const Answer& answer) {
+      return profile().reply.overloaded.contains(answer.reason);
+    });
+    // Where no reason says so, any ack may be for a command that was dropped.
+    const std::int64_t droppable =
+        profile().reply.overloaded.empty() ? rise(Count::dropped) : std::min(shed, rise(Count::dropped));
     if (counted != heard.settled) {
       report("counts",
              fmt::format("the counts rise by {}, the number of commands that this frame settles", heard.settled));
-    } else if (acks < rise(Count::refused) || acks > rise(Count::refused) + rise(Count::dropped)) {
+    } else if (acks < rise(Count::refused) || acks > rise(Count::refused) + droppable) {
       report("acks", fmt::format("an ack for each of the {} commands counted as refused", rise(Count::refused)));
     }
     if (profile().reply.counts.at(index_of(Count::stale)))

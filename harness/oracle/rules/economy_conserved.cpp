@@ -53,7 +53,8 @@ class EconomyConserved : public Oracle {
   }
 
   void on_audit(const Audit& audit) override {
-    disturbed_ |= audit.after_relog;
+    // The last round may have left it in doubt whose view shows the room.
+    disturbed_ |= audit.after_relog || std::ranges::count(context().views, Standing::unsure, &View::standing) > 0;
     if (blind_ || !suspect_ || reported_) return;
     check_amounts(*suspect_);
     ledger_.post(note_refills(), true);
