@@ -58,24 +58,36 @@ class Experiment {
   std::size_t foul_step_;
 };
 
+// Where no command is blamed, such as for an intruder's visit, the last thing that was done is.
+std::optional<std::size_t> accused_step(const Finding& finding) {
+  const Steps& steps = finding.scenario.steps;
+  if (finding.foul_step || finding.rule == "state.unexplained" || finding.step >= steps.size())
+    return finding.foul_step;
+  for (std::size_t index = finding.step + 1; index-- > 0;) {
+    if (is_active(steps[index])) return steps[index].action == Action::repeat ? std::nullopt : std::optional(index);
+  }
+  return std::nullopt;
+}
+
 // An idle match has shown what needs no earlier step, and a drifting balance has been weighed.
 std::optional<Experiment> experiment_for(const Finding& finding, const Profile& profile) {
   const Steps& steps = finding.scenario.steps;
-  if (!finding.foul_step || *finding.foul_step > finding.step || finding.step >= steps.size() || finding.harm.empty() ||
+  const std::optional<std::size_t> foul_step = accused_step(finding);
+  if (!foul_step || *foul_step > finding.step || finding.step >= steps.size() || finding.harm.empty() ||
       std::ranges::any_of(finding.harm, [&](const std::string& field) { return profile.is_drifting_balance(field); }) ||
       std::ranges::count_if(std::span(steps).first(finding.step + 1), is_active) < 2)
     return std::nullopt;
   Scenario scenario = up_to(finding.scenario, finding.step);
   if (steps[finding.step].action != Action::repeat || finding.turn == 0)
-    return Experiment(finding, scenario, *finding.foul_step);
+    return Experiment(finding, scenario, *foul_step);
   // Only the last turn of a repeat is accused, so that one is written out.
   Step& again = scenario.steps[finding.step];
   const std::size_t first = finding.step - std::min<std::size_t>(again.span, finding.step);
-  if (*finding.foul_step < first) return std::nullopt;
+  if (*foul_step < first) return std::nullopt;
   again.times = finding.turn - 1;
   scenario.steps.resize(finding.step + 1);
   for (std::size_t index = first; index < finding.step; ++index) scenario.steps.push_back(steps[index]);
-  return Experiment(finding, lingering(std::move(scenario), 0, 0), *finding.foul_step - first + finding.step + 1);
+  return Experiment(finding, lingering(std::move(scenario), 0, 0), *foul_step - first + finding.step + 1);
 }
 
 }  // namespace

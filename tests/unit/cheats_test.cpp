@@ -301,13 +301,22 @@ TEST(Sources, OneMayRefillButNotGiveItsLastToTwoSeats) {
   }
 }
 
+std::string with_a_pot() {
+  return boost::replace_first_copy(bazaar_profile, "gold = \"/gold\"\ngoods",
+                                   "gold = [\"/gold\", { in = \"/deal\", shared = true }]\ngoods");
+}
+
+TEST(Sources, WhatAnotherRoomPaysOutIsNotMadeFromNothing) {
+  Skirmish h(with_a_pot());
+  h.round().join(2, Standing::neighbour);
+  Bazaar b(h);
+  b.shown({2}, R"("gold":95,"deal":5)").round();
+  b.obeyed(2, accept_it).shown({2}, R"("gold":100,"deal":0)").round().then(Audit{});
+  EXPECT_FALSE(h.violated().contains("economy.conserved"));
+}
+
 TEST(Sources, WhatTheRoomHoldsIsNotLostBecauseItsMembersAreInDoubt) {
-  std::string text = bazaar_profile;
-  boost::replace_first(text, R"(gold = "/gold"
-goods)",
-                       R"(gold = ["/gold", { in = "/deal", shared = true }]
-goods)");
-  Skirmish h(text);
+  Skirmish h(with_a_pot());
   Bazaar b(h.round());
   b.refused(0, R"("leave")").obeyed(1, offer).shown({1}, R"("gold":95)").shown({0, 1}, R"("deal":5)");
   b.round().then(Audit{});

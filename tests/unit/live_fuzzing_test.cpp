@@ -1,6 +1,7 @@
-// How the live fuzzer strings mutants together, and hurries them.
+// How the live fuzzer strings mutants together, hurries them, and clears the innocent in a long match.
 #include <gmock/gmock.h>
 
+#include "harness/campaign/exoneration.hpp"
 #include "harness/campaign/hasty_runner.hpp"
 #include "harness/campaign/live_corpus.hpp"
 #include "harness/profile/load.hpp"
@@ -122,6 +123,17 @@ TEST(HastyRunner, LeavesTheCourseOfADeathForTheInquiry) {
   const PlayResult result = server.fuzz().front();
   EXPECT_TRUE(result.lost_server && result.reached == 1 && result.findings.empty());
   EXPECT_EQ(server.full_plays, 0);
+}
+
+TEST(Exoneration, AnIntruderIsNotBlamedForATimerThatAnEarlierCommandSet) {
+  for (const bool comes_anyway : {true, false}) {
+    TwoFacedRunner server;
+    if (comes_anyway) server.in_full.motion["gone"][4] = 0;
+    const Steps steps{send(Call{"recruit"}), check(), act(Action::intrude), check()};
+    std::vector<Finding> findings{{.rule = "seat.auth", .step = 3, .scenario = {.steps = steps}, .harm = {"gone"}}};
+    exonerate(findings, holdfast(), server);
+    EXPECT_EQ(findings.empty(), comes_anyway);
+  }
 }
 
 TEST(HastyRunner, GivesUpOnAServerWhoseChangesAlwaysComeLate) {

@@ -26,6 +26,10 @@ class EconomyConserved : public Oracle {
   void on_round(const Round& round) override {
     // One whom we cannot see may have given or taken anything.
     blind_ |= round.ended_at == 0 || (round.visit && round.visit->seated && round.visit->action == Action::intrude);
+    // So may another room, whose holdings are not counted.
+    blind_ |= std::ranges::any_of(context().views, [this](const View& view) {
+      return view.standing == Standing::neighbour && shows_a_rooms_stock(view);
+    });
     if (blind_) return;
     for (int seat = 0; seat < seat_count; ++seat) {
       const View& view = context().views.at(seat);
@@ -92,16 +96,18 @@ class EconomyConserved : public Oracle {
     return amounts;
   }
 
+  bool shows_a_rooms_stock(const View& view) const {
+    return view.current && std::ranges::any_of(take_stock(profile(), view, true) | std::views::values,
+                                               [](double amount) { return amount != 0; });
+  }
+
   // A member's command may put something in the room that no checkpoint shows there.
   bool has_used_the_room(const Round& round) const {
     const auto is_a_members = [&](const Order& order) {
       return !order.turned_down() && !order.message->scripted && order.call().command != none &&
              command_of(order).for_members();
     };
-    const auto shows_some = [&](const View& view) {
-      return view.current && std::ranges::any_of(take_stock(profile(), view, true) | std::views::values,
-                                                 [](double amount) { return amount != 0; });
-    };
+    const auto shows_some = [this](const View& view) { return shows_a_rooms_stock(view); };
     return std::ranges::any_of(round.orders, is_a_members) || std::ranges::any_of(context().views, shows_some);
   }
 
