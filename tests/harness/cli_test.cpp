@@ -101,7 +101,7 @@ TEST(Rules, EachIsExplainedAndHasASeededFlaw) {
                             "input.owned",         "view.audience",  "room.leftover",    "economy.conserved",
                             "workflow.terms",      "workflow.order", "workflow.party",   "invariant.always",
                             "invariant.sometimes", "seat.distinct",  "command.ensures",  "state.kept",
-                            "turn.limit",          "room.linger", "command.ruling"};
+                            "turn.limit",          "room.linger",    "command.ruling"};
     if (elsewhere.contains(rule.id) || rule.id.starts_with("ws.")) continue;
     EXPECT_GT(std::ranges::count(target::flaw_catalogue(), rule.id, &target::FlawEntry::rule), 0) << rule.id;
   }

@@ -15,7 +15,7 @@ TEST(Holdfast, TheSoundServerHoldsEveryRuleThatItsProfileSpeaksOf) {
                         "command.undo",        "economy.conserved", "input.owned",    "invariant.always",
                         "invariant.sometimes", "move.speed",        "room.leftover",  "seat.distinct",
                         "state.kept",          "view.audience",     "workflow.order", "workflow.party",
-                        "workflow.terms",      "turn.limit",        "room.linger", "command.ruling"};
+                        "workflow.terms",      "turn.limit",        "room.linger",    "command.ruling"};
   EXPECT_THAT(ran->rules_with("not applicable"), testing::UnorderedElementsAreArray(of_other_games + of_cheats));
 }
 
