@@ -22,7 +22,7 @@ TEST(Review, TheSoundTargetHoldsEveryRule) {
                         "seq.replay",     "rate.limit",       "order.selection",    "order.tick",
                         "order.coalesce", "flow.slow-reader", "close.spurious",     "refusal.reason",
                         "server.stall",   "ws.handshake",     "ws.close",           "ws.ping",
-                        "room.member",    "room.admission",   "room.leftover"}));
+                        "room.member",    "room.admission",   "room.leftover",      "command.ruling"}));
   EXPECT_EQ(ran->report().at("version"), 1);
 }
 
