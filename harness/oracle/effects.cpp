@@ -16,16 +16,18 @@ bool names(const Order& order, const EntityKey& key, const Profile& profile) {
          });
 }
 
-const Entity* find_entity(const Views& views, const EntityKey& key) {
+}  // namespace
+
+// A seat that has gone, or is out of the room, still has the view that it left with.
+const Entity* EffectOracle::find_entity(const Views& views, const EntityKey& key) const {
   const Entity* found = nullptr;
-  for (const View& view : views) {
+  for (int seat = 0; const View& view : views) {
+    if (offline_[seat++] || view.standing != Standing::member) continue;
     const auto entry = view.entities.find(key);
     if (entry != view.entities.end() && (found == nullptr || view.owns(*entry->second))) found = entry->second.get();
   }
   return found;
 }
-
-}  // namespace
 
 void EffectOracle::on_round(const Round& round) {
   if (round.after == nullptr) return;
@@ -109,6 +111,7 @@ void EffectOracle::judge_entities(const Round& round, const Order& order, const 
   const std::vector<EntityKey> keys = keys_named(order.call().args, *command_of(order).slot(effect.slot));
   const std::string field = top_field(effect.field);
   const auto missing = [&](const EntityKey& key) { return find_entity(*round.after, key) == nullptr; };
+  if (offline_[order.seat()]) return;
   // With one of them dead, the others' places in the selection may have shifted.
   if (!effect.gone && std::ranges::any_of(keys, missing)) return;
   json::object args = order.call().args;

@@ -14,9 +14,12 @@ class EffectOracle : public Oracle {
   EffectOracle(const RuleInfo& rule, const OracleContext& context, Concern concern)
       : Oracle(rule, context), concern_(concern) {}
 
+  void on_connecting(int seat) override { offline_.reset(seat); }
+  void on_closure(const Closure& closure) override { offline_[closure.seat] = closure.ending != ignored; }
   void on_round(const Round& round) override;
 
  private:
+  const Entity* find_entity(const Views& views, const EntityKey& key) const;
   void judge_value(const Round& round, const Order& order, const Effect& effect) const;
   void judge_addition(const Round& round, const Order& order, const Effect& effect) const;
   void judge_entities(const Round& round, const Order& order, const Effect& effect) const;
@@ -25,6 +28,7 @@ class EffectOracle : public Oracle {
   bool may_move_by_itself(std::string_view field) const;
 
   Concern concern_;
+  std::bitset<seat_count> offline_;
   Fields set_going_;  // By the commands of this match so far.
 };
 

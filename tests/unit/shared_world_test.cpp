@@ -69,6 +69,16 @@ TEST(SharedWorld, AChangeOfOursCountsThoughOnlyAnotherSeatIsShownIt) {
   EXPECT_THAT(Meadow().player("p0", 99, {1}).check().violated(), ElementsAre("input.relay"));
 }
 
+TEST(SharedWorld, AnEffectIsNotJudgedByTheViewOfASeatThatHasGone) {
+  for (const auto& [hp, broken] : {std::pair(4, false), {5, true}}) {
+    Meadow meadow;
+    meadow.record(Closure{.seat = 0, .excused = true}).check();
+    meadow.send(1, R"({"t":"hit","wolf":7,"force":1})", [](Order& order) { order.outcome = Outcome::accepted; });
+    meadow.hear({1}, serialize(json::object{{"t", "wolf"}, {"id", 7}, {"x", 1}, {"hp", hp}})).check();
+    EXPECT_EQ(meadow.violated().contains("command.effect"), broken);
+  }
+}
+
 TEST(SharedWorld, AStreamIsObeyedIfItsSenderMoves) {
   for (const auto& [mover, obeyed] : {std::pair("p0", true), {"passer", false}}) {
     Meadow meadow;
