@@ -234,7 +234,7 @@ must_refuse = { "/slots/unit/x" = 9 }
 
 Histories of_a_ruling() {
   return {"command.ruling", [](Skirmish& h) { h.move(1, 2, no("stuck")).round(); }, &Skirmish::twin,
-          [](Skirmish& h) { h.move(1, 2, no("stuck")).set(1, "x", 9).round(); }, ruled_profile};
+          [](Skirmish& h) { h.move(1, 2, lost).round(); }, ruled_profile};
 }
 
 TEST(Ruling, WhatTheGameForbidsMustBeRefused) {
