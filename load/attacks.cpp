@@ -1,6 +1,6 @@
 // What each hostile cohort does in its match.
 #include "harness/play/sync.hpp"
-#include "load/refereed_match.hpp"
+#include "load/full_match.hpp"
 
 namespace foulplay {
 namespace {
@@ -13,10 +13,15 @@ constexpr std::size_t most_outstanding = 20'000;
 
 }  // namespace
 
-Task RefereedMatch::attack(Entrant& entrant) {
+Task FullMatch::attack(Entrant& entrant) {
   Player& seat = entrant.seat;
+  // Its small buffer has to be agreed as it connects.
+  if (entrant.cohort == Cohort::slow_reader && worker_.profile.reconnects) {
+    co_await part(entrant);
+    co_await seat_again(entrant);
+  }
   // An idle seat would be closed for its silence.
-  for (Time spoke_at = match_->now(); going() && !broken_ && match_->now() - worker_.plan.quiet < worker_.start();) {
+  for (Time spoke_at = match_->now(); going() && match_->now() - worker_.plan.quiet < worker_.start();) {
     co_await rest_until(
         std::min(match_->now() + from_ms(50), worker_.start() == never ? never : worker_.start() + worker_.plan.quiet));
     if (!seat.seated() || match_->now() - spoke_at < worker_.profile.promises.idle / 2) continue;
@@ -28,7 +33,7 @@ Task RefereedMatch::attack(Entrant& entrant) {
                                                                  : std::max(worker_.period(), from_ms(50));
   // Out of step with the others, or they would all be cut off in the same instant.
   Time due = match_->now() + worker_.dice.below(pause);
-  for (std::int64_t turn = 0; going() && !broken_; ++turn) {
+  for (std::int64_t turn = 0; going(); ++turn) {
     co_await rest_until(due);
     due = std::max(due + pause, match_->now() - 10 * pause);
     if (!going()) break;
@@ -38,13 +43,13 @@ Task RefereedMatch::attack(Entrant& entrant) {
     try {
       co_await strike(entrant, turn);
     } catch (const BrokeOff&) {
-      broken_ = true;
+      ended_ = true;
     }
   }
   co_await part(entrant);
 }
 
-Task RefereedMatch::strike(Entrant& entrant, std::int64_t turn) {
+Task FullMatch::strike(Entrant& entrant, std::int64_t turn) {
   const Profile& profile = worker_.profile;
   Player& seat = entrant.seat;
   const Time now = match_->now();
@@ -94,7 +99,7 @@ Task RefereedMatch::strike(Entrant& entrant, std::int64_t turn) {
 }
 
 // It keeps its own things moving, so that there is plenty for it not to read.
-Task RefereedMatch::stay_deaf(Entrant& entrant) {
+Task FullMatch::stay_deaf(Entrant& entrant) {
   Player& seat = entrant.seat;
   const Command& command = script_.carrier();
   const Time until = match_->now() + from_ms(worker_.profile.promises.slow_reader->within_ms);

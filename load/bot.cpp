@@ -3,13 +3,10 @@
 #include <fmt/core.h>
 
 #include "harness/campaign/verdicts.hpp"
-#include "harness/state/updates.hpp"
+#include "harness/state/events.hpp"
 
 namespace foulplay {
 namespace {
-
-// A server that has stopped reading must not fill our memory.
-constexpr int most_waiting = 65'536;
 
 void report(Worker& worker, std::string detail, std::string expected, std::string seen) {
   gather(worker.run,
@@ -22,26 +19,45 @@ void report(Worker& worker, std::string detail, std::string expected, std::strin
 
 }  // namespace
 
-Task Bot::join(TaskContext& context) {
+Task Bot::join(TaskContext& context, Time& waited) {
   const Profile& profile = context.profile;
   sight_ = profile.state.when ? std::make_unique<Sight>() : nullptr;
   was_lost_ = true;
   co_await dial(context, {});
   co_await await_seat(context);
+  const Time seated_at = context.now();
   // A server that shows its state only when asked is asked at the bot's first turn.
   if (sight_)
-    co_await context.until([&] { return failure_ || sight_->read_at != 0; },
+    co_await context.until([&] { return failure_ || sight_->pulse.last != never; },
                            profile.query || profile.sync ? from_ms(300) : patience);
+  waited += context.now() - seated_at;
   if (failure_) throw BrokeOff(*failure_);
   was_lost_ = false;
   first_seq_ = session_.next_seq;
   playing_ = true;
+  // In the closed loop, an answer is what makes it send.
+  if (shared_.worker.plan.in_flight == 0) link_->read_at_leisure();
+  if (sight_) sight_->pulse.last = context.now();
   shared_.worker.seated(Cohort::honest, 1, context.now());
+}
+
+void Bot::speak_up() {
+  const Profile& profile = shared_.worker.profile;
+  if (!playing_) return;
+  json::object values = variables_;
+  values["n"] = 1;
+  profile.ping || profile.query
+      ? link_->send(utter(profile.dialect, adapter(),
+                          profile.ping ? Utterance{.shape = profile.ping} : profile.query->send, values)
+                        .payload,
+                    Framing::text)
+      : link_->send_control(Opcode::ping, "");
 }
 
 void Bot::leave(Time now) {
   shared_.now = now;
   session_.end(*this);
+  if (playing_ && sight_) shared_.worker.parted(sight_->pulse, now);
   if (std::exchange(playing_, false)) shared_.worker.seated(Cohort::honest, -1, now);
   link_.reset();
 }
@@ -69,10 +85,14 @@ void Bot::play(Time due, Time now) {
   const Profile& profile = worker.profile;
   shared_.now = now;
   session_.outstanding.expire(now - patience, *this);
-  if (!playing_ || waiting_ == most_waiting) return static_cast<void>(++worker.of(Cohort::honest).unsent);
+  if (!playing_ || waiting_ == Worker::most_waiting) return static_cast<void>(++worker.of(Cohort::honest).unsent);
+  if (sight_ && !sight_->unread.empty()) {
+    skim({sight_->unread}, true);
+    sight_->unread.clear();
+  }
   int command = none;
   for (int attempt = 0; attempt < tries && command == none; ++attempt) {
-    const int pick = worker.pick_command();
+    const int pick = kind.pick(worker.dice);
     if (sight_ && !sight_->my_turn && !profile.commands[pick].any_turn) continue;
     const json::value* name = rival == nullptr || !sight_ ? nullptr : rival->variables_.if_contains("me");
     if (shared_.repertoire.write(pick, session_.next_seq, variables_, name, sight_ ? sight_->holdings : nothing,
@@ -80,7 +100,14 @@ void Bot::play(Time due, Time now) {
         (profile.dialect.sends_json() || encode()))
       command = pick;
   }
-  if (command != none) link_->send(worker.payload, Framing::text);
+  had_no_move_ = command == none;
+  if (command != none) {
+    link_->send(worker.payload, Framing::text);
+    last_command_ = command;
+    if (sight_ && shows_only_in_state(profile.commands[command])) ++sight_->pulse.commands;
+  } else if (!sight_ || sight_->my_turn) {
+    ++worker.tally.experience.idle_turns;
+  }
   const bool numbered = profile.reply.numbered();
   if (command != none || !numbered) {
     session_.outstanding.add(Pending{session_.next_seq++, due, command, Order::Kind::command,
@@ -102,11 +129,15 @@ void Bot::play(Time due, Time now) {
 void Bot::top_up(Time now) {
   const Worker& worker = shared_.worker;
   if (!playing_ || now < worker.start() || now >= std::min(worker.stop(), session_ends)) return;
-  for (int room = worker.plan.in_flight - waiting_; room > 0; --room) play(now, now);
+  for (int room = worker.plan.in_flight - waiting_; room > 0; --room) {
+    play(now, now);
+    if (had_no_move_) return;
+  }
 }
 
 void Bot::on_message(std::string_view payload) {
   const Time now = shared_.now = shared_.network.event_time();
+  shared_.worker.received(payload.size(), now);
   session_.hear(payload, *this, &shared_.usual_answer);
   go_on(now);
 }
@@ -119,30 +150,40 @@ void Bot::on_pong(std::string_view payload) {
 
 void Bot::go_on(Time now) {
   session_.outstanding.expire(now - patience, *this);
-  top_up(now);
+  if (!had_no_move_) top_up(now);
 }
 
+// A snapshot is put by, as most are out of date before the bot's next turn.
 const Update& Bot::read(const Unwrapped& message) {
-  Update& update = shared_.worker.update;
-  skim_update(shared_.worker.profile, message, sight_ ? std::string_view(sight_->me) : "", update);
-  for (const auto& [name, value] : update.captures) variables_[name] = value;
-  if (update.has_state) read_state(message, shared_.now);
-  return update;
+  static const Update nothing;
+  Worker& worker = shared_.worker;
+  const bool may_wait = playing_ && !worker.profile.state.gone;
+  const bool is_usual = may_wait && shared_.usual_state.recognises(message);
+  if (!is_usual) skim(message, !may_wait);
+  if (is_usual || worker.update.has_state) {
+    if (!is_usual) shared_.usual_state.learn(worker.profile, message);
+    if (may_wait) sight_->unread = message.text;
+    playing_ ? worker.updated(sight_->pulse, shared_.now) : static_cast<void>(sight_->pulse = {shared_.now});
+  } else if (worker.update.whole && playing_) {
+    if (worker.overhear_refusal(Cohort::honest, last_command_, worker.update, variables_, shared_.now) && sight_)
+      sight_->pulse.commands = 0;
+  }
+  return is_usual ? nothing : worker.update;
 }
 
-// Whole views are dear, and a bot plays well enough on one a second. What is gone it hears of at once.
-void Bot::read_state(const Unwrapped& message, Time now) {
-  const Profile& profile = shared_.worker.profile;
-  const bool first = sight_->read_at == 0;
-  if (const json::value* me = first ? variables_.if_contains("me") : nullptr) sight_->me = text_of(*me);
-  if (shared_.worker.update.turn) sight_->my_turn = shared_.worker.update.turn == sight_->me;
-  if (first || now - sight_->read_at > from_ms(1000)) {
-    sight_->read_at = now;
-    shared_.repertoire.note(read_update(profile, message, sight_->me), sight_->me, !profile.state.gone,
-                            sight_->holdings);
-  } else if (!shared_.worker.update.gone.empty()) {
-    shared_.repertoire.note(shared_.worker.update, sight_->me, false, sight_->holdings);
+void Bot::skim(const Unwrapped& message, bool for_ids) {
+  Update& update = shared_.worker.update;
+  if (!sight_) {
+    skim_update(shared_.worker.profile, message, "", update);
+  } else {
+    if (const json::value* me = sight_->me.empty() ? variables_.if_contains("me") : nullptr;
+        me != nullptr && !me->is_null())
+      sight_->me = text_of(*me);
+    const Shortlists shortlists = shared_.repertoire.shortlists(sight_->holdings);
+    skim_update(shared_.worker.profile, message, sight_->me, update, for_ids ? &shortlists : nullptr);
+    if (update.turn) sight_->my_turn = update.turn == named_in(update, sight_->me);
   }
+  for (const auto& [name, value] : update.captures) variables_[name] = value;
 }
 
 void Bot::on_heard(Heard& heard) {
@@ -165,7 +206,6 @@ void Bot::on_settled(Pending& pending) {
   --shared_.waiting;
   if (pending.answered || (!pending.expects_answer && !pending.lost)) {
     worker.settled(Cohort::honest, pending.command, pending.sent_at, now);
-    worker.any_succeeded |= pending.refusal == nullptr && pending.command != none;
     if (pending.refusal != nullptr)
       worker.refused(Cohort::honest, pending.command, pending.refusal->reason, variables_, now);
     return;

@@ -2,6 +2,7 @@
 
 #include "harness/codec/dialect.hpp"
 #include "harness/play/client.hpp"
+#include "harness/session/usual_state.hpp"
 #include "load/repertoire.hpp"
 #include "load/worker.hpp"
 
@@ -19,12 +20,15 @@ class Bot final : public Client {
     Time now = 0;             // Of the event in hand.
     std::size_t waiting = 0;  // Commands of all bots.
     UsualAnswer usual_answer;
+    UsualState usual_state;
   };
 
-  explicit Bot(Shared& shared) : Client(shared.worker.profile), shared_(shared) {}
+  Bot(Shared& shared, const Kind& its_kind) : Client(shared.worker.profile), kind(its_kind), shared_(shared) {}
 
-  // With the variables that it has now. Throws BrokeOff.
-  Task join(TaskContext& context);
+  // With the variables that it has now. Adds to `waited` the time from its seat to its first state. Throws BrokeOff.
+  Task join(TaskContext& context, Time& waited);
+  // So that it is not closed for its silence before the run begins.
+  void speak_up();
   // Gives up on whatever is unanswered.
   void leave(Time now);
   // One command, that was due then.
@@ -40,6 +44,7 @@ class Bot final : public Client {
 
   json::object& variables() override { return variables_; }
 
+  const Kind& kind;
   Bot* rival = nullptr;
   Time session_ends = never;
   int match = 0;
@@ -48,7 +53,8 @@ class Bot final : public Client {
   struct Sight {
     Holdings holdings;
     std::string me;
-    Time read_at = 0;
+    std::string unread;  // The latest snapshot, until the bot is about to act.
+    Pulse pulse;
     bool my_turn = true;
   };
 
@@ -63,7 +69,7 @@ class Bot final : public Client {
   void on_untranslatable(const std::string& cause) override;
   // Returns whether the wire can carry the worker's payload.
   bool encode();
-  void read_state(const Unwrapped& message, Time now);
+  void skim(const Unwrapped& message, bool for_ids);
   void go_on(Time now);
 
   Shared& shared_;
@@ -71,7 +77,9 @@ class Bot final : public Client {
   std::unique_ptr<Sight> sight_;
   std::int64_t first_seq_ = 0;  // Of this connection; an answer below it may be to what we gave up on.
   int waiting_ = 0;             // Commands.
+  int last_command_ = none;
   bool playing_ = false;
+  bool had_no_move_ = false;  // At its last turn.
   bool was_lost_ = false;
 };
 

@@ -7,10 +7,10 @@
 
 namespace foulplay {
 
-// One thread's unrefereed bots, on one timer.
+// One thread's plain bots, on one timer.
 class Crowd final : public Actor {
  public:
-  // `others_joining` counts the thread's refereed matches that are still taking their first seats.
+  // `others_joining` counts the thread's full matches that are still taking their first seats.
   Crowd(Worker& worker, Network& network, std::vector<Lineup> lineups, const int& others_joining);
 
   void poll() override;
@@ -20,10 +20,13 @@ class Crowd final : public Actor {
  private:
   struct Party {
     Lineup lineup;
-    int first = 0;  // In `bots_`.
-    bool wanted = false;
+    int first = 0;                        // In `bots_`.
+    int serial = none;                    // As the plan counts them; `none` while the lineup should be empty.
+    bool afresh = false;                  // Those who are seated are to make way for new players.
     bool busy = false;                    // Its errand is queued or under way.
     std::unique_ptr<MatchTicket> ticket;  // Kept only if it holds secrets from a file.
+
+    bool wanted() const { return serial != none; }
   };
   struct Errand {
     Errand(Crowd& crowd, Party& match)
@@ -39,6 +42,7 @@ class Crowd final : public Actor {
   void run_errands();
   void follow_the_plan(Time now);
   void take_turn(int index, Time due, Time now);
+  Time on_the_beat(Time due) const { return due - (due - worker_.start()) % beat_; }
 
   Worker& worker_;
   Bot::Shared shared_;
@@ -48,8 +52,9 @@ class Crowd final : public Actor {
   std::queue<int> queued_;
   std::list<Errand> errands_;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
-  std::size_t wanted_matches_ = 0;
+  Time beat_ = 1;
   Time next_look_ = 0;
+  Time spoke_at_ = shared_.network.now();
   bool ready_ = false;
   bool started_ = false;
   bool done_ = false;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "load/shortfall.hpp"
+
 namespace foulplay {
 namespace {
 
@@ -39,6 +41,22 @@ json::object cohort_figures(const CohortTally& cohort, const std::vector<std::st
   return figures;
 }
 
+void add_experience(const Experience& experience, json::object& figures) {
+  json::object felt;
+  for (const auto& [name, member] : felt_latencies) {
+    const Latencies& latencies = experience.*member;
+    if (latencies.count() > 0)
+      felt[name].emplace_object() = percentiles(latencies), felt[name].as_object()["samples"] = latencies.count();
+  }
+  if (experience.seated == 0) return;
+  figures["bytes_down_a_second_for_each_bot"] = bytes_down_a_second(experience);
+  if (experience.updates > 0) figures["state_updates"] = experience.updates;
+  if (experience.matches_finished > 0) figures["matches_finished"] = experience.matches_finished;
+  if (experience.idle_turns > 0) figures["turns_with_no_legal_command"] = experience.idle_turns;
+  figures["felt_ms"] = std::move(felt);
+  if (!experience.kinds.counts.empty()) figures["kinds"] = counts(experience.kinds);
+}
+
 void add_series(const Tally& tally, RunResult& run) {
   const auto interval = run.series.at("plan").at("interval_s").to_number<double>();
   json::array timeline;
@@ -66,16 +84,20 @@ json::object describe_plan(const SwarmPlan& plan) {
   for (const LoadStage& stage : plan.stages)
     stages.push_back(json::object{
         {"name", stage.name}, {"seconds", to_seconds(stage.duration)}, {"from", stage.from}, {"to", stage.to}});
-  return {{"stages", stages},
-          {"rate", plan.rate},
-          {"in_flight", plan.in_flight},
-          {"seats", plan.seats},
-          {"churn_s", to_seconds(plan.churn)},
-          {"mix", json::array(plan.mix.begin(), plan.mix.end())},
-          {"attack_rate", plan.attack_rate},
-          {"attack_from_s", plan.has_attack() ? json::value(to_seconds(plan.quiet)) : nullptr},
-          {"interval_s", to_seconds(plan.interval())},
-          {"shards", plan.shards}};
+  json::object described{{"stages", stages},
+                         {"rate", plan.rate},
+                         {"in_flight", plan.in_flight},
+                         {"seats", plan.seats},
+                         {"churn_s", to_seconds(plan.churn)},
+                         {"mix", json::array(plan.mix.begin(), plan.mix.end())},
+                         {"attack_rate", plan.attack_rate},
+                         {"attack_from_s", plan.has_attack() ? json::value(to_seconds(plan.quiet)) : nullptr},
+                         {"interval_s", to_seconds(plan.interval())},
+                         {"shards", plan.shards}};
+  if (plan.think_ms) described["think_ms"] = json::array{plan.think_ms->low, plan.think_ms->high};
+  if (plan.stay > 0) described["stay_s"] = to_seconds(plan.stay);
+  if (plan.arrivals > 0) described["arrivals"] = plan.arrivals;
+  return described;
 }
 
 void summarise(const Tally& tally, std::span<const Threshold> thresholds, RunResult& run) {
@@ -85,6 +107,7 @@ void summarise(const Tally& tally, std::span<const Threshold> thresholds, RunRes
   run.figures = {{"bots", honest.bots},
                  {"commands_sent", all.sent},
                  {"commands_settled", all.latency.count()},
+                 {"commands_refused", all.refused},
                  {"commands_never_answered", all.unanswered},
                  {"commands_a_second", static_cast<double>(all.latency.count()) / seconds},
                  {"errors", errors_of(honest)},
@@ -95,6 +118,8 @@ void summarise(const Tally& tally, std::span<const Threshold> thresholds, RunRes
     run.figures["p99_slowdown_under_attack"] =
         tally.attacked.percentile_ms(99) / std::max(tally.quiet.percentile_ms(99), 0.001);
   }
+  add_experience(tally.experience, run.figures);
+  if (tally.experience.caps.total() > 0) run.figures["turned_away_by"] = counts(tally.experience.caps);
   json::object& cohorts = run.figures["cohorts"].emplace_object();
   for (std::size_t index = 0; index < tally.cohorts.size(); ++index) {
     if (tally.cohorts.at(index).bots > 0)
@@ -111,7 +136,10 @@ void summarise(const Tally& tally, std::span<const Threshold> thresholds, RunRes
     clearly_missed |= !met && !threshold.missed_by_lag(tally, seconds);
   }
   lagged |= !clearly_missed && !std::ranges::all_of(run.thresholds, &ThresholdResult::met);
-  if (!lagged || !run.problem.empty()) return;
+  const std::string shortfall = shortfall_of_the_server(tally);
+  if (!shortfall.empty()) run.thresholds.push_back({std::string(load_applied), shortfall});
+  if (!run.problem.empty()) return;
+  if (!lagged) return static_cast<void>(run.problem = shortfall.empty() ? shortfall_of_the_bots(tally) : "");
   run.problem = fmt::format(
       "the generator fell behind its schedule (by {:.0f} ms at p99), so the latencies are partly its own; use more "
       "--threads, a quieter "

@@ -15,13 +15,16 @@ void Latencies::add(const Latencies& other) {
   max_ = std::max(max_, other.max_);
 }
 
+double Latencies::middle_ms(int bin) const {
+  const int shift = std::max(bin / 64 - 1, 0);
+  return std::min((std::ldexp(bin - shift * 64 + 0.5, shift) - 0.5) / 1000, max_ms());
+}
+
 double Latencies::percentile_ms(double percent) const {
   double left = std::max(percent / 100 * static_cast<double>(count_), 1.0);
   for (int bin = first_bin_; percent < 100 && bin < first_bin_ + std::ssize(bins_); ++bin) {
     left -= static_cast<double>(bins_[bin - first_bin_]);
-    if (left > 0) continue;
-    const int shift = std::max(bin / 64 - 1, 0);
-    return std::min((std::ldexp(bin - shift * 64 + 0.5, shift) - 0.5) / 1000, max_ms());
+    if (left <= 0) return middle_ms(bin);
   }
   return max_ms();
 }

@@ -20,6 +20,11 @@ class Latencies {
   void add(const Latencies& other);
 
   std::int64_t count() const { return count_; }
+  // Calls `visit(ms, count)` with the middle of each bin.
+  template <class Visit>
+  void for_each_bin(Visit visit) const {
+    for (int bin = first_bin_; const std::int64_t count : bins_) visit(middle_ms(bin++), count);
+  }
   double percentile_ms(double percent) const;
   double max_ms() const { return static_cast<double>(max_) / 1000; }
 
@@ -34,6 +39,7 @@ class Latencies {
     count_ += count;
   }
   void widen(int bin);
+  double middle_ms(int bin) const;
 
   std::vector<std::int64_t> bins_;
   int first_bin_ = 0;

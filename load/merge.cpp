@@ -1,10 +1,11 @@
 #include "load/merge.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/campaign/verdicts.hpp"
 #include "harness/model/files.hpp"
 #include "load/figures.hpp"
+#include "load/shortfall.hpp"
 
 namespace foulplay {
 namespace {
@@ -21,15 +22,37 @@ void check_that_they_belong(const std::vector<std::pair<std::string, RunResult>>
     demand(shard.profile == first.profile && shard.commands == first.commands, "profile");
     demand(shard.server == first.server, "server");
     demand(shard.seed == first.seed, "seed");
+    const json::object& plan = shard.series.at("plan").as_object();
     for (const auto& [name, value] : first.series.at("plan").as_object())
-      demand(shard.series.at("plan").at(name) == value, "plan (" + std::string(name) + ')');
+      demand(plan.contains(name) && plan.at(name) == value, "plan (" + std::string(name) + ')');
+    demand(plan.size() == first.series.at("plan").as_object().size(), "plan");
     const auto [other, is_new] = files.emplace(shard.series.at("shard").to_number<int>(), file);
     if (!is_new) throw UsageError(fmt::format("{}: it is shard {}, and so is {}", file, other->first, other->second));
   }
-  const int count = first.series.at("plan").at("shards").to_number<int>();
-  for (int index = 0; index < count; ++index) {
-    if (!files.contains(index)) throw UsageError(fmt::format("shard {} of {} is missing", index, count));
+}
+
+// Then the server never had the whole load at once. Empty if it had.
+std::string who_was_not_there(const std::vector<std::pair<std::string, RunResult>>& shards) {
+  const int count = shards.front().second.series.at("plan").at("shards").to_number<int>();
+  std::set<int> present;
+  std::map<double, int> starts;
+  double played = 0;
+  for (const auto& [file, shard] : shards) {
+    const int index = *present.insert(shard.series.at("shard").to_number<int>()).first;
+    if (const json::value* start = shard.series.if_contains("started_at")) starts[start->to_number<double>()] = index;
+    played = std::max(played, shard.series.at("played_s").to_number<double>());
   }
+  for (int index = 0; index < count; ++index) {
+    if (!present.contains(index))
+      return fmt::format(
+          "shard {} of {} is missing{}", index, count,
+          count - std::ssize(present) > 1 ? fmt::format(", and so are {} more", count - std::ssize(present) - 1) : "");
+  }
+  const double late = starts.empty() ? 0 : starts.rbegin()->first - starts.begin()->first;
+  if (late <= std::max(1.0, played / 20)) return "";
+  return fmt::format(
+      "shard {} began {:.1f} s after shard {}; give all shards one --start-at, with time to join before it",
+      starts.rbegin()->second, late, starts.begin()->second);
 }
 
 }  // namespace
@@ -44,6 +67,7 @@ RunResult merge_shards(const std::vector<std::pair<std::string, RunResult>>& sha
                 .server = first.server,
                 .seed = first.seed,
                 .commands = first.commands};
+  if (const std::string absence = who_was_not_there(shards); !absence.empty()) run.cut_short(absence);
   Tally tally;
   double played = 0;
   std::map<Rule, RuleResult> rules;
@@ -64,7 +88,9 @@ RunResult merge_shards(const std::vector<std::pair<std::string, RunResult>>& sha
   }
   for (const auto& [id, rule] : rules) run.rules.push_back(rule);
   if (thresholds.empty()) {
-    for (const ThresholdResult& own : first.thresholds) thresholds.emplace_back(own.text);
+    for (const ThresholdResult& own : first.thresholds) {
+      if (own.text != load_applied) thresholds.emplace_back(own.text);
+    }
   }
   run.series = {{"plan", first.series.at("plan")}, {"played_s", played}, {"server", first.series.at("server")}};
   summarise(tally, thresholds, run);

@@ -8,6 +8,7 @@
 
 #include "harness/model/files.hpp"
 #include "harness/profile/duration.hpp"
+#include "load/kinds.hpp"
 
 namespace foulplay {
 namespace {
@@ -34,6 +35,35 @@ std::string_view what_it_lacks(Cohort cohort, const Profile& profile) {
              : "";
 }
 
+// A plain bot keeps nothing but ids, so it cannot tell when any of these is legal.
+bool needs_whole_views(const Profile& profile, std::span<const Kind> kinds) {
+  const auto needs_a_view = [](const Slot& slot) { return slot.type >= Slot::Type::captured; };
+  for (int index = 0; const Command& command : profile.commands) {
+    if (is_played(kinds, index++) &&
+        (command.is_conditional() || !command.arguments.empty() || command.once || command.cooldown || command.reach ||
+         std::ranges::any_of(command.slots, needs_a_view)))
+      return true;
+  }
+  return profile.shares_views() || profile.fetch || profile.movement || !profile.workflows.empty();
+}
+
+// In a room, an attacker would take a role and hold the game up, so they have rooms to themselves.
+void add_rooms_of_attackers(std::vector<Cohort> attackers, int seats, std::vector<Lineup>& all) {
+  while (attackers.size() % seats != 0) attackers.push_back(attackers.back());
+  for (auto first = attackers.begin(); first != attackers.end(); first += seats)
+    all.push_back({.hostile = {first, first + seats}});
+}
+
+void seat_among_the_honest(std::span<const Cohort> attackers, int room, std::vector<Lineup>& all) {
+  const auto has_room = [&](const Lineup& lineup) { return lineup.honest + std::ssize(lineup.hostile) < room; };
+  for (std::size_t next = 0; const Cohort cohort : attackers) {
+    // Once every match is full, the rest get matches of their own.
+    if (all.empty() || !has_room(all[next % all.size()]))
+      next = all.empty() || !has_room(all.back()) ? (all.emplace_back(), all.size() - 1) : all.size() - 1;
+    all[next++ % all.size()].hostile.push_back(cohort);
+  }
+}
+
 }  // namespace
 
 Time SwarmPlan::duration() const {
@@ -52,50 +82,68 @@ int SwarmPlan::bots_at(Time offset) const {
   return stages.back().to;
 }
 
+int SwarmPlan::party_at(const Lineup& lineup, Time offset, int level) const {
+  if (lineup.honest == 0) return 0;
+  if (lineup.cycle > 0) {
+    const Time since = offset - lineup.arrives;
+    return since >= 0 && since % lineup.cycle < stay ? static_cast<int>(since / lineup.cycle) : none;
+  }
+  if (lineup.first_bot >= level) return none;
+  // Out of step with each other, or all matches would end in the same instant.
+  return stay == 0 ? 0 : static_cast<int>(to_seconds(offset) / to_seconds(stay) + scatter(lineup.first_bot));
+}
+
+Time SwarmPlan::presence(std::span<const Lineup> lineups, Time played) const {
+  constexpr Time samples = 200;
+  Time bots = 0;
+  for (Time sample = 0; sample < samples; ++sample) {
+    const Time offset = played * (2 * sample + 1) / (2 * samples);
+    for (const int level = bots_at(offset); const Lineup& lineup : lineups)
+      bots += party_at(lineup, offset, level) == none ? 0 : lineup.honest;
+  }
+  return bots * (played / samples);
+}
+
 bool SwarmPlan::has_attack() const { return std::ranges::max(mix) > 0; }
 Time SwarmPlan::interval() const { return from_ms(1000) * (1 + (duration() - 1) / from_ms(3'600'000)); }
 
 std::vector<Lineup> SwarmPlan::lineups(const Profile& profile) const {
-  if (std::ranges::all_of(profile.commands, [](const Command& command) { return command.weight == 0; }))
-    throw UsageError("every command has weight 0");
-  const auto needs_a_view = [](const Slot& slot) { return slot.type >= Slot::Type::captured; };
-  if (profile.shares_views() || profile.fetch || std::ranges::any_of(profile.commands, [&](const Command& command) {
-        return command.weight > 0 && std::ranges::any_of(command.slots, needs_a_view);
-      }))
-    throw UsageError(
-        profile.file +
-        ": bots do not play rooms, state from events or from HTTP, or slots with `captured`, `from` or `fields`");
-  const int room = profile.promises.seats > 0 ? profile.promises.seats : max_players;
+  const std::vector<Kind> kinds = kinds_of(profile, think_ms);
+  if (std::ranges::any_of(kinds, [](const Kind& kind) { return kind.sums.empty() || kind.sums.back() == 0; }))
+    throw UsageError(profile.file + ": bots have nothing to play, as every command has weight 0 or is the lobby's");
+  const int room = profile.room && profile.room->most > 0 ? std::clamp(profile.room->most, profile.players, max_players)
+                   : profile.promises.seats > 0           ? profile.promises.seats
+                                                          : max_players;
   if (seats > room) throw UsageError(fmt::format("--seats: the profile's matches seat {}", room));
-  const int honest_seats = has_attack() ? std::min(seats, room - 1) : seats;
+  const bool rooms = profile.has_rooms();
+  const int honest_seats = rooms ? std::max(seats, profile.players) : has_attack() ? std::min(seats, room - 1) : seats;
   std::vector<Lineup> all;
   for (int first = 0; first < most_bots(); first += honest_seats)
-    all.push_back({first, std::min(honest_seats, most_bots() - first)});
+    all.push_back({first, rooms || arrivals > 0 ? honest_seats : std::min(honest_seats, most_bots() - first)});
+  for (Lineup& lineup : arrivals > 0 ? std::span(all) : std::span<Lineup>()) {
+    lineup.arrives = static_cast<Time>(1e6 * lineup.first_bot / arrivals);
+    lineup.cycle = static_cast<Time>(1e6 * static_cast<double>(all.size()) * honest_seats / arrivals);
+  }
 
-  std::size_t next = 0;
+  std::vector<Cohort> attackers;
   for (std::size_t cohort = 1; cohort < mix.size(); ++cohort) {
     if (const auto lack = what_it_lacks(static_cast<Cohort>(cohort), profile); mix.at(cohort) > 0 && !lack.empty())
       throw UsageError(fmt::format("--mix {}: the profile needs {}", cohort_names.at(cohort), lack));
-    for (int count = 0; count < mix.at(cohort); ++count, ++next) {
-      // Once every match is full, the rest get matches of their own.
-      const auto has_room = [&](const Lineup& lineup) { return lineup.honest + std::ssize(lineup.hostile) < room; };
-      if (all.empty() || !has_room(all[next % all.size()]))
-        next = all.empty() || !has_room(all.back()) ? (all.emplace_back(), all.size() - 1) : all.size() - 1;
-      all[next % all.size()].hostile.push_back(static_cast<Cohort>(cohort));
-    }
+    attackers.insert(attackers.end(), mix.at(cohort), static_cast<Cohort>(cohort));
   }
+  rooms ? add_rooms_of_attackers(attackers, profile.players, all) : seat_among_the_honest(attackers, room, all);
 
   // Without a state or a promise, a referee could judge no more than any bot does.
-  const bool worth_a_referee = profile.state.when || !profile.limits.empty();
-  // A plain bot keeps no view for a condition or an adapter's functions to look at.
-  const bool needs_functions = std::ranges::any_of(profile.commands, [](const Command& command) {
-    return command.weight > 0 && (command.is_conditional() || !command.arguments.empty());
-  });
+  const bool worth_a_referee = profile.state.declared() || !profile.limits.empty();
+  const bool full = needs_whole_views(profile, kinds);
+  // A whole view costs as much as tens of plain bots.
+  const int refereed =
+      refereed_matches.value_or(full ? 8 : std::clamp(static_cast<int>(all.size()) / shards / 50, 1, 8));
   std::vector<Lineup> ours;
   for (std::size_t index = shard; index < all.size(); index += shards) {
     Lineup& lineup = ours.emplace_back(std::move(all[index]));
-    lineup.refereed =
-        !lineup.hostile.empty() || needs_functions || (worth_a_referee && std::ssize(ours) <= refereed_matches);
+    lineup.refereed = !lineup.hostile.empty() || ((worth_a_referee || full) && std::ssize(ours) <= refereed);
+    lineup.full = lineup.refereed || full;
   }
   return ours;
 }

@@ -37,9 +37,10 @@ struct Repertoire::Context {
 };
 
 Repertoire::Repertoire(const Profile& profile) : profile_(profile) {
+  const std::vector<Kind> kinds = kinds_of(profile, std::nullopt);
   for (const Command& command : profile.commands) {
     std::vector<Piece>& pieces = commands_.emplace_back();
-    if (command.weight == 0) continue;
+    if (!is_played(kinds, static_cast<int>(commands_.size()) - 1)) continue;
     const Template text(text_of_message(profile, command));
     for (const Template::Piece& written : text.pieces()) pieces.push_back(compile(command, written));
   }
@@ -122,26 +123,6 @@ bool Repertoire::write(int command, std::int64_t seq, const json::object& variab
     }
   }
   return true;
-}
-
-void Repertoire::note(const Update& update, std::string_view me, bool whole, Holdings& holdings) const {
-  constexpr std::size_t most_ids = 32;
-  holdings.pools.resize(pools_.size());
-  for (std::size_t index = 0; index < pools_.size(); ++index) {
-    const Slot& slot = *pools_[index];
-    std::vector<std::string>& pool = holdings.pools[index];
-    if (whole) pool.clear();
-    for (const std::string& id : update.gone)
-      std::erase_if(pool, [&](const std::string& held) { return held == id || held == '"' + id + '"'; });
-    for (const auto& entity : update.entities) {
-      const bool fits =
-          slot.type == Slot::Type::entity || (entity->owner && (entity->owner == me) == (slot.type == Slot::Type::own));
-      if (entity->key.group != slot.group || !fits || pool.size() == most_ids || !slot.where.matches(entity->body))
-        continue;
-      if (std::string id = json::serialize(entity->id); id.size() < 256 && std::ranges::count(pool, id) == 0)
-        pool.push_back(std::move(id));
-    }
-  }
 }
 
 }  // namespace foulplay

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/generate/random_play.hpp"
-#include "harness/model/history.hpp"
+#include "harness/state/updates.hpp"
+#include "load/kinds.hpp"
 
 namespace foulplay {
 
@@ -20,8 +20,8 @@ class Repertoire {
   bool write(int command, std::int64_t seq, const json::object& variables, const json::value* rival,
              const Holdings& holdings, Dice& dice, std::string& payload) const;
 
-  // Takes in what an update shows. Unless `whole`, what it does not mention stays.
-  void note(const Update& update, std::string_view me, bool whole, Holdings& holdings) const;
+  // For a skim to fill.
+  Shortlists shortlists(Holdings& holdings) const { return {pools_, holdings.pools}; }
 
  private:
   struct Piece {

@@ -11,7 +11,8 @@
 #include "harness/transport/live.hpp"
 #include "load/crowd.hpp"
 #include "load/figures.hpp"
-#include "load/refereed_match.hpp"
+#include "load/full_match.hpp"
+#include "load/server_sampler.hpp"
 
 namespace foulplay {
 namespace {
@@ -19,14 +20,18 @@ namespace {
 void run_crew(Worker& worker, const Address& address, std::vector<Lineup> lineups) try {
   LiveDriver driver(address);
   int joining = 0;
+  Refusals refusals;
   for (const Lineup& lineup : lineups) {
     worker.of(Cohort::honest).bots += lineup.honest;
+    for (int seat = 0; seat < lineup.honest && !worker.profile.bots.empty(); ++seat)
+      worker.tally.experience.kinds.add(worker.kind_of(lineup.first_bot + seat).name);
     for (const Cohort cohort : lineup.hostile) ++worker.of(cohort).bots;
-    if (lineup.refereed)
-      driver.add([&](Network& network) { return std::make_unique<RefereedMatch>(worker, network, lineup, joining); },
-                 [](Actor&) {});
+    if (lineup.full)
+      driver.add(
+          [&](Network& network) { return std::make_unique<FullMatch>(worker, network, lineup, refusals, joining); },
+          [](Actor&) {});
   }
-  std::erase_if(lineups, std::mem_fn(&Lineup::refereed));
+  std::erase_if(lineups, std::mem_fn(&Lineup::full));
   driver.add([&](Network& network) { return std::make_unique<Crowd>(worker, network, std::move(lineups), joining); },
              [](Actor&) {});
   driver.run();
@@ -59,6 +64,18 @@ std::string shortage_in(const std::string& failure) {
     return "the generator ran out of ports, or a --source is not this machine's; give more addresses with --source, or "
            "widen net.ipv4.ip_local_port_range";
   return "";
+}
+
+void run_beside(const SwarmWatch& watch, Signals& signals) {
+  while (live_time() < std::min<Time>(signals.start, signals.stop))
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  if (live_time() < signals.stop) watch.beside(signals);
+}
+
+bool any_succeeded(const CohortTally& honest) {
+  // The last row is for what is no command.
+  return std::any_of(honest.commands.begin(), honest.commands.end() - 1,
+                     [](const Traffic& each) { return each.latency.count() > each.refused; });
 }
 
 void add_own_use(RunResult& run, const rusage& before) {
@@ -94,19 +111,20 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
   getrusage(RUSAGE_SELF, &use_before);
   spread_over_loopback(address, plan.most_bots() / plan.shards);
   std::vector<std::vector<Lineup>> shares(plan.threads);
-  for (std::size_t index = 0; Lineup & lineup : plan.lineups(profile))
-    shares[index++ % shares.size()].push_back(std::move(lineup));
+  const std::vector<Lineup> lineups = plan.lineups(profile);
+  for (std::size_t index = 0; const Lineup& lineup : lineups) shares[index++ % shares.size()].push_back(lineup);
 
   Signals signals{.threads_joining = plan.threads};
   std::deque<Worker> crews;
   json::array samples;
   {
     std::vector<std::jthread> threads;
-    threads.reserve(shares.size());
+    threads.reserve(shares.size() + 1);
     samples = monitor_swarm(profile, address, plan, signals, watch, [&] {
       for (int thread = 0; thread < plan.threads; ++thread)
         threads.emplace_back(run_crew, std::ref(crews.emplace_back(profile, plan, signals, thread)), address,
                              std::move(shares[thread]));
+      if (watch.beside) threads.emplace_back(run_beside, std::cref(watch), std::ref(signals));
     });
   }
 
@@ -128,9 +146,10 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
     run.evidence[{"ack.answered"}].tests = honest.total().latency.count();
   }
   const bool began = signals.start != never;
+  const Time played = began ? std::max<Time>(signals.stop - signals.start, 0) : 0;
+  tally.experience.asked_for = plan.presence(lineups, played);
   if (run.problem.empty() && honest.joins == 0 && !join_failure.empty()) run.problem = join_failure;
-  if (run.problem.empty() && honest.bots > 0 && std::ranges::none_of(crews, &Worker::any_succeeded))
-    run.problem = "no command succeeded";
+  if (run.problem.empty() && honest.bots > 0 && !any_succeeded(honest)) run.problem = "no command succeeded";
   if (honest.joins > 0 && !join_failure.empty())
     run.notes.push_back(fmt::format("{} joins failed; the first: {}", honest.failed_joins, join_failure));
   if (began && signals.stop < signals.start + plan.duration()) run.notes.emplace_back("the run was interrupted");
@@ -141,10 +160,10 @@ RunResult run_swarm(const Profile& profile, Address address, const SwarmPlan& pl
     look_for_a_death(profile, address, watch.server, secrets, run);
 
   for (const Command& command : profile.commands) run.commands.push_back(command.name);
-  run.series = {{"plan", describe_plan(plan)},
-                {"shard", plan.shard},
-                {"played_s", began ? to_seconds(std::max<Time>(signals.stop - signals.start, 0)) : 0.0},
-                {"server", samples}};
+  run.series = {
+      {"plan", describe_plan(plan)}, {"shard", plan.shard}, {"played_s", to_seconds(played)}, {"server", samples}};
+  const std::chrono::duration<double> unix_time = std::chrono::system_clock::now().time_since_epoch();
+  if (began) run.series["started_at"] = unix_time.count() - to_seconds(live_time() - signals.start);
   summarise(tally, thresholds, run);
   add_own_use(run, use_before);
   if (!samples.empty()) run.figures["server"] = server_figures(samples);

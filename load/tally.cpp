@@ -24,9 +24,19 @@ void members(const Moment* /*type*/, Visit visit) {
   visit("closes", &Moment::closes);
 }
 template <class Visit>
+void members(const Experience* /*type*/, Visit visit) {
+  using Type = Experience;
+  for (const auto& [name, member] : felt_latencies) visit(name, member);
+  visit("bytes_down", &Type::bytes_down), visit("updates", &Type::updates), visit("idle_turns", &Type::idle_turns);
+  visit("matches_finished", &Type::matches_finished), visit("unheeded", &Type::unheeded);
+  visit("asked_for_us", &Type::asked_for), visit("seated_us", &Type::seated), visit("excused_us", &Type::excused);
+  visit("caps", &Type::caps), visit("kinds", &Type::kinds);
+}
+template <class Visit>
 void members(const Tally* /*type*/, Visit visit) {
   visit("cohorts", &Tally::cohorts), visit("timeline", &Tally::timeline), visit("quiet", &Tally::quiet);
   visit("attacked", &Tally::attacked), visit("given_up", &Tally::given_up), visit("lag", &Tally::lag);
+  visit("experience", &Tally::experience);
 }
 
 template <class Type>
@@ -106,7 +116,10 @@ json::value Tally::to_json() const { return save(*this); }
 
 Tally Tally::from_json(const json::value& saved) {
   Tally tally;
-  read(tally, saved);
+  json::object whole = saved.as_object();
+  // A shard of release 0.1 has none.
+  whole.emplace("experience", save(tally.experience));
+  read(tally, whole);
   return tally;
 }
 

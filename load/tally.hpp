@@ -46,6 +46,34 @@ struct Moment {
   std::int64_t closes = 0;
 };
 
+// How the run went for its honest players, beside their commands' answers.
+struct Experience {
+  Latencies effect;     // From when a command was due until it showed in its sender's view,
+  Latencies broadcast;  // and in another seat's.
+  Latencies gap;        // Between two updates of a seat's state.
+  Latencies join;
+  Latencies start;  // Of a match: from its first request until its lobby is done.
+  std::int64_t bytes_down = 0;
+  std::int64_t updates = 0;
+  std::int64_t matches_finished = 0;
+  std::int64_t idle_turns = 0;  // It was the bot's to move, and no move was legal.
+  std::int64_t unheeded = 0;    // Commands that have no replies, and after which no state came any more.
+  // Each added up over the bots.
+  Time asked_for = 0;
+  Time seated = 0;
+  Time excused = 0;  // For joining, or after a match that ended early; less the time in lobbies.
+  Breakdown caps;    // Failed joins, by the status or close code with which the server said that it was full.
+  Breakdown kinds;   // Bots.
+};
+
+// Its latencies, as thresholds and figures name them.
+inline constexpr auto felt_latencies =
+    std::to_array<std::pair<std::string_view, Latencies Experience::*>>({{"effect", &Experience::effect},
+                                                                         {"broadcast", &Experience::broadcast},
+                                                                         {"gap", &Experience::gap},
+                                                                         {"join", &Experience::join},
+                                                                         {"start", &Experience::start}});
+
 // All that a swarm counts. Those of threads and of shards add up exactly.
 struct Tally {
   void add(const Tally& other);
@@ -59,6 +87,7 @@ struct Tally {
   Latencies attacked;
   Latencies given_up;  // How long each unanswered honest command was waited for.
   Latencies lag;       // How late the generator sent.
+  Experience experience;
 };
 
 }  // namespace foulplay

@@ -8,20 +8,14 @@ Worker::Worker(const Profile& played, const SwarmPlan& planned, Signals& shared,
       signals(shared),
       dice(static_cast<std::uint64_t>(plan.seed) << 32U |
            static_cast<std::uint64_t>(plan.shard * plan.threads + thread)),
+      kinds(kinds_of(profile, plan.think_ms)),
       attack_(plan.has_attack()) {
-  for (const Command& command : profile.commands)
-    weights_.push_back((weights_.empty() ? 0 : weights_.back()) + command.weight);
   for (CohortTally& cohort : tally.cohorts) cohort.commands.resize(profile.commands.size() + 1);
   tally.timeline.resize(1);
 }
 
 Time Worker::end_of_session(Time now) {
   return plan.churn == 0 ? never : now + static_cast<Time>((0.5 + dice.fraction()) * static_cast<double>(plan.churn));
-}
-
-int Worker::pick_command() {
-  if (weights_.size() == 1) return 0;
-  return static_cast<int>(std::ranges::upper_bound(weights_, dice.fraction() * weights_.back()) - weights_.begin());
 }
 
 void Worker::advance_to(Time now) {
@@ -35,6 +29,9 @@ void Worker::seated(Cohort cohort, int change, Time now) {
   of(cohort).joins += std::max(change, 0);
   if (cohort != Cohort::honest) return;
   Moment& current = moment(now);
+  if (const Time from = std::max(std::exchange(seated_since_, now), start()); from < std::min(now, stop()))
+    tally.experience.seated += honest_seated_ * (std::min(now, stop()) - from);
+  if (change > 0 && is_in_play(now)) tally.experience.excused += from_ms(1000);
   honest_seated_ += change;
   signals.bots += change;
   current.bots = std::max<std::int64_t>(current.bots, honest_seated_);
@@ -59,6 +56,28 @@ void Worker::refused(Cohort cohort, int command, std::string_view reason, const 
   reasons.add(reasons.counts.contains(reason) || is_name() ? reason : "other");
 }
 
+std::optional<std::string> Worker::overhear_refusal(Cohort cohort, int command, const Update& heard,
+                                                    const json::object& variables, Time now) {
+  const Pattern* pattern = command == none || !heard.whole || heard.answers_query || profile.reply.numbers_refusals()
+                               ? nullptr
+                               : profile.refusal_of(command);
+  if (pattern == nullptr || !pattern->matches(*heard.whole)) return std::nullopt;
+  const json::value* given = profile.reply.reason ? find_at(*heard.whole, *profile.reply.reason) : nullptr;
+  const std::string reason = given == nullptr ? "" : text_of(*given);
+  refused(cohort, command, reason, variables, now);
+  return reason;
+}
+
+void Worker::parted(Pulse& pulse, Time now) {
+  const Pulse was = std::exchange(pulse, {});
+  if (!profile.state.declared() || was.last == never) return;
+  // Or a server whose updates had stopped for good would show no gap.
+  if (now >= stop() && was.last < stop() && start() < stop())
+    tally.experience.gap.add(stop() - std::max(was.last, start()));
+  if (!profile.reply.numbered() && was.commands >= 3 && now - was.last >= from_ms(2000))
+    tally.experience.unheeded += was.commands;
+}
+
 void Worker::unanswered(Cohort cohort, int command, Time due, Time now) {
   ++traffic(cohort, command).unanswered;
   if (cohort != Cohort::honest) return;
@@ -75,7 +94,11 @@ void Worker::closed(Cohort cohort, int ending, Time now) {
 
 void Worker::failed_to_join(Cohort cohort, const BrokeOff& cause, std::span<const std::string> seen_secrets) {
   ++of(cohort).failed_joins;
-  if (cohort == Cohort::honest && join_failure.empty()) join_failure = without_secrets(cause.what(), seen_secrets);
+  if (cohort != Cohort::honest) return;
+  if (join_failure.empty()) join_failure = without_secrets(cause.what(), seen_secrets);
+  for (const std::string_view cap : {"status 429", "status 503", "close 1013"}) {
+    if (std::string_view(cause.what()).find(cap) != std::string_view::npos) tally.experience.caps.add(cap);
+  }
 }
 
 void Worker::keep(std::span<const std::string> seen_secrets) {

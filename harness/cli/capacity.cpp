@@ -8,6 +8,7 @@ namespace foulplay {
 
 ExitCode run_capacity(const JobFlags& job_flags, const CapacityFlags& flags) {
   Job job(job_flags);
+  WatchedSwarm swarm(job, flags.load);
   job.address();
   if (stopping()) return job.finish({.job = "capacity"});
   bool first = true;
@@ -15,13 +16,14 @@ ExitCode run_capacity(const JobFlags& job_flags, const CapacityFlags& flags) {
     const SwarmPlan plan = plan_from(flags.load, bots, job_flags.seed);
     // The matches of the last trial would linger, and weigh on this one.
     if (!std::exchange(first, false) && job.own_server() != nullptr) job.own_server()->restart();
-    RunResult trial = run_watched_swarm(job, flags.load, plan);
+    RunResult trial = swarm.run(plan, run_swarm);
     clear_status();
     fmt::print(stderr, "{} players: p99 {:.1f} ms, {} errors\n", bots,
                trial.figures.at("latency_ms").at("p99").as_double(), text_of(trial.figures.at("errors")));
     return trial;
   };
-  return job.finish(find_capacity({flags.load.bots, flags.most, flags.players, flags.headroom}, try_with));
+  return job.finish(
+      find_capacity({flags.load.bots, flags.most, flags.players, flags.headroom, flags.trials}, try_with));
 }
 
 }  // namespace foulplay

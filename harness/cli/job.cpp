@@ -48,6 +48,8 @@ void discredit(RunResult& run, const std::string& why) {
   }
 }
 
+}  // namespace
+
 Address address_from(const JobFlags& flags, bool bare) {
   Address address;
   try {
@@ -65,7 +67,13 @@ Address address_from(const JobFlags& flags, bool bare) {
   return address;
 }
 
-}  // namespace
+std::pair<std::string, std::string> header_from(const std::string& flag) {
+  const std::size_t colon = flag.find(':');
+  if (colon == 0 || colon == std::string::npos || flag.find(' ') < colon ||
+      flag.find_first_of("\r\n") != std::string::npos)
+    throw UsageError("--header: expected 'Name: value' on one line");
+  return {flag.substr(0, colon), boost::trim_copy(flag.substr(colon + 1))};
+}
 
 Job::Job(const JobFlags& flags, bool bare)
     : flags_(flags),
@@ -89,12 +97,7 @@ Job::Job(const JobFlags& flags, bool bare)
 // They go with every request of the profile's that does not set them itself.
 void Job::read_headers() {
   for (const std::string& header : flags_.headers) {
-    const std::size_t colon = header.find(':');
-    if (colon == 0 || colon == std::string::npos || header.find(' ') < colon ||
-        header.find_first_of("\r\n") != std::string::npos)
-      throw UsageError("--header: expected 'Name: value' on one line");
-    const auto& [name, value] =
-        headers_.emplace_back(header.substr(0, colon), boost::trim_copy(header.substr(colon + 1)));
+    const auto& [name, value] = headers_.emplace_back(header_from(header));
     if (find_header({{"Origin", ""}, {"Host", ""}, {"User-Agent", ""}}, name) == nullptr)
       add_secrets_in(value, secrets_);
     const auto add_to = [&](JoinStep& step) {

@@ -47,6 +47,9 @@ class Job {
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 
+// These throw UsageError too.
+Address address_from(const JobFlags& flags, bool bare);
+std::pair<std::string, std::string> header_from(const std::string& flag);
 std::int64_t duration_flag_ms(std::string_view flag, const std::string& text);
 
 }  // namespace foulplay

@@ -5,6 +5,7 @@
 #include "harness/cli/swarm_flags.hpp"
 #include "harness/model/files.hpp"
 #include "harness/transport/live_time.hpp"
+#include "load/judged_swarm.hpp"
 
 namespace foulplay {
 namespace {
@@ -37,8 +38,15 @@ ExitCode run_load(const JobFlags& job_flags, const LoadFlags& flags) {
     throw UsageError("shards load one server, so they need --url and no --spawn");
   if (!flags.start_at.empty()) plan.start_at = start_time(flags.start_at);
   Job job(own_flags);
+  // In a shared world, the bots would be in the probes' way.
+  if (job.profile().shared_world && flags.probes > 0)
+    throw UsageError("--probes: they need matches of their own, and this is a shared world");
+  const bool probed =
+      plan.duration() >= from_ms(10'000) && flags.refereed != 0 && plan.shards == 1 && !job.profile().shared_world;
+  plan.probes = flags.probes.value_or(probed ? 2 : 0);
+  WatchedSwarm swarm(job, flags);
   job.address();
-  return job.finish(stopping() ? RunResult{.job = "load"} : run_watched_swarm(job, flags, plan));
+  return job.finish(stopping() ? RunResult{.job = "load"} : swarm.run(plan, run_judged_swarm));
 }
 
 }  // namespace foulplay

@@ -58,6 +58,9 @@ class Subcommand {
     option("--in-flight", "K", load.in_flight, "Instead, keep so many commands of each bot unanswered")
         ->check(within(1, 10'000))
         ->excludes(rate);
+    option("--think", "TIME[..TIME]", load.think, "Instead, pause about so long between commands")
+        ->excludes(rate, "--in-flight");
+    option("--stay", "TIME", load.stay, "After so long, a match's players make way for new ones");
     option("--threshold", "TEST", load.thresholds, "Such as 'p99<100ms' or 'errors<1%'; repeatable");
     option("--seats", "N", load.seats, "Honest bots in a match")->check(within(1, max_players));
     option("--churn", "TIME", load.churn, "Each bot reconnects about this often");
@@ -67,10 +70,12 @@ class Subcommand {
         ->delimiter(',');
     option("--attack-rate", "R", load.attack_rate, "Messages a second for each flooder")->check(within(1.0, 100'000.0));
     option("--quiet", "TIME", load.quiet, "Before the attack (default: a third of the run)");
-    option("--refereed", "N", load.refereed, "Matches, beside those with attackers, that have every oracle on")
+    option("--refereed", "N", load.refereed,
+           "Matches, beside those with attackers, that have every oracle on (default: from 1 to 8)")
         ->check(within(0, 1'000'000));
     option("--threads", "N", load.threads, "Default: by the bots, the floods and the cores")->check(within(1, 256));
     option("--source", "ADDRESS", load.sources, "Connect from these local addresses in turn")->delimiter(',');
+    option("--prometheus", "[ADDRESS:]PORT", load.prometheus, "Serve live figures here, by default on loopback");
     return *this;
   }
 
@@ -180,19 +185,38 @@ class Program {
     fuzz.as_shard(fuzz_.sharding);
   }
 
+  ExitCode print_load_as_a_job() {
+    for (const CLI::Option* option : app_.get_subcommand("load")->get_options()) {
+      for (const std::string& value : option->results()) cluster_.given.emplace_back(option->get_name(), value);
+    }
+    return print_job(job_, load_, cluster_);
+  }
+
   void declare_load() {
     auto load = add("load", "A swarm of bots, with attackers among them if you like",
                     {"--bots 500 --duration 1m --threshold 'p99<100ms'",
                      "--stage ramp:30s:1000 --stage hold:1m --mix flood=20"},
-                    [this] { return run_load(job_, load_); })
+                    [this] { return cluster_.image.empty() ? run_load(job_, load_) : print_load_as_a_job(); })
                     .as_job(job_)
                     .as_swarm(load_, "Honest bots, over all shards", "How long they play");
     load.option("--stage", "KIND:TIME[:N]", load_.stages,
                 "ramp, hold, spike or soak, in place of --duration; repeatable")
         ->delimiter(',')
         ->excludes("--duration");
+    load.option("--arrivals", "R", load_.arrivals,
+                "In place of --bots: so many players come each second, and each stays for --stay (1m)")
+        ->check(Subcommand::within(0.001, 100'000.0))
+        ->excludes("--bots", "--stage");
+    load.option("--probes", "R", load_.probes,
+                "Probes for races and leaks a second, beside the bots (default: 2, from 10 s on)")
+        ->check(Subcommand::within(0.0, 1000.0));
     load.as_shard(load_.sharding);
     load.option("--start-at", "WHEN", load_.start_at, "Join now, and begin at this UTC time or Unix second");
+    auto* image =
+        load.option("--print-job", "IMAGE", cluster_.image, "Run nothing, and print this run as a Kubernetes Job")
+            ->needs("--shards", "--url")
+            ->excludes("--spawn", "--start-at", "--baseline");
+    load.option("--start-in", "TIME", cluster_.start_in, "The time that its pods have to start and join")->needs(image);
 
     auto capacity = add("capacity", "Find the most players that meet the thresholds",
                         {"--threshold 'p99<100ms' --threshold 'errors<0.1%' --players 50000"},
@@ -202,6 +226,8 @@ class Program {
     app_.get_subcommand("capacity")->get_option("--threshold")->required();
     capacity.option("--max-bots", "N", capacity_.most, "Try no more than this")
         ->check(Subcommand::within(1, 1'000'000));
+    capacity.option("--trials", "N", capacity_.trials, "That must agree, at each end of the range")
+        ->check(Subcommand::within(1, 100));
     capacity.option("--players", "N", capacity_.players, "Say how many servers so many players need")
         ->check(Subcommand::within(1, INT32_MAX));
     capacity.option("--headroom", "PERCENT", capacity_.headroom, "Of each server's capacity, to leave unused")
@@ -225,6 +251,7 @@ class Program {
   ReplayFlags replay_;
   FuzzFlags fuzz_;
   LoadFlags load_;
+  ClusterFlags cluster_;
   CapacityFlags capacity_;
   MergeFlags merge_;
   std::array<std::string, 2> compared_;

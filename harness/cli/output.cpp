@@ -39,8 +39,10 @@ Output::Output(std::filesystem::path folder) : folder_(std::move(folder)) {
 
 void Output::save_findings(RunResult& run, const std::string& profile_name) {
   for (Finding& finding : run.findings) {
-    // What a swarm finds has no scenario, and a replay's has its file already.
-    if (!finding.file.empty() || run.job == "load" || run.job == "capacity") continue;
+    // What the bots themselves find has no scenario, and a replay's has its file already.
+    const bool by_bots =
+        (run.job == "load" || run.job == "capacity") && finding.scenario.steps.empty() && !finding.scenario.load;
+    if (!finding.file.empty() || by_bots) continue;
     finding.file = folder_ / "findings" / (finding.fingerprint() + ".toml");
     const std::string text = write_scenario({finding.scenario, profile_name, std::string(finding.rule)});
     if (std::exchange(saved_[finding.file], text) != text) write_file(finding.file, text);

@@ -5,6 +5,7 @@
 #include "harness/cli/job.hpp"
 #include "harness/model/files.hpp"
 #include "harness/profile/scenario_file.hpp"
+#include "load/judged_swarm.hpp"
 #include "reports/wording.hpp"
 
 namespace foulplay {
@@ -27,10 +28,13 @@ ExitCode run_replay(const JobFlags& job_flags, const ReplayFlags& flags) {
     throw UsageError(fmt::format("{} was made with the profile \"{}\"; give it with --profile", flags.file, made_with));
   }
   const Scenario scenario = load_scenario(flags.file, &job.profile()).scenario;
+  if (scenario.load && flags.in_process)
+    throw UsageError(flags.file + " needs a swarm, so it cannot be played --in-process");
   const auto runner = flags.in_process
                           ? std::unique_ptr<Runner>(std::make_unique<FuzzProgram>(flags.target, job_flags.flaw))
                           : std::make_unique<LiveRunner>(job.live_runner({}));
-  RunResult run = replay(job.profile(), *runner, scenario);
+  RunResult run = scenario.load ? replay_under_load(job.profile(), job.address(), scenario, {.interrupted = stopping})
+                                : replay(job.profile(), *runner, scenario);
   for (Finding& finding : run.findings) finding.file = flags.file;
   return job.finish(std::move(run), flags.in_process ? " --in-process --target " + shell_word(flags.target) : "");
 }

@@ -76,12 +76,23 @@ struct LoadFlags {
   double attack_rate = 2000;
   std::string quiet;
   std::vector<std::string> thresholds;
-  int refereed = 8;
+  std::string think;
+  std::string stay;
+  double arrivals = 0;
+  std::optional<int> refereed;
+  std::optional<double> probes;
+  std::string prometheus;
   int threads = 0;
   std::vector<std::string> sources;
   ShardFlags sharding;
   std::string start_at;
 };
+struct ClusterFlags {
+  std::string image;
+  std::string start_in = "2m";
+  std::vector<std::pair<std::string, std::string>> given;  // Each flag on the command line, with its value.
+};
+ExitCode print_job(const JobFlags& job_flags, const LoadFlags& flags, const ClusterFlags& cluster);
 ExitCode run_load(const JobFlags& job_flags, const LoadFlags& flags);
 
 struct CapacityFlags {
@@ -89,6 +100,7 @@ struct CapacityFlags {
   int most = 20'000;
   int players = 0;
   double headroom = 30;
+  int trials = 3;
 };
 ExitCode run_capacity(const JobFlags& job_flags, const CapacityFlags& flags);
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "harness/model/bots.hpp"
 #include "harness/model/economy.hpp"
 #include "harness/model/joining.hpp"
 #include "harness/model/limits.hpp"
@@ -452,6 +453,7 @@ struct Profile {
   Fields shared;  // The variables that one seat captures for all.
 
   std::vector<Workflow> workflows;
+  std::vector<BotKind> bots;
   std::optional<Movement> movement;
   std::vector<Kept> kept;
   std::vector<Invariant> always;

@@ -168,6 +168,20 @@ struct Step {
   bool operator==(const Step&) const = default;
 };
 
+// The swarm that must be playing for a finding to show.
+struct BackgroundLoad {
+  int bots = 0;
+  int seats = 2;
+  double rate = 5;
+  int in_flight = 0;
+  int least_think_ms = 0;
+  int most_think_ms = 0;
+  int churn_ms = 0;
+  int stay_ms = 0;
+  int ms = 0;  // With it, the swarm is the whole scenario, and what it leaves behind is judged.
+  bool operator==(const BackgroundLoad&) const = default;
+};
+
 struct Scenario {
   std::string title;
   int players = 2;
@@ -177,6 +191,7 @@ struct Scenario {
   // the lobby.
   std::string phase;
   std::string before;
+  std::optional<BackgroundLoad> load;
 
   bool operator==(const Scenario&) const = default;
 };

@@ -38,6 +38,7 @@ class Match : public TaskContext, public Scene {
   std::size_t largest_message = 0;
   std::size_t sent_in_round = 0;
   Time slowest_barrier = 0;
+  Time kept_quiet = 0;  // In all, by the profile's `quiet`.
   // The server also sends unasked what it answers the query with, so that an answer may be an earlier one's.
   bool pushes_answers = false;
   bool ignores_pings = false;

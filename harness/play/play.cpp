@@ -10,7 +10,8 @@ Play::Play(const Profile& profile, const Scenario& scenario, Network& network, H
     : scenario_(scenario),
       match_(profile, network, history),
       turnstile_(company.turnstile),
-      new_output_(std::move(company.new_output)) {
+      new_output_(std::move(company.new_output)),
+      on_joined_(std::move(company.on_joined)) {
   match_.admission = company.admission;
   match_.may_give_way = std::move(company.may_give_way);
   course_.began_at = match_.now();
@@ -69,8 +70,8 @@ Task Play::run() {
 Task Play::play_steps() {
   const Profile& profile = match_.profile;
   const int fewest = profile.state.refresh == StateFormat::Refresh::visitor ? 3 : profile.players;
-  room_.size =
-      scenario_.players == 1 && profile.has_rooms() ? 1 : std::max({scenario_.players, fewest, profile.players});
+  const bool as_given = on_joined_ || (scenario_.players == 1 && profile.has_rooms());
+  room_.size = as_given ? scenario_.players : std::max({scenario_.players, fewest, profile.players});
   co_await fill(room_, Standing::member);
   course_.seated_at = match_.now();
   co_await stage(room_);

@@ -16,6 +16,8 @@ struct Company {
   Turnstile* turnstile = nullptr;
   std::function<bool()> may_give_way;
   std::function<std::string()> new_output;  // The server's, since the last call; if the profile asks for it.
+  // With this, the play is a load run's: it seats just the scenario's players, and tells how long each took to join.
+  std::function<void(int seat, Time took)> on_joined;
 };
 
 // One scenario being played on a fresh match.
@@ -31,6 +33,9 @@ class Play final : public Actor {
   bool seated() const { return course_.seated_at != never; }
   std::int64_t next_seq(int seat) const { return seats_.at(seat).next_seq(); }
   bool has_played_every_step() const { return next_step_ == scenario_.steps.size() && is_between_steps_; }
+  // For whoever takes the seats over, once the lobby is done.
+  Match& match() { return match_; }
+  Player& player(int seat) { return seats_.at(seat); }
 
   // While it is set, the play does not end at its last step, but waits for its scenario to gain more.
   bool open_ended = false;
@@ -132,6 +137,7 @@ class Play final : public Actor {
   bool is_between_steps_ = false;
   Turnstile* turnstile_;
   std::function<std::string()> new_output_;
+  std::function<void(int, Time)> on_joined_;
   Room room_;
   std::optional<Room> neighbours_;
   std::map<int, Player> seats_;

@@ -27,6 +27,7 @@ bool may_send_now(const Profile& profile, const Command& command, const View& vi
 
 Task Play::fill(Room& room, Standing standing) {
   const Profile& profile = match_.profile;
+  Time began = match_.now();
   co_await room.ticket.open(match_, std::max(room.size, profile.players), scenario_.seed);
   for (const int seat : room.seats()) {
     const Roles roles = profile.cast_of(seat - room.first);
@@ -34,10 +35,11 @@ Task Play::fill(Room& room, Standing standing) {
     if (profile.has_rooms()) match_.record(Placed{seat, standing, roles});
     co_await room.ticket.enrol(match_, seat - room.first, false, match_.variables.at(seat));
     co_await player.join();
+    if (on_joined_) on_joined_(seat, match_.now() - std::exchange(began, match_.now()));
     share(room, seat);
     co_await ask_again(match_, player);
   }
-  co_await check();
+  if (!on_joined_ || profile.has_rooms()) co_await check();
 }
 
 void Play::share(Room& room, int from) {

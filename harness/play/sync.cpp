@@ -68,6 +68,7 @@ bool asks_for_state(const Match& match, const Player& seat) {
 // Gives the state time to come. A seat that may be out of the room still asks for it, but cannot count on an answer.
 Task let_it_come(Match& match, std::span<Player* const> seats) {
   if (match.profile.quiet > 0) co_await match.sleep_until(match.now() + match.profile.quiet);
+  match.kept_quiet += match.profile.quiet;
   std::vector<std::pair<const Player*, std::shared_ptr<const Message>>> asked;
   for (Player* seat : seats) {
     auto query = seat->adrift && seat->seated() && asks_for_state(match, *seat) ? seat->pack_query() : std::nullopt;
@@ -81,19 +82,6 @@ Task let_it_come(Match& match, std::span<Player* const> seats) {
   const auto is_answered = [](const auto& query) { return !query.first->outstanding().holds(query.second.get()); };
   co_await match.until([&] { return std::ranges::all_of(asked, is_answered); },
                        std::min(from_ms(50) + 3 * match.slowest_barrier, straggling));
-}
-
-Task fetch_state(Match& match, Player& seat) {
-  if (!seat.seated() || !asks_for_state(match, seat)) co_return;
-  Document document;
-  try {
-    co_await fetch(match, *match.profile.fetch, match.variables.at(seat.index()), document);
-  } catch (const BrokeOff& refusal) {
-    // A seat that is not in the room has no state.
-    if (refusal.lost_server || !match.profile.has_rooms()) throw;
-    co_return;
-  }
-  seat.hear_fetched(json::serialize(document.body));
 }
 
 // A server that loads and saves its room for each message may let a query straight behind a command undo it. So where
@@ -145,6 +133,19 @@ Task pace(Match& match, Player& seat, const Parcel& parcel) {
     if (waiting == 0 || !seat.reading() || !seat.outstanding().all_expect_answers()) break;
     if (!co_await match.until([&] { return seat.outstanding().size() < waiting; }, straggling)) break;
   }
+}
+
+Task fetch_state(Match& match, Player& seat) {
+  if (!seat.seated() || !asks_for_state(match, seat)) co_return;
+  Document document;
+  try {
+    co_await fetch(match, *match.profile.fetch, match.variables.at(seat.index()), document);
+  } catch (const BrokeOff& refusal) {
+    // A seat that is not in the room has no state.
+    if (refusal.lost_server || !match.profile.has_rooms()) throw;
+    co_return;
+  }
+  seat.hear_fetched(json::serialize(document.body));
 }
 
 Task ask_again(Match& match, Player& seat) {

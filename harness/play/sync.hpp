@@ -29,6 +29,9 @@ Task synchronise(Match& match, std::span<Player* const> seats, bool rush = false
 // After a barrier that went unanswered: records which of these are not served either.
 Task note_stalls(Match& match, std::span<Player* const> bystanders, std::shared_ptr<const Message> last_case);
 
+// Where the state comes over HTTP. Throws BrokeOff.
+Task fetch_state(Match& match, Player& seat);
+
 // Sends the profile's `queries`.
 Task ask_again(Match& match, Player& seat);
 

@@ -128,7 +128,7 @@ Profile parse_profile(std::string_view text, const std::string& file) {
                                 "wire",     "turns",  "metrics",   "match",    "join",     "spectator",  "message",
                                 "reply",    "state",  "sync",      "commands", "promises", "players",    "roles",
                                 "phases",   "room",   "lobby",     "play",     "adapter",  "world",      "workflows",
-                                "movement", "always", "sometimes", "packets"});
+                                "movement", "always", "sometimes", "packets",  "bots"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
@@ -158,6 +158,7 @@ Profile parse_profile(std::string_view text, const std::string& file) {
     read_keepalive(*keepalive, variables, profile.dialect);
   if (const auto turns = root.find("turns")) read_turns(*turns, profile);
   read_rooms(root, variables, profile);
+  read_bots(root, profile);
   if (const auto metrics = root.find("metrics")) read_metrics(*metrics, profile);
   if (const auto spectator = root.find("spectator")) {
     for (const Node& name : Section(*spectator).items_at("commands")) {

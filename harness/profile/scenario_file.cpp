@@ -4,6 +4,7 @@
 
 #include <boost/json/serialize.hpp>
 
+#include "harness/model/examples.hpp"
 #include "harness/model/files.hpp"
 #include "harness/model/toml_text.hpp"
 #include "harness/profile/document.hpp"
@@ -136,6 +137,35 @@ Step read_step(const Node& node, const Profile* profile) {
   return step;
 }
 
+json::object fields_of(const BackgroundLoad& load) {
+  const auto duration = [](int ms) { return fmt::format("{}ms", ms); };
+  json::object fields{{"bots", load.bots}, {"seats", load.seats}, {"rate", json_number(load.rate)}};
+  if (load.in_flight > 0) fields["in_flight"] = load.in_flight;
+  if (load.most_think_ms > 0)
+    fields["think"] = json::array{duration(load.least_think_ms), duration(load.most_think_ms)};
+  for (const auto& [key, ms] : {std::pair("churn", load.churn_ms), {"stay", load.stay_ms}, {"duration", load.ms}}) {
+    if (ms > 0) fields[key] = duration(ms);
+  }
+  return fields;
+}
+
+BackgroundLoad read_load(const Node& node) {
+  const Section table = node.table({"bots", "seats", "rate", "in_flight", "think", "churn", "stay", "duration"});
+  BackgroundLoad load{.bots = table.at("bots").integer(1, 1'000'000)};
+  if (const auto seats = table.find("seats")) load.seats = seats->integer(1, max_players);
+  table.read("rate", load.rate, &Node::positive);
+  if (!Range{0.001, 100'000}.contains(load.rate)) table.at("rate").fail("expected from 0.001 to 100,000");
+  if (const auto in_flight = table.find("in_flight")) load.in_flight = in_flight->integer(1, 10'000);
+  if (const auto think = table.find("think")) {
+    load.least_think_ms = static_cast<int>(read_think(*think).low);
+    load.most_think_ms = static_cast<int>(read_think(*think).high);
+  }
+  table.read("churn", load.churn_ms, &Node::duration_ms);
+  table.read("stay", load.stay_ms, &Node::duration_ms);
+  table.read("duration", load.ms, &Node::duration_ms);
+  return load;
+}
+
 }  // namespace
 
 std::string write_scenario(const ScenarioFile& file) {
@@ -148,6 +178,7 @@ std::string write_scenario(const ScenarioFile& file) {
                                    {"before", &scenario.before}}) {
     if (!value->empty()) text += fmt::format("{} = {}\n", key, toml_value(json::string(*value)));
   }
+  if (scenario.load) text += fmt::format("load = {}\n", toml_value(fields_of(*scenario.load)));
   text += fmt::format("players = {}\nseed = {}\nsteps = [\n", scenario.players, scenario.seed);
   for (const Step& step : scenario.steps) text += fmt::format("  {},\n", toml_value(fields_of(step)));
   return text + "]\n";
@@ -156,7 +187,8 @@ std::string write_scenario(const ScenarioFile& file) {
 ScenarioFile parse_scenario(std::string_view text, const std::string& file, const Profile* profile) {
   const toml::table document = parse_document(text, file, format_version);
   const Section root =
-      Node(document, "").table({"version", "title", "profile", "rule", "players", "seed", "steps", "phase", "before"});
+      Node(document, "")
+          .table({"version", "title", "profile", "rule", "players", "seed", "steps", "phase", "before", "load"});
   ScenarioFile result;
   root.read("title", result.scenario.title, &Node::text);
   root.read("profile", result.profile, &Node::text);
@@ -168,6 +200,7 @@ ScenarioFile parse_scenario(std::string_view text, const std::string& file, cons
   if (const auto before = root.find("before"); before && profile != nullptr)
     before->reference(profile->commands, "command");
   if (const auto seed = root.find("seed")) result.scenario.seed = seed->integer(0, INT32_MAX);
+  root.read("load", result.scenario.load, read_load);
   const std::vector<Node> steps = root.at("steps").items();
   if (steps.size() > max_steps) root.at("steps").fail(fmt::format("more than {} steps", max_steps));
   for (const Node& step : steps) result.scenario.steps.push_back(read_step(step, profile));

@@ -26,6 +26,9 @@ void read_commands(const Section& root, const Fields& variables, Profile& profil
 void read_fillings(const Section& state, Profile& profile);
 void read_movement_command(const Section& root, Profile& profile);
 void read_invariants(const Section& root, Profile& profile);
+void read_bots(const Section& root, Profile& profile);
+// In milliseconds.
+Range read_think(const Node& node);
 
 // [room], [[lobby]] and [[play]], and what roles and phases say of the state.
 void read_rooms(const Section& root, const Fields& variables, Profile& profile);

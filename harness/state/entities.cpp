@@ -3,7 +3,6 @@
 #include <charconv>
 
 namespace foulplay {
-namespace {
 
 json::value id_from_key(const Group& group, std::string_view key) {
   const auto read_as = [&](auto number) {
@@ -14,8 +13,6 @@ json::value id_from_key(const Group& group, std::string_view key) {
   if (auto number = read_as(std::int64_t{0})) return *number;
   return read_as(std::uint64_t{0}).value_or(json::value(key));
 }
-
-}  // namespace
 
 std::optional<Entity> read_entity(const Group& group, int index, std::string_view key, json::value body,
                                   std::string_view me) {

@@ -16,4 +16,7 @@ inline constexpr std::size_t max_entities_in_a_message = 50'000;
 // Each gets its share of the message's bytes.
 void share_out(std::vector<Entity> entities, std::size_t bytes, std::vector<std::shared_ptr<const Entity>>& into);
 
+// For a group whose entities are known by their keys.
+json::value id_from_key(const Group& group, std::string_view key);
+
 }  // namespace foulplay

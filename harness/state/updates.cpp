@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/json/monotonic_resource.hpp>
+#include <boost/json/serialize.hpp>
 #include <charconv>
 
 #include "harness/model/examples.hpp"
@@ -76,20 +77,79 @@ void read_reply(const ReplyFormat& format, element root, std::optional<std::int6
                          [&](const auto& pointer) { return pointer ? integer_at(root, *pointer).value_or(0) : 0; });
 }
 
-void read_group(const Group& group, int index, element root, std::string_view me, std::vector<Entity>& entities) {
+// Calls `visit(key, node)` for each item of the group's list, or each member of its object.
+template <class Visit>
+void for_each_entity(const Group& group, element root, std::string_view me, Visit visit) {
   const std::string at = personal(group.at, me);
-  const auto add = [&](std::string_view key, element node) {
+  std::size_t position = 0;
+  for_each_item(root, at, [&](element node) { visit(group.id ? "" : std::to_string(position++), node); });
+  simdjson::dom::object members;
+  if (root.at_pointer(at).get(members) != SUCCESS) return;
+  for (const auto [key, node] : members) visit(key, node);
+}
+
+void read_group(const Group& group, int index, element root, std::string_view me, std::vector<Entity>& entities) {
+  for_each_entity(group, root, me, [&](std::string_view key, element node) {
     if (entities.size() == max_entities_in_a_message) return;
     // One block for the whole body, where each key would otherwise be an allocation.
     if (auto entity =
             read_entity(group, index, key, to_json(node, json::make_shared_resource<json::monotonic_resource>()), me))
       entities.push_back(std::move(*entity));
-  };
-  std::size_t position = 0;
-  for_each_item(root, at, [&](element node) { add(std::to_string(position++), node); });
-  simdjson::dom::object members;
-  if (root.at_pointer(at).get(members) != SUCCESS) return;
-  for (const auto [key, node] : members) add(key, node);
+  });
+}
+
+// `own`, `rival`, or for what is nobody's, `entity`.
+Slot::Type whose_is(const Group& group, element node, std::string_view me) {
+  if (!group.owner) return group.ownerless ? Slot::Type::entity : Slot::Type::own;
+  element owner;
+  if (node.at_pointer(*group.owner).get(owner) != SUCCESS || owner.is_null()) return Slot::Type::entity;
+  const bool mine = owner.is_string() ? owner.get_string().value_unsafe() == me : text_of(to_json(owner)) == me;
+  return mine ? Slot::Type::own : Slot::Type::rival;
+}
+
+// Empty if it has none.
+std::string id_as_json(const Group& group, std::string_view key, element node) {
+  if (!group.id) return node.is_null() ? "" : json::serialize(id_from_key(group, key));
+  element id;
+  if (node.at_pointer(*group.id).get(id) != SUCCESS) return "";
+  if (id.is_int64()) return std::to_string(id.get_int64().value_unsafe());
+  const std::string_view text = id.is_string() ? id.get_string().value_unsafe() : "";
+  const auto needs_no_escape = [](unsigned char letter) { return letter >= ' ' && letter != '"' && letter != '\\'; };
+  return !text.empty() && std::ranges::all_of(text, needs_no_escape) ? std::string(1, '"').append(text) += '"'
+                                                                     : simdjson::minify(id);
+}
+
+void shortlist_group(const Group& group, int index, bool delta, element state, std::string_view me,
+                     const Shortlists& lists) {
+  constexpr std::size_t most_ids = 32;
+  constexpr std::size_t longest_id = 256;
+  for_each_entity(group, state, me, [&](std::string_view key, element node) {
+    const Slot::Type whose = whose_is(group, node, me);
+    std::string id;
+    for (std::size_t nth = 0; nth < lists.slots.size(); ++nth) {
+      const Slot& slot = *lists.slots[nth];
+      std::vector<std::string>& ids = lists.ids[nth];
+      if (slot.group != index || (slot.type != whose && slot.type != Slot::Type::entity) || ids.size() == most_ids)
+        continue;
+      if (id.empty()) id = id_as_json(group, key, node);
+      if (id.empty() || id.size() > longest_id) return;
+      if ((!delta || std::ranges::count(ids, id) == 0) && matches(slot.where, node)) ids.push_back(id);
+    }
+  });
+}
+
+void shortlist(const StateFormat& format, element state, std::string_view me, const Update& update,
+               const Shortlists& lists) {
+  lists.ids.resize(lists.slots.size());
+  for (std::vector<std::string>& ids : lists.ids) {
+    if (!format.gone) ids.clear();
+    for (const std::string& id : update.gone)
+      std::erase_if(ids, [&](const std::string& held) { return held == id || held == '"' + id + '"'; });
+  }
+  for (int index = 0; index < std::ssize(format.groups); ++index) {
+    if (std::ranges::count(lists.slots, index, &Slot::group) > 0)
+      shortlist_group(format.groups[index], index, format.gone.has_value(), state, me, lists);
+  }
 }
 
 void read_holdings(const StateFormat& format, element root, std::string_view me, std::size_t bytes, Update& update) {
@@ -148,7 +208,9 @@ Update read_update(const Profile& profile, const Unwrapped& message, std::string
   return update;
 }
 
-void skim_update(const Profile& profile, const Unwrapped& message, std::string_view me, Update& update) {
+void skim_update(const Profile& profile, const Unwrapped& message, std::string_view me, Update& update,
+                 const Shortlists* shortlists) {
+  update.whole.reset();
   update.answers.clear();
   update.captures.clear();
   update.gone.clear();
@@ -156,7 +218,8 @@ void skim_update(const Profile& profile, const Unwrapped& message, std::string_v
   update.counts.reset();
   update.turn.reset();
   update.answers_query = update.has_state = false;
-  skim(profile, message, me, update);
+  const auto state = skim(profile, message, me, update);
+  if (state && shortlists != nullptr) shortlist(profile.state, *state, named_in(update, me), update, *shortlists);
 }
 
 }  // namespace foulplay

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <boost/asio/post.hpp>
+#include <cstring>
 
 #include "harness/model/files.hpp"
 #include "harness/model/profile.hpp"
@@ -95,6 +96,15 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
     watch();
   }
 
+  void read_at_leisure() {
+    const int yes = 1;
+    if (socket_ < 0 || at_leisure_ || setsockopt(socket_, SOL_SOCKET, SO_TIMESTAMP, &yes, sizeof yes) != 0) return;
+    if (!site_.at_leisure) site_.at_leisure.emplace(site_.io, false);
+    site_.sockets.want(socket_, nullptr, false, false);
+    at_leisure_ = true;
+    watch();
+  }
+
   void abandon() {
     listener_ = nullptr;
     dialling_.reset();
@@ -148,13 +158,14 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
 
   void watch() {
     if (socket_ >= 0)
-      site_.sockets.want(socket_, shared_from_this(), listener_ != nullptr && !paused_,
-                         listener_ != nullptr && blocked_);
+      (at_leisure_ ? *site_.at_leisure : site_.sockets)
+          .want(socket_, shared_from_this(), listener_ != nullptr && !paused_, listener_ != nullptr && blocked_);
   }
 
   void on_ready(bool to_write) override {
     if (to_write && blocked_) flush();
-    if (listener_ != nullptr && !paused_) read();
+    // The next look at one that is at leisure may be a while off.
+    for (int reads = at_leisure_ ? 16 : 1; reads > 0 && listener_ != nullptr && !paused_ && read(); --reads) continue;
   }
 
   void flush() {
@@ -174,11 +185,32 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
     if (std::exchange(blocked_, flush_due_) != flush_due_ || http_) watch();
   }
 
-  void read() {
-    const ssize_t count = recv(socket_, site_.scratch.data(), site_.scratch.size(), MSG_DONTWAIT);
-    const int error = count < 0 ? errno : 0;
-    if (error == EAGAIN) return;
+  // It sets the event's time to when the kernel got the last of these bytes.
+  ssize_t receive_with_its_time() {
+    iovec into{site_.scratch.data(), site_.scratch.size()};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(timeval))> control;
+    msghdr header{.msg_iov = &into, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+    const ssize_t count = recvmsg(socket_, &header, MSG_DONTWAIT);
     site_.event_time = live_time();
+    if (const cmsghdr* stamp = count > 0 ? CMSG_FIRSTHDR(&header) : nullptr) {
+      timeval came{};
+      std::memcpy(&came, CMSG_DATA(stamp), sizeof came);
+      const auto now =
+          std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::system_clock::now().time_since_epoch());
+      // The wall clock may have been set meanwhile.
+      const Time age = now.count() - (came.tv_sec * 1'000'000 + came.tv_usec);
+      if (age > 0 && age < from_ms(100)) site_.event_time -= age;
+    }
+    return count;
+  }
+
+  // Returns whether more may be waiting.
+  bool read() {
+    const ssize_t count =
+        at_leisure_ ? receive_with_its_time() : recv(socket_, site_.scratch.data(), site_.scratch.size(), MSG_DONTWAIT);
+    const int error = count < 0 ? errno : 0;
+    if (error == EAGAIN) return false;
+    if (!at_leisure_) site_.event_time = live_time();
     try {
       if (!take({site_.scratch.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))}, count <= 0))
         end(error != 0 ? std::generic_category().message(error) : "the server ended the connection");
@@ -189,6 +221,7 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
     // TLS may have something to say in return.
     if (secure_) writer();
     wake();
+    return count == std::ssize(site_.scratch);
   }
 
   // Returns whether more may follow.
@@ -266,7 +299,7 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
   }
 
   void wake() const {
-    if (const auto sleeper = sleeper_.lock()) sleeper->wake();
+    if (const auto sleeper = at_leisure_ ? nullptr : sleeper_.lock()) sleeper->wake();
   }
 
   Site& site_;
@@ -283,6 +316,7 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
   bool flush_due_ = true;
   bool blocked_ = false;  // Until the socket has room.
   bool paused_ = false;
+  bool at_leisure_ = false;
   bool ended_ = false;
   bool offers_extensions_ = false;
 };
@@ -301,6 +335,7 @@ class SocketLink final : public Link {
   void reset() override { connection_->reset(); }
   void half_close() override { connection_->half_close(); }
   void set_reading(bool reading) override { connection_->set_reading(reading); }
+  void read_at_leisure() override { connection_->read_at_leisure(); }
   std::size_t unsent_bytes() const override { return connection_->unsent_bytes(); }
   int bytes_saved() const override { return connection_->bytes_saved(); }
 

@@ -23,6 +23,7 @@ struct Site {
   Address address;
   boost::asio::io_context io{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE};
   SocketWatch sockets{io};
+  std::optional<SocketWatch> at_leisure;
   std::vector<std::shared_ptr<SocketWatch::Watcher>> unflushed;  // Connections.
   std::map<std::string, Lookup> lookups;
   TlsContext tls;

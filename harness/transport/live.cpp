@@ -20,6 +20,11 @@ class Stage final : public Network, public Sleeper, public std::enable_shared_fr
 
   Time now() const override { return live_time(); }
   Time event_time() const override { return site_.event_time; }
+  void catch_up() override {
+    if (!site_.at_leisure) return;
+    site_.at_leisure->serve_all();
+    site_.event_time = live_time();
+  }
   const Address& home() const override { return site_.address; }
   // Unique even among runs, as rooms outlive them.
   std::string new_match_name() override { return fmt::format("foulplay-{:016x}", site_.names()); }

@@ -34,6 +34,8 @@ class Link {
   virtual void reset() {}
   virtual void half_close() {}
   virtual void set_reading(bool reading) = 0;
+  // From now on, what comes wakes nobody, and is read by `Network::catch_up`, with the time at which it came.
+  virtual void read_at_leisure() {}
   virtual std::size_t unsent_bytes() const { return 0; }
   // By the compression of the message in hand.
   virtual int bytes_saved() const { return 0; }
@@ -53,6 +55,8 @@ class Network {
   virtual Time now() const = 0;
   // When the event in hand came in. It spares a look at the clock for each message of a batch.
   virtual Time event_time() const { return now(); }
+  // Reads the links that are at leisure. A wake-up costs more than a message does.
+  virtual void catch_up() {}
   // Where a request with a path goes.
   virtual const Address& home() const = 0;
   // For servers that make a room of whatever name a client asks for.

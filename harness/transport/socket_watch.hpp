@@ -17,7 +17,11 @@ class SocketWatch {
     virtual void on_ready(bool to_write) = 0;
   };
 
-  explicit SocketWatch(boost::asio::io_context& io);
+  // Unless it `wakes`, its sockets are served only when that is asked for.
+  explicit SocketWatch(boost::asio::io_context& io, bool wakes = true);
+  ~SocketWatch();
+
+  void serve_all();
 
   // Holds the watcher, and keeps the loop running, for as long as it wants either.
   void want(int socket, const std::shared_ptr<Watcher>& watcher, bool to_read, bool to_write);
@@ -29,7 +33,11 @@ class SocketWatch {
   };
 
   void await_batch();
-  void serve_batch();
+  // Returns how many.
+  int serve_batch();
+
+  static constexpr int batch_size = 128;
+  int descriptor_;
 
   boost::asio::posix::stream_descriptor epoll_;
   std::vector<Entry> by_socket_;

@@ -40,7 +40,9 @@ BENCHMARK(read_frames);
 void fill_a_template(benchmark::State& state) {
   const Repertoire repertoire(profile);
   Holdings holdings;
-  repertoire.note(read_update(profile, {server_frame}), "p1", true, holdings);
+  Update update;
+  const Shortlists shortlists = repertoire.shortlists(holdings);
+  skim_update(profile, {server_frame}, "p1", update, &shortlists);
   const json::object variables{{"me", "p1"}};
   Dice dice(1);
   std::string payload;

@@ -73,7 +73,7 @@ TEST(WalkThrough, WorksAsItIsWritten) {
 
 TEST(Reference, NamesEveryKeyThatAProfileMayHave) {
   std::string page;
-  for (const std::string name : {"profiles", "rooms", "cheats", "wire", "worlds", "adapters"})
+  for (const std::string name : {"profiles", "rooms", "cheats", "wire", "worlds", "adapters", "load"})
     page += read_file(SOURCE_DIR "/docs/" + name + ".md", 1U << 20U);
   const std::regex key_list(R"(table\(\s*\{("[^}]*)\})");
   const std::regex key("\"([a-z_0-9]+)\"");

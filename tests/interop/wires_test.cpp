@@ -30,8 +30,6 @@ TEST_P(SoundWire, IsCheckedFuzzedAndLoadedUnderTheSanitizers) {
       on_a_wire(GetParam(), "", {"fuzz", "--live", "--fresh", "--runs", "24", "--time", "5m"}, ASAN_BIN_DIR);
   EXPECT_THAT(fuzzed->findings(), testing::IsEmpty()) << fuzzed->output;
   EXPECT_THAT(fuzzed->rules_with("held"), testing::Contains("server.alive")) << fuzzed->output;
-  // Its state comes as events, which bots do not play.
-  if (GetParam() == "world") return;
   const auto loaded = on_a_wire(
       GetParam(), "", {"load", "--bots", "8", "--refereed", "2", "--duration", "2s", "--rate", "4"}, ASAN_BIN_DIR);
   EXPECT_EXIT_CODE(loaded, 0);

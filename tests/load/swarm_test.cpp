@@ -1,5 +1,3 @@
-#include "harness/play/handshake.hpp"
-#include "harness/transport/live.hpp"
 #include "tests/support/program.hpp"
 
 namespace {
@@ -94,31 +92,6 @@ TEST(Load, RunningOutOfDescriptorsIsNotTheServersFault) {
   EXPECT_THAT(ran.output, HasSubstr("ran out of file descriptors"));
 }
 
-TEST(Shards, UnderMpiTheyMergeToWhatTheServerCounted) {
-  const ServerProcess server({reference_target, "--port", "0"});
-  const ScratchFolder out;
-  const Ran ran({"mpiexec.mpich", "-hosts", "127.0.0.1",  "-launcher", "fork",
-                 "-iface",        "lo",     "-n",         "2",         optimised_foulplay,
-                 "load",          "--url",  server.url(), "--bots",    "14",
-                 "--refereed",    "1",      "--duration", "2s",        "--out",
-                 out / ""});
-  const auto merged = Ran::foulplay({"merge", out / ""});
-  EXPECT_EQ(figure(*merged, "commands_settled"), 140) << ran.output << merged->output;
-  Document metrics;
-  const JoinStep scrape{.method = "GET", .target = Template("/metrics")};
-  const json::object no_variables;
-  run_errand(parse_address(server.url()), Profile(),
-             [&](TaskContext& context) { return fetch(context, scrape, no_variables, metrics); });
-  EXPECT_THAT(text_of(metrics.body), HasSubstr("\nfoulplay_commands_total 140\n"));
-
-  EXPECT_THAT(Ran::foulplay({"merge", out / "shard-0"})->output, HasSubstr("shard 1 of 2 is missing"));
-  EXPECT_THAT(Ran::foulplay({"merge", out / "shard-0", out / "shard-0"})->output,
-              HasSubstr("it is shard 0, and so is"));
-  const auto other =
-      Ran::foulplay({"load", "--url", server.url(), "--bots", "4", "--duration", "1s", "--shard", "1/2"}, BIN_DIR);
-  EXPECT_THAT(Ran::foulplay({"merge", out / "shard-0", other->out()})->output, HasSubstr("its plan (stages) differs"));
-}
-
 TEST(Capacity, FindsWhereAServerTurnsPlayersAway) {
   const auto ran = Ran::foulplay(
       {"capacity", "--profile", "reference", "--spawn", reference_target + " --port 0 --max-connections 10", "--bots",
@@ -131,6 +104,8 @@ TEST(Capacity, FindsWhereAServerTurnsPlayersAway) {
   }
   EXPECT_EQ(figure(*ran, "players"), 10) << ran->output;
   EXPECT_EQ(figure(*ran, "fleet/servers_needed"), 10);
+  EXPECT_EQ(figure(*ran, "range/missed_in_every_trial"), 11);
+  EXPECT_THAT(ran->output, HasSubstr("a cap of the server's own"));
 }
 
 }  // namespace

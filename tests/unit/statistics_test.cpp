@@ -86,6 +86,8 @@ TEST(Capacity, DoublesBisectsConfirmsAndSizesAFleet) {
                                  {"errors", 0}}};
   });
   EXPECT_THAT(run.figures.at("players").as_int64(), testing::AllOf(testing::Le(700), testing::Ge(665)));
+  EXPECT_THAT(run.figures.at("range").at("missed_in_every_trial").as_int64(),
+              testing::AllOf(testing::Gt(700), testing::Le(740)));
   EXPECT_THAT(text_of(run.figures.at("what_broke_first")), testing::HasSubstr("p99<1s (2000 ms)"));
   EXPECT_THAT(run.figures.at("fleet").at("servers_needed").as_int64(),
               testing::AllOf(testing::Ge(29), testing::Le(31)));
