@@ -56,9 +56,9 @@ TEST(Load, PlayersArriveAtARateAndLeaveAgain) {
 }
 
 TEST(Load, BotsFollowUnitsThatTurnOver) {
-  const std::string peers = SOURCE_DIR "/tests/interop/peers/";
+  const std::string folder = SOURCE_DIR "/tests/interop/peers/";
   const auto ran =
-      Ran::foulplay({"load", "--profile", peers + "turnover.toml", "--spawn", "exec node '" + peers + "turnover.js'",
+      Ran::foulplay({"load", "--profile", folder + "turnover.toml", "--spawn", "exec node '" + folder + "turnover.js'",
                      "--bots", "8", "--duration", "4s", "--refereed", "0"});
   // With the ids of the first state, half would be refused.
   EXPECT_LT(load_figure(*ran, "commands_refused") / load_figure(*ran, "commands_sent"), 0.2) << ran->output;
