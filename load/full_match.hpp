@@ -67,6 +67,7 @@ class FullMatch final : public Actor, History {
   void record(Event&& event) override;
   void count(const Heard& heard);
   void count(const Order& order);
+  void check_the_sender(const Heard& heard);
 
   Worker& worker_;
   Network& network_;

@@ -1,4 +1,5 @@
 // How what a full match's players send and hear is counted.
+#include "harness/campaign/verdicts.hpp"
 #include "load/full_match.hpp"
 
 namespace foulplay {
@@ -42,8 +43,39 @@ void FullMatch::count(const Heard& heard) {
   // What a command writes into its sender's own view has no text.
   if (moves_ && heard.update->has_state && !heard.text.empty()) worker_.updated(entrant.pulse, heard.at);
   if (refusal) entrant.pulse.commands = 0;
+  if (moves_ && heard.update->whole && !worker_.profile.shared_world &&
+      heard.text.find(text_mark) != std::string_view::npos)
+    check_the_sender(heard);
   if (moves_) refusal ? moves_->refused(heard.seat, use, *refusal) : moves_->heard(heard);
   if (effects_) refusal ? effects_->refused(heard.seat) : effects_->heard(heard);
+}
+
+// Bots talk only within their match, so what is not for everybody cannot rightly come from another.
+void FullMatch::check_the_sender(const Heard& heard) {
+  const json::value& message = *heard.update->whole;
+  const json::object anyone;
+  const auto may_announce = [&](const Command& command) {
+    return command.announced && command.announced->matches(message, &anyone);
+  };
+  const auto is_public = [&](const Command& command) {
+    return may_announce(command) && (!command.audience || command.audience->anyone);
+  };
+  if (std::ranges::any_of(worker_.profile.commands, is_public)) return;
+  const auto command = std::ranges::find_if(worker_.profile.commands, may_announce);
+  if (command == worker_.profile.commands.end() || !command->announced->mentions("me")) return;
+  const bool is_ours = std::ranges::any_of(entrants_, [&](const Entrant& entrant) {
+    const json::value* me = match_->variables.at(entrant.seat.index()).if_contains("me");
+    const json::object sender = me == nullptr ? anyone : json::object{{"me", *me}};
+    return command->announced->matches(message, &sender);
+  });
+  if (is_ours) return static_cast<void>(++worker_.run.evidence[{"view.audience", command->name}].tests);
+  // The message is left out, as it may hold the other match's secrets.
+  const PlayResult found{.findings = {{.rule = "view.audience",
+                                       .command = command->name,
+                                       .detail = "another match",
+                                       .expected = "only its audience hears it",
+                                       .seen = "a bot of another match heard it"}}};
+  gather(worker_.run, found, {});
 }
 
 void FullMatch::count(const Order& order) {

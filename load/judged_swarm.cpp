@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <future>
 #include <thread>
 
 #include "harness/campaign/live_runner.hpp"
@@ -9,6 +10,7 @@
 #include "harness/campaign/verdicts.hpp"
 #include "harness/model/stop.hpp"
 #include "harness/transport/live_time.hpp"
+#include "load/checked_play.hpp"
 #include "load/leftovers.hpp"
 #include "load/probing.hpp"
 
@@ -39,7 +41,6 @@ SwarmPlan plan_of(const BackgroundLoad& load, std::int64_t seed) {
                  .stay = from_ms(load.stay_ms),
                  .seats = load.seats,
                  .churn = from_ms(load.churn_ms),
-                 .refereed_matches = 0,
                  .seed = seed};
   if (load.most_think_ms > 0)
     plan.think_ms = {static_cast<double>(load.least_think_ms), static_cast<double>(load.most_think_ms)};
@@ -119,10 +120,13 @@ RunResult run_judged_swarm(const Profile& profile, const Address& address, const
   const bool alone = plan.shards == 1;
   const Headcounts before = alone ? read_headcounts(profile, address) : Headcounts();
   RunResult probed;
+  CheckedPlay checked(profile, address);
   if (plan.probes > 0) {
     watch.beside = [&](Signals& signals) {
       try {
+        auto playing = std::async(std::launch::async, [&] { checked.play_beside(plan, signals); });
         probed = probe_beside_the_swarm(profile, address, plan, signals);
+        playing.get();
       } catch (const std::exception&) {
         probed.notes = {"the probes beside the swarm broke off; `foulplay check` may say why"};
       }
@@ -135,8 +139,11 @@ RunResult run_judged_swarm(const Profile& profile, const Address& address, const
   const Scenario again{.title = "a swarm comes and goes",
                        .seed = plan.seed,
                        .load = load_of(plan, std::min(plan.duration(), from_ms(20'000)))};
+  // The same swarm may well show the bots the same again.
+  for (Finding& finding : plan.has_attack() ? std::span<Finding>() : run.findings) finding.scenario = again;
   if (was_played) take_census(profile, address, before, again, watch, run);
   add_probing(profile, address, plan, std::move(probed), run);
+  checked.conclude(load_of(plan, 0), run);
   judge_again(profile, run);
   return run;
 }
@@ -147,11 +154,14 @@ RunResult replay_under_load(const Profile& profile, const Address& address, cons
   constexpr int attempts = 5;
   const Headcounts before = scenario.load->ms > 0 ? read_headcounts(profile, address) : Headcounts();
   RunResult run{.job = "replay"};
+  CheckedPlay checked(profile, address);
   if (scenario.load->ms == 0) {
     watch.beside = [&](Signals& signals) {
       try {
         LiveRunner runner(address, nullptr, {.deadline = signals.stop});
-        for (int attempt = 0; attempt < attempts && run.findings.empty() && !stopping(); ++attempt)
+        if (CheckedPlay::made(scenario)) checked.play_copies(scenario, signals);
+        for (int attempt = 0; attempt < attempts && !CheckedPlay::made(scenario) && run.findings.empty() && !stopping();
+             ++attempt)
           run = replay(profile, runner, scenario);
       } catch (const std::exception&) {
         run.problem = "the scenario broke off; `foulplay check` may say why";
@@ -161,10 +171,11 @@ RunResult replay_under_load(const Profile& profile, const Address& address, cons
   }
   const RunResult swarm = run_swarm(profile, address, plan_of(*scenario.load, scenario.seed), {}, watch);
   if (scenario.load->ms > 0) {
-    if (before.empty()) run.problem = "the profile's promises.counts could not be read";
+    gather(run, {.findings = swarm.findings, .evidence = swarm.evidence}, scenario);
     take_census(profile, address, before, scenario, watch, run);
-    judge_again(profile, run);
   }
+  checked.conclude(*scenario.load, run);
+  if (run.rules.empty()) judge_again(profile, run);
   // A pass would say nothing without the load.
   if (run.problem.empty() && run.findings.empty())
     run.problem = swarm.problem.empty() && !swarm.thresholds.empty() ? swarm.thresholds.front().seen : swarm.problem;

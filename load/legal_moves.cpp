@@ -117,12 +117,24 @@ std::optional<LegalMoves::Move> LegalMoves::attempt(int seat, Move move, bool he
   }
   for (const auto& [clock, pause] : clocks) player.ready_at[clock] = now + pause;
   if (const std::string key = key_of_uses(command, *args); !key.empty()) ++player.uses[key];
-  if (profile_.movement && profile_.movement->command == index) player.moved_at = now;
+  if (profile_.movement && profile_.movement->command == index) note_a_step(seat);
   if (profile_.turns && !command.any_turn) player.awaits_update_until = now + from_ms(1000);
   if (!std::exchange(player.was_refused, false)) player.refusals = 0;
   refused *= 1 - recency;
   last_move_at_ = now;
   return move;
+}
+
+void LegalMoves::note_a_step(int seat) {
+  constexpr int least_steps = 3;
+  Seat& player = seats_[seat];
+  const Time now = player.moved_at = match_.now();
+  const Point here = position_of(profile_, match_.views.at(seat));
+  if (std::exchange(player.position, here) != here || here.empty()) player.steps_from_there = 0;
+  if (player.steps_from_there++ == 0) player.there_since = now;
+  Experience& experience = worker_.tally.experience;
+  ++experience.steps;
+  if (player.steps_from_there > least_steps && now - player.there_since > from_ms(3000)) ++experience.steps_in_vain;
 }
 
 // A short way towards somewhere near the rival, so that what has a reach can be played too.
@@ -132,7 +144,8 @@ void LegalMoves::aim_a_step(int seat, Call& call) {
   if (movement.burst == 0 || here.empty()) return;
   Point goal = position_of(profile_, match_.views.at(rival_of(seat)));
   if (goal.empty()) goal = here;
-  for (double& coordinate : goal) coordinate += (worker_.dice.fraction() - 0.5) * 2 * movement.burst;
+  for (double& coordinate : goal)
+    coordinate += (worker_.dice.fraction() - 0.5) * 2 * movement.burst * (worker_.dice.one_in(4) ? 4 : 1);
   // The view may be a step behind.
   const double stride =
       0.45 * std::min(movement.burst, movement.speed * to_seconds(match_.now() - seats_[seat].moved_at));
@@ -229,6 +242,7 @@ void LegalMoves::settled(int seat) {
 void LegalMoves::refused(int seat, Use use, std::string_view reason) {
   Seat& player = seats_[seat];
   player.awaits_update_until = 0;
+  if (profile_.movement && profile_.movement->command == use.command) player.steps_from_there = 0;
   // A server that is short of time refuses whatever comes.
   const Outcome outcome = profile_.reply.outcome_of_refusal(reason);
   if (use.command == none || outcome == Outcome::shed ||

@@ -37,6 +37,9 @@ class LegalMoves {
     std::map<std::string, Time> ready_at;  // By cooldown or rate.
     std::map<std::string, int> uses;       // Of what may be used only so often.
     Time moved_at = 0;                     // In the world.
+    std::vector<double> position;          // At its last step.
+    int steps_from_there = 0;
+    Time there_since = 0;
     Time awaits_update_until = 0;
     int stuck_turns = 0;
     int refusals = 0;  // In a row.
@@ -65,6 +68,7 @@ class LegalMoves {
   std::optional<Move> go_on_with_exchange(int seat);
   Call varied_call(int seat, const Command& command);
   void aim_a_step(int seat, Call& call);
+  void note_a_step(int seat);
 
   Worker& worker_;
   Match& match_;

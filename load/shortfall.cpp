@@ -35,6 +35,7 @@ std::string shortfall_of_the_server(const Tally& tally) {
   check(all.unanswered, all.sent, 1, "commands were never answered");
   check(all.refused, commands, 50, "commands were refused");
   check(experience.unheeded, commands, 5, "commands were followed by no state at all");
+  check(experience.steps_in_vain, experience.steps, 25, "steps never showed in the view");
   check(honest.unsent, all.sent + honest.unsent, 5, "commands could not be sent");
   if (ways.empty() &&
       percent_of(experience.asked_for - experience.seated - experience.excused, experience.asked_for) > 10)

@@ -30,6 +30,7 @@ void members(const Experience* /*type*/, Visit visit) {
   visit("bytes_down", &Type::bytes_down), visit("updates", &Type::updates), visit("idle_turns", &Type::idle_turns);
   visit("matches_finished", &Type::matches_finished), visit("unheeded", &Type::unheeded);
   visit("asked_for_us", &Type::asked_for), visit("seated_us", &Type::seated), visit("excused_us", &Type::excused);
+  visit("steps", &Type::steps), visit("steps_in_vain", &Type::steps_in_vain);
   visit("caps", &Type::caps), visit("kinds", &Type::kinds);
 }
 template <class Visit>

@@ -56,8 +56,10 @@ struct Experience {
   std::int64_t bytes_down = 0;
   std::int64_t updates = 0;
   std::int64_t matches_finished = 0;
-  std::int64_t idle_turns = 0;  // It was the bot's to move, and no move was legal.
-  std::int64_t unheeded = 0;    // Commands that have no replies, and after which no state came any more.
+  std::int64_t idle_turns = 0;     // It was the bot's to move, and no move was legal.
+  std::int64_t unheeded = 0;       // Commands that have no replies, and after which no state came any more.
+  std::int64_t steps = 0;          // Of movement.
+  std::int64_t steps_in_vain = 0;  // The seat had stood still for seconds, though none was refused.
   // Each added up over the bots.
   Time asked_for = 0;
   Time seated = 0;

@@ -40,11 +40,12 @@ TEST(Load, KindsOfPlayerMixByWeight) {
 }
 
 TEST(Load, BotsFinishMatchesAndStartNewOnes) {
-  const auto ran =
-      Variant("gridlock").run_spawned({"load", "--bots", "4", "--rate", "10", "--duration", "8s"}, ASAN_BIN_DIR);
+  const auto ran = Ran::foulplay({"load", "--profile", SOURCE_DIR "/tests/interop/masquerade/masquerade.toml",
+                                  "--spawn", "exec node '" SOURCE_DIR "/tests/interop/masquerade/server.js' --port 0",
+                                  "--bots", "8", "--duration", "9s"});
   EXPECT_THAT(ran->rules_with("violated"), IsEmpty()) << ran->output;
   EXPECT_GT(load_figure(*ran, "matches_finished"), 0) << ran->output;
-  EXPECT_GT(load_figure(*ran, "cohorts/honest/joins"), 4);
+  EXPECT_GT(load_figure(*ran, "cohorts/honest/joins"), 8);
 }
 
 TEST(Load, PlayersArriveAtARateAndLeaveAgain) {
@@ -86,6 +87,27 @@ TEST(Load, ARaceThatNeedsABusyServerIsFoundAndReplays) {
   EXPECT_THAT(flawed.run_spawned({"replay", saved})->rules_with("violated"), testing::Contains("economy.race"));
   const auto sound = Variant("holdfast").run_spawned({"replay", saved});
   expect_a_pass(*sound);
+}
+
+TEST(Load, WhatABusyServerDoesNowAndThenIsFoundInOrdinaryPlay) {
+  const auto ran = Variant("holdfast busy-applies-twice").run_spawned({"load", "--bots", "60", "--duration", "30s"});
+  EXPECT_THAT(ran->output, HasSubstr("matches under load, and in none on the idle server"));
+  EXPECT_EXIT_CODE(ran, 1);
+}
+
+TEST(Load, TalkThatReachesAnotherMatchIsFoundAndReplays) {
+  const Variant flawed("emberhold busy-chat-goes-to-all");
+  const auto ran = flawed.run_spawned({"load", "--bots", "12", "--duration", "3s"});
+  ASSERT_THAT(ran->rules_with("violated"), testing::ElementsAre("view.audience")) << ran->output;
+  EXPECT_THAT(flawed.run_spawned({"replay", ran->saved("view.audience")})->rules_with("violated"),
+              testing::ElementsAre("view.audience"));
+}
+
+TEST(Load, AWorldThatStandsStillNeverPasses) {
+  const auto ran = Variant("emberhold busy-ticks-stop")
+                       .with("[message]", "[bots.walker]\nplays = { move = 1, listMail = 1 }\n[message]")
+                       .run_spawned({"load", "--bots", "12", "--duration", "8s"});
+  EXPECT_THAT(ran->output, HasSubstr("steps never showed in the view"));
 }
 
 TEST(Load, TheSoundServerHoldsWhatTheProbesTry) {

@@ -103,6 +103,7 @@ TEST(Shortfall, EachWayOfNotTakingTheLoadIsTheServers) {
            {[](CohortTally& bots, Experience&) { bots.commands[0].refused = 501; }, "were refused"},
            {[](CohortTally& bots, Experience&) { bots.unsent = 60; }, "could not be sent"},
            {[](CohortTally&, Experience& felt) { felt.unheeded = 60; }, "no state at all"},
+           {[](CohortTally&, Experience& felt) { felt.steps = felt.steps_in_vain = 9; }, "never showed"},
            {[](CohortTally&, Experience& felt) { felt.seated /= 2; }, "played for 50%"}}) {
     Tally tally = tally_of_a_good_run();
     harm(tally.cohorts.front(), tally.experience);

@@ -16,6 +16,11 @@ module.exports = {
     ['if (request.op !== "ping") broadcast(room);', 'if (request.op !== "ping") soon(() => broadcast(room));'],
     ["send(socket, { re: request.id, ok: true });", "soon(() => send(socket, { re: request.id, ok: true }));"],
   ],
+  // With many connected, every fifth command that is obeyed is applied again a moment later.
+  "busy-applies-twice": [
+    [HANDLER, `${HANDLER}
+      if (sockets.clients.size > 40 && (room.obeyed = (room.obeyed ?? 0) + 1) % 5 === 0) setTimeout(() => { try { ${HANDLER} } catch {} }, 20);`],
+  ],
   "refuses-most-joins": [
     [ROOMS, `${ROOMS} let logins = 0;`],
     ["  const ticket = crypto.randomUUID();", "if (++logins > 4) return response.writeHead(503).end(); const ticket = crypto.randomUUID();"],
