@@ -104,7 +104,8 @@ std::string FloodOracle::threshold() const {
 void FloodOracle::on_closure(const Closure& closure) {
   Record& record = seats_[closure.seat];
   const bool promised = std::ranges::count(abuse_.close, closure.ending) > 0;
-  if (closure.ending != ignored && !closure.faulty && !closure.excused && closure.offended && is_ours(record)) {
+  if (closure.ending != ignored && !closure.faulty && !closure.excused && !closure.idle && closure.offended &&
+      is_ours(record)) {
     const std::string seen = describe_endings({closure.ending});
     if (closure.at > record.crossed_until && may_have_crossed(record, closure.at))
       record.crossed_until = closure.at + abuse_.window;

@@ -383,6 +383,41 @@ TEST_P(EachOracle, NoPassBecomesAFindingByUnrelatedTrafficOrLooserTimes) {
 INSTANTIATE_TEST_SUITE_P(Rule, EachOracle, testing::ValuesIn(of_every_rule()),
                          [](const auto& each) { return test_name(std::string(each.param.rule)); });
 
+TEST(Oracles, SilenceIsAGroundForClosingOneWhoOnceOffended) {
+  for (const auto& [seconds, is_early] : {std::pair(1, true), {10, false}}) {
+    Skirmish h;
+    h.round().move(1, 2, [](Order& order) { Skirmish::no("slow")(order), order.charge.within_rate = false; }).round();
+    h.record(Closure{
+        .at = h.now + from_ms(seconds * 1000), .ending = 4001, .silence = from_ms(seconds * 1000), .offended = true});
+    EXPECT_EQ(h.violated().contains("close.abuse"), is_early);
+  }
+}
+
+TEST(Oracles, ARefundThatLandsIsNotTheDoingOfWhatCouldNotBePaid) {
+  for (const bool is_owed : {true, false}) {
+    Skirmish h(skirmish_profile + R"([commands.scrap]
+      send = '{"n":${seq},"t":"scrap"}'
+      gain.gold = { amount = 10, later = true })");
+    h.round().buy(yes).pay(60).round();
+    if (is_owed) h.play(0, R"("t":"scrap")", yes).round();
+    h.buy(lost).pay(-10).round();
+    EXPECT_EQ(h.violated().contains("economy.affordable"), !is_owed);
+  }
+}
+
+TEST(Oracles, ANumberThatFollowsAPrivateBalanceIsALeakUnlessItMayCountCommands) {
+  for (const int price : {1, 5}) {
+    Skirmish h(boost::replace_first_copy(skirmish_profile, "exact = true", "private = \"gold\""));
+    h.round();
+    for (const int commands : {1, 2, 3, 4}) {
+      for (int count = 0; count < commands; ++count) h.move(1, 5, yes).pay(price);
+      h.hear({1}, serialize(boost::json::object{{"t", "tally"}, {"left", static_cast<int>(h.gold[0])}}));
+      h.round();
+    }
+    EXPECT_EQ(h.violated().contains("view.hidden"), price > 1);
+  }
+}
+
 TEST(Oracles, NoneIsLeftWithoutItsHistories) {
   const std::vector<Histories> all = of_every_rule();
   for (const RuleInfo& rule : all_rules()) EXPECT_EQ(std::ranges::count(all, rule.id, &Histories::rule), 1) << rule.id;

@@ -50,8 +50,8 @@ class EconomyAffordable : public Oracle {
                  (account->drifts ? account->adds_up() && account->after >= account->before
                                   : account->after == account->before)) {
         note_margin(withstood(order), name + " short when refused", *price - account->before);
-      } else if (*price > account->funds && order.outcome == Outcome::unknown && account->after != account->before &&
-                 !account->drifts) {
+      } else if (*price > account->funds && order.outcome == Outcome::unknown && !account->drifts &&
+                 (account->after < account->before || (account->after > account->before && !account->owed))) {
         violated(order, "no change: the seat could not pay",
                  fmt::format("{} went from {} to {}", name, account->before, account->after), {name});
       }

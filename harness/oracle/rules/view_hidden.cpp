@@ -44,8 +44,8 @@ class ViewHidden : public Oracle {
       if (account.after == account.before ||
           !profile().state.private_names.contains(profile().state.balances[account.balance].name))
         continue;
-      follow_balance(account, rival_of(account.seat));
-      follow_balance(account, spectator_seat);
+      follow_balance(account, rival_of(account.seat), round.orders.size());
+      follow_balance(account, spectator_seat, round.orders.size());
     }
     if (round.after != nullptr && profile().shares_views()) report(room_leaks_.judge(round, context().post));
     for (int seat = 0; seat < seat_count; ++seat) {
@@ -149,23 +149,26 @@ class ViewHidden : public Oracle {
   }
 
   // Whatever a leak is called, it is a place in the other seat's messages that keeps showing this balance.
-  void follow_balance(const Account& account, int onlooker) {
+  void follow_balance(const Account& account, int onlooker, std::size_t orders) {
     const View& view = context().views.at(onlooker);
     if (!view.current || view.balance(account.balance) == account.after) return;
     Trail& trail = trails_[{account.seat, account.balance, onlooker}];
+    // Where each command moves the balance by one, a count of commands keeps pace in uneven steps too.
+    const bool is_telling = std::abs(account.after - account.before) > static_cast<double>(orders);
     std::map<std::string, std::set<double>> places;
     for (const std::string& text : texts_.at(onlooker)) {
       if (text.find(fmt::format("{}", account.after)) == std::string::npos) continue;
       json::error_code not_json;
       walk(json::parse(text, not_json), "", [&](const std::string& pointer, const json::value& node) {
-        if (number_of(node) == account.after)
-          places.try_emplace(pointer, trail[pointer]).first->second.insert(account.after);
+        if (number_of(node) != account.after) return;
+        std::set<double>& values = places.try_emplace(pointer, trail[pointer]).first->second;
+        if (is_telling) values.insert(account.after);
       });
     }
     trail = std::move(places);
     const std::string& name = profile().state.balances[account.balance].name;
     for (const auto& [pointer, values] : trail) {
-      if (!erratic(values)) continue;
+      if (values.empty() || !erratic(values)) continue;
       violated({nullptr, none, name, name + " is shown to its owner alone",
                 fmt::format("{} in the messages to {} followed {}'s {} through {} values in a row", pointer,
                             seat_name(onlooker), seat_name(account.seat), name, values.size())});
