@@ -115,6 +115,15 @@ class Search {
     return misses.empty();
   }
 
+  json::object range() const {
+    json::object ends{{"met_in_every_trial", passed_}};
+    for (const auto& [bots, record] : records_) {
+      if (record.met > 0) ends["met_in_some_trial"] = bots;
+    }
+    if (beyond_ > 0) ends["missed_in_every_trial"] = beyond_;
+    return ends;
+  }
+
   RunResult conclude() {
     RunResult run = std::move(shown_);
     run.job = "capacity";
@@ -135,8 +144,7 @@ class Search {
     } else if (passed_ > 0) {
       run.notes.push_back(fmt::format("nothing broke, so the capacity is at least {}", passed_));
     }
-    if (confirmed_ && beyond_ > 0)
-      figures["range"] = {{"met_in_every_trial", passed_}, {"missed_in_every_trial", beyond_}};
+    if (confirmed_) figures["range"] = range();
     if (plan_.players > 0 && passed_ > 0) {
       const double each = std::max(std::floor(passed_ * (1 - plan_.headroom_percent / 100)), 1.0);
       figures["fleet"] = {{"players", plan_.players},

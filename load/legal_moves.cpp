@@ -107,7 +107,10 @@ std::optional<LegalMoves::Move> LegalMoves::attempt(int seat, Move move, bool he
   double& refused = refusals_[{index, move.varied}];
   if (!has_a_part(seat, command) || (!heedless && worker_.dice.fraction() < std::min(8 * refused, 0.98)))
     return std::nullopt;
-  const auto args = legal_args(seat, move.call);
+  // A search for arguments is dear, and would end the same way again.
+  const bool is_a_search = move.call.args.empty();
+  const auto args = is_a_search && searched_.contains(index) ? std::nullopt : legal_args(seat, move.call);
+  if (!args && is_a_search) searched_.insert(index);
   if (!args) return std::nullopt;
   Seat& player = seats_[seat];
   const Time now = match_.now();
@@ -208,6 +211,7 @@ std::optional<LegalMoves::Move> LegalMoves::choose(int seat, const Kind& kind) {
   constexpr int heedless_tries = 6;
   const int commands = static_cast<int>(profile_.commands.size());
   held_back_ = false;
+  searched_.clear();
   std::optional<Move> move = exchange_ ? go_on_with_exchange(seat) : std::nullopt;
   Seat& player = seats_[seat];
   player.has_a_part = false;

@@ -79,6 +79,7 @@ class LegalMoves {
   int opening_phase_;
   Time last_move_at_;
   bool held_back_ = false;  // In the turn in hand, a legal move had to wait for its time.
+  std::set<int> searched_;  // In vain, in that turn.
 };
 
 }  // namespace foulplay

@@ -7,6 +7,7 @@
 namespace foulplay {
 
 ExitCode run_capacity(const JobFlags& job_flags, const CapacityFlags& flags) {
+  const Time warm_up = flags.warm_up.empty() ? 0 : from_ms(duration_flag_ms("--warm-up", flags.warm_up));
   Job job(job_flags);
   WatchedSwarm swarm(job, flags.load);
   job.address();
@@ -16,6 +17,11 @@ ExitCode run_capacity(const JobFlags& job_flags, const CapacityFlags& flags) {
     const SwarmPlan plan = plan_from(flags.load, bots, job_flags.seed);
     // The matches of the last trial would linger, and weigh on this one.
     if (!std::exchange(first, false) && job.own_server() != nullptr) job.own_server()->restart();
+    if (warm_up > 0) {
+      SwarmPlan rehearsal = plan;
+      rehearsal.stages.front().duration = warm_up;
+      swarm.run(rehearsal, run_swarm);
+    }
     RunResult trial = swarm.run(plan, run_swarm);
     clear_status();
     fmt::print(stderr, "{} players: p99 {:.1f} ms, {} errors\n", bots,

@@ -228,6 +228,7 @@ class Program {
         ->check(Subcommand::within(1, 1'000'000));
     capacity.option("--trials", "N", capacity_.trials, "That must agree, at each end of the range")
         ->check(Subcommand::within(1, 100));
+    capacity.option("--warm-up", "TIME", capacity_.warm_up, "Before each trial, play its load for so long, uncounted");
     capacity.option("--players", "N", capacity_.players, "Say how many servers so many players need")
         ->check(Subcommand::within(1, INT32_MAX));
     capacity.option("--headroom", "PERCENT", capacity_.headroom, "Of each server's capacity, to leave unused")

@@ -101,6 +101,7 @@ struct CapacityFlags {
   int players = 0;
   double headroom = 30;
   int trials = 3;
+  std::string warm_up;
 };
 ExitCode run_capacity(const JobFlags& job_flags, const CapacityFlags& flags);
 

@@ -170,7 +170,10 @@ std::optional<element> skim(const Profile& profile, const Unwrapped& message, st
   update.answers_query = may_answer && !query->await.prefix.empty();
   if (!parse_json(message.text, root)) return std::nullopt;
   update.answers_query = may_answer && matches(query->await.pattern, root);
-  if (profile.keeps_messages && !message.reduced) update.whole = std::make_shared<const json::value>(to_json(root));
+  // In one block, which is about four times the text.
+  if (profile.keeps_messages && !message.reduced)
+    update.whole = std::make_shared<const json::value>(
+        to_json(root, json::make_shared_resource<json::monotonic_resource>(4 * message.text.size())));
   if (profile.reply.numbered() && !message.reduced && matches(profile.reply.when, root)) {
     const auto& prefix = profile.dialect.answer_prefix;
     read_reply(profile.reply, root, prefix ? number_after(*prefix, message.head) : std::nullopt, update);

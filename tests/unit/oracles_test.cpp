@@ -397,7 +397,7 @@ TEST(Oracles, ARefundThatLandsIsNotTheDoingOfWhatCouldNotBePaid) {
   for (const bool is_owed : {true, false}) {
     Skirmish h(skirmish_profile + R"([commands.scrap]
       send = '{"n":${seq},"t":"scrap"}'
-      gain.gold = { amount = 10, later = true })");
+      gain.gold = { price = 10, later = true })");
     h.round().buy(yes).pay(60).round();
     if (is_owed) h.play(0, R"("t":"scrap")", yes).round();
     h.buy(lost).pay(-10).round();
