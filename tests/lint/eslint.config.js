@@ -8,5 +8,5 @@ const globals = Object.fromEntries([...node, ...timers, "__dirname", "__filename
 module.exports = [
   js.configs.recommended,
   { languageOptions: { sourceType: "commonjs", globals } },
-  { files: ["**/k6.js"], languageOptions: { sourceType: "module" } },
+  { files: ["**/k6*.js"], languageOptions: { sourceType: "module" } },
 ];
