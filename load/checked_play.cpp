@@ -14,7 +14,6 @@ namespace foulplay {
 namespace {
 
 constexpr std::size_t checked_at_once = 4;
-constexpr std::size_t least_sightings = 3;
 
 // A round is sure to be whole only where answers have numbers. Elsewhere a busy server's may trail the checkpoint, so
 // only the audit counts.
@@ -53,6 +52,7 @@ Scenario ordinary_play(const Profile& profile, const Kind& kind, std::int64_t se
 void CheckedPlay::play(std::span<const Scenario> scenarios, Time deadline) {
   LiveRunner runner(address_, nullptr, {.rules = rules_for_checked_play(profile_), .deadline = deadline});
   const std::vector<PlayResult> results = runner.play(profile_, scenarios, {});
+  ++batches_;
   for (std::size_t index = 0; index < results.size(); ++index) {
     const PlayResult& result = results[index];
     if (!result.played || !result.broke_off.empty()) continue;
@@ -63,7 +63,10 @@ void CheckedPlay::play(std::span<const Scenario> scenarios, Time deadline) {
     found.redact(result.secrets);
     for (const Rule rule : rules_for_checked_play(profile_)) {
       const auto finding = std::ranges::find(found.findings, rule, &Finding::rule);
-      if (finding != found.findings.end() && sightings_[rule].size() < 100) sightings_[rule].push_back(*finding);
+      if (finding == found.findings.end()) continue;
+      Sightings& sightings = sightings_[rule];
+      if (sightings.findings.size() < 100) sightings.findings.push_back(*finding);
+      sightings.batches.insert(batches_);
     }
   }
 }
@@ -84,9 +87,24 @@ void CheckedPlay::play_beside(const SwarmPlan& plan, const Signals& signals) {
 
 void CheckedPlay::play_copies(const Scenario& scenario, const Signals& signals) {
   constexpr int most_rounds = 5;
-  const auto is_enough = [](const auto& entry) { return entry.second.size() >= least_sightings; };
+  const auto is_enough = [](const auto& entry) { return entry.second.recur(); };
   for (int round = 0; round < most_rounds && std::ranges::none_of(sightings_, is_enough) && !stopping(); ++round)
     play(std::vector(checked_at_once, scenario), signals.stop);
+}
+
+bool CheckedPlay::stay_away_when_idle(const Sightings& sightings) const {
+  constexpr int most_batches = 40;
+  const int batches = 1 + 2 * batches_ / static_cast<int>(sightings.batches.size());
+  if (batches > most_batches || stopping()) return false;
+  std::this_thread::sleep_for(std::chrono::seconds(2));
+  CheckedPlay idle(profile_, address_);
+  for (std::size_t nth = 0; idle.batches_ < batches && idle.sightings_.empty() && !stopping();) {
+    std::vector<Scenario> controls;
+    while (controls.size() < checked_at_once)
+      controls.push_back(sightings.findings[nth++ % sightings.findings.size()].scenario);
+    idle.play(controls, live_time() + from_ms(60'000));
+  }
+  return idle.sightings_.empty() && idle.played_ == batches * static_cast<int>(checked_at_once);
 }
 
 void CheckedPlay::conclude(const BackgroundLoad& load, RunResult& run) const {
@@ -95,26 +113,14 @@ void CheckedPlay::conclude(const BackgroundLoad& load, RunResult& run) const {
     if (rules_for_checked_play(profile_).contains(cell.rule) && !sightings_.contains(cell.rule))
       run.evidence[cell].add(evidence);
   }
-  std::vector<Scenario> controls;
-  for (const auto& [rule, findings] : sightings_) {
-    for (std::size_t nth = 0; nth < 2 * least_sightings && findings.size() >= least_sightings; ++nth)
-      controls.push_back(findings[nth % findings.size()].scenario);
-  }
-  CheckedPlay idle(profile_, address_);
-  if (!controls.empty() && !stopping()) std::this_thread::sleep_for(std::chrono::seconds(2));
-  // A few at a time, or they would be a load themselves.
-  for (std::size_t first = 0; first < controls.size() && !stopping(); first += checked_at_once)
-    idle.play(std::span(controls).subspan(first, std::min(checked_at_once, controls.size() - first)),
-              live_time() + from_ms(60'000));
-  const bool is_controlled = idle.played_ == std::ssize(controls) && idle.sightings_.empty();
-  for (const auto& [rule, findings] : sightings_) {
-    Finding finding = findings.front();
-    const std::string how_often = fmt::format("in {} of {} matches under load", findings.size(), played_);
-    if (findings.size() < least_sightings || !is_controlled) {
+  for (const auto& [rule, sightings] : sightings_) {
+    Finding finding = sightings.findings.front();
+    const std::string how_often = fmt::format("in {} of {} matches under load", sightings.findings.size(), played_);
+    if (!sightings.recur() || !stay_away_when_idle(sightings)) {
       run.leads.push_back(
           {finding.command.empty() ? "a match" : finding.command,
            fmt::format("seemed to break {} {}{}: {}", rule, how_often,
-                       idle.sightings_.empty() ? "" : ", and the idle server was not clean either, so try a review",
+                       sightings.recur() ? ", but the load was not shown to be the cause, so try a review" : "",
                        finding.seen),
            finding.sent, finding.scenario.title});
       continue;

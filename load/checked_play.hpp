@@ -23,13 +23,25 @@ class CheckedPlay {
   void conclude(const BackgroundLoad& load, RunResult& run) const;
 
  private:
+  struct Sightings {
+    std::vector<Finding> findings;  // One for each match.
+    std::set<int> batches;
+
+    // One event may have struck all the matches of a batch.
+    bool recur() const { return findings.size() >= 3 && batches.size() >= 2; }
+  };
+
+  // Whether the idle server is clean for twice the time that lay between sightings, as a timer of its own would show by
+  // then.
+  bool stay_away_when_idle(const Sightings& sightings) const;
   void play(std::span<const Scenario> scenarios, Time deadline);
 
   const Profile& profile_;
   Address address_;
   RunResult seen_;
-  std::map<Rule, std::vector<Finding>> sightings_;  // One for each match.
+  std::map<Rule, Sightings> sightings_;
   int played_ = 0;
+  int batches_ = 0;
 };
 
 }  // namespace foulplay

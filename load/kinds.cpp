@@ -8,6 +8,7 @@ namespace {
 // What makes or breaks up a room is not for the middle of a match, and a workflow's steps come only in their order.
 std::vector<double> usual_weights(const Profile& profile) {
   std::vector<double> weights;
+  weights.reserve(profile.commands.size() + profile.workflows.size());
   for (int index = 0; const Command& command : profile.commands)
     weights.push_back(profile.room && profile.room->moves_seats(index++) ? 0 : command.weight);
   for (const ScriptStep& step : std::span(profile.script).first(profile.lobby_steps)) {

@@ -63,7 +63,7 @@ std::optional<std::string> Worker::overhear_refusal(Cohort cohort, int command, 
                                : profile.refusal_of(command);
   if (pattern == nullptr || !pattern->matches(*heard.whole)) return std::nullopt;
   const json::value* given = profile.reply.reason ? find_at(*heard.whole, *profile.reply.reason) : nullptr;
-  const std::string reason = given == nullptr ? "" : text_of(*given);
+  std::string reason = given == nullptr ? "" : text_of(*given);
   refused(cohort, command, reason, variables, now);
   return reason;
 }

@@ -99,7 +99,11 @@ class Connection final : public SocketWatch::Watcher, public std::enable_shared_
   void read_at_leisure() {
     const int yes = 1;
     if (socket_ < 0 || at_leisure_ || setsockopt(socket_, SOL_SOCKET, SO_TIMESTAMP, &yes, sizeof yes) != 0) return;
-    if (!site_.at_leisure) site_.at_leisure.emplace(site_.io, false);
+    try {
+      if (!site_.at_leisure) site_.at_leisure.emplace(site_.io, false);
+    } catch (const std::system_error&) {
+      return ask_to_stop(Stop::no_descriptors);
+    }
     site_.sockets.want(socket_, nullptr, false, false);
     at_leisure_ = true;
     watch();

@@ -26,7 +26,8 @@ struct LobbyProfile : testing::TestWithParam<std::string> {};
 
 TEST_P(LobbyProfile, PlaysEveryCommandAndReachesEveryPhase) {
   // Its auctions last seconds, which the sanitizers can use up on a busy machine.
-  const std::string programs = GetParam() == "harvest" ? BIN_DIR : ASAN_BIN_DIR;
+  const std::string programs =
+      std::filesystem::path(GetParam() == "harvest" ? optimised_foulplay : sanitized_foulplay).parent_path();
   const auto ran = run_on(ServerProcess(server_of(GetParam())), GetParam(), {"check"}, programs);
   EXPECT_EXIT_CODE(ran, 0);
   EXPECT_THAT(ran->output, testing::Not(testing::HasSubstr("legal play breaks")));

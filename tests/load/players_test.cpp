@@ -40,9 +40,9 @@ TEST(Load, KindsOfPlayerMixByWeight) {
 }
 
 TEST(Load, BotsFinishMatchesAndStartNewOnes) {
-  const auto ran = Ran::foulplay({"load", "--profile", SOURCE_DIR "/tests/interop/masquerade/masquerade.toml",
-                                  "--spawn", "exec node '" SOURCE_DIR "/tests/interop/masquerade/server.js' --port 0",
-                                  "--bots", "8", "--duration", "9s"});
+  const std::string folder = SOURCE_DIR "/tests/interop/masquerade/";
+  const auto ran = Ran::foulplay({"load", "--profile", folder + "masquerade.toml", "--spawn",
+                                  "exec node '" + folder + "server.js' --port 0", "--bots", "8", "--duration", "9s"});
   EXPECT_THAT(ran->rules_with("violated"), IsEmpty()) << ran->output;
   EXPECT_GT(load_figure(*ran, "matches_finished"), 0) << ran->output;
   EXPECT_GT(load_figure(*ran, "cohorts/honest/joins"), 8);

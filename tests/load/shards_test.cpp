@@ -77,10 +77,10 @@ TEST(Shards, OneThatIsMissingOrLateMakesTheResultPartial) {
 
 TEST(Shards, AJobHasTheRunsFlagsAndNoToken) {
   const std::int64_t now = std::time(nullptr);
-  const Ran printed({sanitized_foulplay, "load", "--profile", SOURCE_DIR "/harness/profiles/holdfast.toml", "--url",
-                     "http://127.0.0.1:8080/$(x)", "--bots", "400", "--mix", "flood=1,cheat=2", "--shards", "4",
-                     "--header", "Authorization: Bearer hunter2hunter2", "--print-job", "foulplay:1", "--start-in",
-                     "10m"});
+  const std::string profile = SOURCE_DIR "/harness/profiles/holdfast.toml";
+  const Ran printed({sanitized_foulplay, "load", "--profile", profile, "--url", "http://127.0.0.1:8080/$(x)", "--bots",
+                     "400", "--mix", "flood=1,cheat=2", "--shards", "4", "--header",
+                     "Authorization: Bearer hunter2hunter2", "--print-job", "foulplay:1", "--start-in", "10m"});
   ASSERT_EQ(printed.exit_code, 0) << printed.output;
   EXPECT_THAT(printed.output, testing::Not(HasSubstr("hunter2")));
   const json::value manifest = json::parse(printed.output);

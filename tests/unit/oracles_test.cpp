@@ -388,7 +388,7 @@ TEST(Oracles, SilenceIsAGroundForClosingOneWhoOnceOffended) {
     Skirmish h;
     h.round().move(1, 2, [](Order& order) { Skirmish::no("slow")(order), order.charge.within_rate = false; }).round();
     h.record(Closure{
-        .at = h.now + from_ms(seconds * 1000), .ending = 4001, .silence = from_ms(seconds * 1000), .offended = true});
+        .at = h.now + seconds * from_ms(1000), .ending = 4001, .silence = seconds * from_ms(1000), .offended = true});
     EXPECT_EQ(h.violated().contains("close.abuse"), is_early);
   }
 }
