@@ -34,7 +34,7 @@ add_subdirectory(fuzz)
 
 # Under the sanitizers, optimising these would take longer than it saves the tests.
 if(FOULPLAY_SANITIZE)
-  foreach(target target_host foulplay-target foulplay harness_cli harness_adapter harness_protobuf harness_campaign harness_draft harness_profile harness_trial fuzz_campaign load reports)
+  foreach(target target_host foulplay-target foulplay harness_cli harness_adapter harness_protobuf harness_campaign harness_draft harness_exhibit harness_record harness_profile harness_trial fuzz_campaign load reports)
     target_compile_options(${target} PRIVATE -O0)
   endforeach()
 endif()

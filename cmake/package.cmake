@@ -7,7 +7,7 @@ install(TARGETS foulplay foulplay-target foulplay-target-adapter foulplay-fuzz-m
 install(DIRECTORY harness/profiles DESTINATION ${CMAKE_INSTALL_DATADIR}/foulplay)
 install(DIRECTORY harness/adapter/node/ DESTINATION ${CMAKE_INSTALL_DATADIR}/foulplay/foulplay-adapter)
 install(FILES reports/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/foulplay)
-install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md)
+install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN *.md PATTERN *.yml)
 install(FILES docs/foulplay.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES harness/cli/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME foulplay)
 
@@ -37,5 +37,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-19")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "clang-19, libclang-rt-19-dev, libboost-json1.81-dev, libboost-url1.81-dev, libfmt-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, libmpack-dev, zlib1g-dev")
+    "clang-19, libclang-rt-19-dev, libboost-json${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev, libboost-url${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev, libfmt-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, libmpack-dev, zlib1g-dev")
 include(CPack)

@@ -66,7 +66,7 @@ void take_census(const Profile& profile, const Address& address, const Headcount
       run.leads.push_back(
           {pointer,
            fmt::format("was {} before the players came, and {} after they had left; a second swarm added nothing",
-                       before.at(pointer), seen),
+                       before.at(pointer), count),
            "a swarm"});
       continue;
     }

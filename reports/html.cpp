@@ -5,7 +5,7 @@
 #include "harness/model/printable.hpp"
 #include "reports/charts.hpp"
 #include "reports/report.hpp"
-#include "reports/wording.hpp"
+#include "reports/timeline.hpp"
 
 namespace foulplay {
 
@@ -47,7 +47,26 @@ data state_lines(const std::string& text, const std::string& other) {
   return lines;
 }
 
-data finding_data(const Finding& finding, const RunResult& run) {
+data timeline_data(const SeatTimeline& timeline, const char* caption, const char* mark) {
+  const auto row = [&](const SeatTimeline::Line& line) {
+    std::size_t column = 0;
+    return Members{{"cells", list(timeline.seats, [&](const std::string& seat) {
+                      return Members{{"seat", seat},
+                                     {"is_said", column++ == line.column},
+                                     {"mark", line.is_the_one ? mark : "line"},
+                                     {"sent", line.sent},
+                                     {"text", line.text}};
+                    })}};
+  };
+  return Members{{"caption", caption},
+                 {"seats", list(timeline.seats, [](const std::string& seat) { return data(seat); })},
+                 {"rows", list(timeline.lines, row)}};
+}
+
+data finding_data(const Finding& finding, const RunResult& run, bool is_among_the_first) {
+  data timelines(data::type::list);
+  timelines.push_back(timeline_data(foul_timeline(finding), "With the foul", "changed"));
+  if (!finding.control.empty()) timelines.push_back(timeline_data(control_timeline(finding), "Its control", "fair"));
   const RuleInfo& rule = info(finding.rule);
   return Members{{"title", title_of(finding)},
                  {"severity", words(rule.severity)},
@@ -59,20 +78,33 @@ data finding_data(const Finding& finding, const RunResult& run) {
                                   return Members{{"label", words(fact.first)},
                                                  {"text", fact.second},
                                                  {"code", fact.first == "sent" || fact.first == "replay" ||
-                                                              fact.first == "input"}};
+                                                              fact.first == "input" || fact.first == "script"}};
                                 })},
                  {"has_transcript", !finding.transcript.empty()},
-                 {"transcript", list(finding.transcript,
-                                     [&](const TranscriptLine& line) {
-                                       return Members{{"seat", speaker_of(line)},
-                                                      {"sent", line.sent},
-                                                      {"text", words(line.text)},
-                                                      {"culprit", line.sent && line.text == finding.sent}};
-                                     })},
+                 {"is_among_the_first", is_among_the_first},
+                 {"whole", timeline_data(foul_timeline(finding, true), "With what led up to it", "changed")},
+                 {"timelines", timelines},
                  {"has_state", !finding.after.empty()},
                  {"before", state_lines(finding.before, finding.after)},
                  {"after", state_lines(finding.after, finding.before)},
                  {"output", if_any(printable_lines(finding.server_output))}};
+}
+
+data rule_data(const RuleResult& rule) {
+  const std::string_view verdict = verdict_names.at(index_of(rule.verdict));
+  return Members{{"id", words(rule.rule)},
+                 {"result", words(verdict)},
+                 {"tests", std::to_string(rule.tests)},
+                 {"meaning", words(rule.reason.empty() ? info(rule.rule).holds_when : rule.reason)}};
+}
+
+std::vector<std::string> margins_of(const RunResult& run) {
+  std::vector<std::string> lines;
+  for (const auto& [cell, evidence] : run.evidence) {
+    for (const auto& [edge, margin] : evidence.margins)
+      lines.push_back(fmt::format("{}: {} {}", cell.command, margin, edge));
+  }
+  return lines;
 }
 
 }  // namespace
@@ -81,6 +113,15 @@ std::string html_report(const RunResult& run) {
   // Under load, few rules are judged by command.
   const Rows grid = run.series.contains("plan") ? Rows() : command_rule_rows(run);
   const std::vector<Chart> charts = charts_of(run);
+  constexpr int few = 3;
+  int shown = 0;
+  const auto rules_that = [&](bool applied) {
+    std::vector<RuleResult> rules = run.rules;
+    std::erase_if(rules, [&](const RuleResult& rule) { return (rule.verdict == Verdict::not_applicable) == applied; });
+    std::ranges::sort(rules, {},
+                      [](const RuleResult& rule) { return std::pair(rule.verdict == Verdict::held, rule.rule); });
+    return list(rules, rule_data);
+  };
   const Members page{
       {"job", words(run.job)},
       {"profile", words(run.profile)},
@@ -99,11 +140,16 @@ std::string html_report(const RunResult& run) {
                             return Members{{"text", words(each.text)}, {"seen", words(each.seen)}, {"met", each.met}};
                           })},
       {"has_findings", !run.findings.empty()},
-      {"findings", list(by_severity(run), [&](const Finding* finding) { return finding_data(*finding, run); })},
+      {"findings",
+       list(by_severity(run), [&](const Finding* finding) { return finding_data(*finding, run, ++shown <= few); })},
       {"has_leads", !run.leads.empty()},
       {"about_leads", words(about_leads)},
       {"leads", list(run.leads,
-                     [](const Lead& lead) { return Members{{"title", title_of(lead)}, {"sent", words(lead.sent)}}; })},
+                     [](const Lead& lead) {
+                       return Members{{"title", title_of(lead)},
+                                      {"sent", words(lead.sent)},
+                                      {"seen", if_any(printable(lead.seen))}};
+                     })},
       {"has_charts", !charts.empty()},
       {"charts", list(charts,
                       [](const Chart& chart) {
@@ -122,18 +168,14 @@ std::string html_report(const RunResult& run) {
                                         {"table", table(group.rows, group.headed)}};
                        })},
       {"has_rules", !run.rules.empty()},
-      {"rules", list(run.rules,
-                     [](const RuleResult& rule) {
-                       const std::string_view verdict = verdict_names.at(index_of(rule.verdict));
-                       return Members{
-                           {"id", words(rule.rule)},
-                           {"result", words(verdict)},
-                           {"mood", words(verdict.substr(0, verdict.find(' ')))},
-                           {"tests", std::to_string(rule.tests)},
-                           {"meaning", words(rule.reason.empty() ? info(rule.rule).holds_when : rule.reason)}};
-                     })},
+      {"rules", rules_that(true)},
+      {"skipped", if_any(skipped_line(run))},
+      {"skipped_rules", rules_that(false)},
+      {"has_margins", !margins_of(run).empty()},
+      {"margins", list(margins_of(run), words)},
       {"grid", grid.empty() ? data(false) : table(grid, true)},
       {"cells_of_table", kainjow::mustache::partial([] { return std::string(report_template("table.html")); })},
+      {"timeline", kainjow::mustache::partial([] { return std::string(report_template("timeline.html")); })},
       {"style", std::string(report_template("report.css"))}};
   return kainjow::mustache::mustache(std::string(report_template("report.html"))).render(page);
 }

@@ -13,17 +13,21 @@ json::array texts(const std::vector<std::string>& lines) {
   return items;
 }
 
-json::object finding_json(const Finding& finding, const RunResult& run) {
-  json::array also;
-  for (const Finding* sign : beneath(finding, run)) also.push_back(finding_json(*sign, run));
-  const RuleInfo& rule = info(finding.rule);
+json::array transcript_json(const std::vector<TranscriptLine>& lines) {
   json::array transcript;
-  for (const TranscriptLine& line : finding.transcript) {
+  for (const TranscriptLine& line : lines) {
     const json::value seat = line.seat < max_players ? json::value(line.seat + 1)
                                                      : json::value(line.seat == spectator_seat ? "spectator" : "guest");
     transcript.push_back(
         json::object{{"seat", seat}, {"direction", line.sent ? "sent" : "received"}, {"text", printable(line.text)}});
   }
+  return transcript;
+}
+
+json::object finding_json(const Finding& finding, const RunResult& run) {
+  json::array also;
+  for (const Finding* sign : beneath(finding, run)) also.push_back(finding_json(*sign, run));
+  const RuleInfo& rule = info(finding.rule);
   return {{"rule", rule.id},
           {"fingerprint", finding.fingerprint()},
           {"in_baseline", finding.in_baseline},
@@ -41,7 +45,9 @@ json::object finding_json(const Finding& finding, const RunResult& run) {
           {"remedy", rule.remedy},
           {"scenario", printable(finding.file)},
           {"steps", finding.scenario.steps.size()},
-          {"transcript", transcript},
+          {"transcript", transcript_json(finding.transcript)},
+          {"control", transcript_json(finding.control)},
+          {"script", printable(finding.script_file)},
           {"reproducible", finding.reproducible},
           {"died_at", printable(finding.site)},
           {"also", also}};
@@ -78,7 +84,8 @@ std::string json_report(const RunResult& run) {
     leads.push_back(json::object{{"command", printable(lead.command)},
                                  {"what", printable(lead.what)},
                                  {"sent", printable(lead.sent)},
-                                 {"probe", printable(lead.probe)}});
+                                 {"probe", printable(lead.probe)},
+                                 {"seen", printable(lead.seen)}});
   }
   for (const auto& [cell, evidence] : run.evidence) coverage.push_back(cell_json(cell, evidence));
   for (const ThresholdResult& each : run.thresholds)

@@ -27,6 +27,17 @@ Rule rule_at(const json::value& parent, std::string_view key) {
   return *rule;
 }
 
+std::vector<TranscriptLine> read_transcript(const json::value& saved) {
+  std::vector<TranscriptLine> lines;
+  for (const json::value& line : saved.as_array()) {
+    const json::value& seat = line.at("seat");
+    lines.push_back(
+        {seat.is_string() ? (seat == "guest" ? guest_seat : spectator_seat) : seat.to_number<std::uint8_t>() - 1,
+         line.at("direction") == "sent", text_at(line, "text")});
+  }
+  return lines;
+}
+
 Finding read_finding(const json::value& saved) {
   Finding finding{.rule = rule_at(saved, "rule"),
                   .command = text_at(saved, "command"),
@@ -42,12 +53,9 @@ Finding read_finding(const json::value& saved) {
                   .file = text_at(saved, "scenario"),
                   .reproducible = later_key(saved, "reproducible", true).as_bool(),
                   .site = text_of(later_key(saved, "died_at", ""))};
-  for (const json::value& line : saved.at("transcript").as_array()) {
-    const json::value& seat = line.at("seat");
-    finding.transcript.push_back(
-        {seat.is_string() ? (seat == "guest" ? guest_seat : spectator_seat) : seat.to_number<std::uint8_t>() - 1,
-         line.at("direction") == "sent", text_at(line, "text")});
-  }
+  finding.transcript = read_transcript(saved.at("transcript"));
+  finding.control = read_transcript(later_key(saved, "control", json::array()));
+  finding.script_file = text_of(later_key(saved, "script", ""));
   return finding;
 }
 
@@ -79,8 +87,8 @@ RunResult read_run(const json::value& saved) {
   }
   const json::value leads = later_key(saved, "leads", json::array());
   for (const json::value& lead : leads.as_array())
-    run.leads.push_back(
-        {text_at(lead, "command"), text_at(lead, "what"), text_at(lead, "sent"), text_at(lead, "probe")});
+    run.leads.push_back({text_at(lead, "command"), text_at(lead, "what"), text_at(lead, "sent"), text_at(lead, "probe"),
+                         text_of(later_key(lead, "seen", ""))});
   run.partial = later_key(saved, "partial", false).as_bool();
   for (const json::value& cell : saved.at("coverage").as_array())
     run.evidence[{rule_at(cell, "rule"), text_at(cell, "command")}].tests = cell.at("tests").to_number<std::int64_t>();

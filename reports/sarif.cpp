@@ -78,7 +78,7 @@ std::string sarif_report(const RunResult& run) {
       {"tool",
        json::object{
            {"driver", json::object{{"name", "Foulplay"}, {"semanticVersion", FOULPLAY_VERSION}, {"rules", rules}}}}},
-      {"invocations", json::array(1, json::object{{"executionSuccessful", run.problem.empty()},
+      {"invocations", json::array(1, json::object{{"executionSuccessful", run.problem.empty() || !run.findings.empty()},
                                                   {"toolExecutionNotifications", leads},
                                                   {"properties", json::object{{"partial", run.partial}}}})},
       {"results", results}};

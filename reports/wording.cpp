@@ -121,7 +121,8 @@ std::vector<std::pair<std::string_view, std::string>> facts_of(const Finding& fi
       {"remedy", std::string(info(finding.rule).remedy)},
       {is_input ? "input" : "replay", is_input || finding.file.empty()
                                           ? finding.file
-                                          : "foulplay replay " + shell_word(finding.file) + run.replay_flags}};
+                                          : "foulplay replay " + shell_word(finding.file) + run.replay_flags},
+      {"script", finding.script_file.empty() ? "" : "node " + shell_word(finding.script_file) + " URL"}};
   for (const Finding* sign : beneath(finding, run)) {
     facts.emplace_back("also", fmt::format("{}{}: {}", title_of(*sign),
                                            sign->detail.empty() ? "" : " (" + sign->detail + ')', sign->seen));
@@ -167,8 +168,28 @@ std::string title_of(const Lead& lead) { return printable(lead.command + ' ' + l
 
 std::string leads_as_text(const RunResult& run) {
   std::string text;
-  for (const Lead& lead : run.leads) text += fmt::format("{}\n  sent      {}\n", title_of(lead), printable(lead.sent));
+  for (const Lead& lead : run.leads) {
+    text += title_of(lead) + '\n';
+    for (const auto& [label, value] : {std::pair("sent", lead.sent), {"seen", lead.seen}})
+      text += value.empty() ? "" : fmt::format("  {:<10}{}\n", label, printable(value));
+  }
   return text;
+}
+
+std::string skipped_line(const RunResult& run) {
+  const auto rests_on_guesses = [](const RuleResult& rule) { return rule.reason.starts_with(guessed_reason); };
+  const auto guessed = std::ranges::count_if(run.rules, rests_on_guesses);
+  std::vector<Rule> skipped;
+  for (const RuleResult& rule : run.rules) {
+    if (rule.verdict == Verdict::not_applicable && !rests_on_guesses(rule)) skipped.push_back(rule.rule);
+  }
+  constexpr std::size_t most_named = 4;
+  const std::string others = guessed == 0 ? "" : fmt::format("{} rules that rest on guesses", guessed);
+  if (skipped.empty()) return others.empty() ? "" : "Skipped: " + others + '.';
+  return fmt::format("Skipped: {}{}, for which `foulplay check` names the keys{}{}.",
+                     fmt::join(std::span(skipped).first(std::min(most_named, skipped.size())), ", "),
+                     skipped.size() > most_named ? fmt::format(" and {} more", skipped.size() - most_named) : "",
+                     others.empty() ? "" : "; and ", others);
 }
 
 std::vector<FigureGroup> figure_groups(const json::object& figures) {

@@ -24,9 +24,12 @@ std::vector<const Finding*> by_severity(const RunResult& run);
 // The other signs of the same flaw.
 std::vector<const Finding*> beneath(const Finding& cause, const RunResult& run);
 
-inline constexpr std::string_view about_leads = "The profile neither allows nor forbids these, so they fail nothing.";
+inline constexpr std::string_view about_leads =
+    "The profile does not forbid these, or only by a guess, so they fail nothing.";
 std::string title_of(const Lead& lead);
 std::string leads_as_text(const RunResult& run);
+// The rules that were not applicable. Empty if there are none.
+std::string skipped_line(const RunResult& run);
 
 using Rows = std::vector<std::vector<std::string>>;
 

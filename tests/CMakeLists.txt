@@ -12,7 +12,7 @@ add_executable(foulplay-unit ${unit_sources})
 add_executable(foulplay-tests ${other_sources})
 
 foreach(program foulplay-unit foulplay-tests)
-  target_link_libraries(${program} PRIVATE fuzz_campaign fuzz_reference harness_protobuf target_match load reports GTest::gmock GTest::gtest_main)
+  target_link_libraries(${program} PRIVATE fuzz_campaign fuzz_reference harness_exhibit harness_protobuf harness_record target_match load reports GTest::gmock GTest::gtest_main)
   target_compile_definitions(${program} PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BIN_DIR="${FOULPLAY_BIN_DIR}"
                              ASAN_BIN_DIR="${PROJECT_BINARY_DIR}/bin" TSAN_BIN_DIR="${PROJECT_BINARY_DIR}/../tsan/bin")
   # The tests' own code is not worth optimising, and takes three times as long to compile with it.

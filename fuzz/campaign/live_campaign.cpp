@@ -20,13 +20,22 @@ RuleSet quick_rules() {
 
 namespace fs = std::filesystem;
 
-std::vector<Scenario> starting_corpus(const Profile& profile, const CampaignPlan& plan) {
+// An entry that the profile has outgrown stays on disk, and why it was passed over goes in `stale`.
+std::vector<Scenario> starting_corpus(const Profile& profile, const CampaignPlan& plan,
+                                      std::vector<std::string>& stale) {
   std::vector<Scenario> corpus = legal_seeds(profile);
   if (plan.corpus.empty()) return corpus;
   fs::create_directories(plan.corpus);
   // In the order of their names, so that a seed gives the same run on any file system.
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(plan.corpus), fs::directory_iterator())) {
-    if (file.extension() == ".toml") corpus.push_back(load_scenario(file, &profile).scenario);
+    if (file.extension() != ".toml") continue;
+    // One that is no scenario at all is the user's to look at.
+    load_scenario(file, nullptr);
+    try {
+      corpus.push_back(load_scenario(file, &profile).scenario);
+    } catch (const UsageError& error) {
+      stale.emplace_back(error.what());
+    }
   }
   return corpus;
 }
@@ -36,7 +45,8 @@ std::vector<Scenario> starting_corpus(const Profile& profile, const CampaignPlan
 RunResult run_live_campaign(const Profile& profile, Runner& runner, const CampaignPlan& plan) {
   const Time started = live_time();
   const auto elapsed_ms = [&] { return (live_time() - started) / 1000; };
-  LiveCorpus live_corpus(profile, plan.seed, starting_corpus(profile, plan));
+  std::vector<std::string> stale;
+  LiveCorpus live_corpus(profile, plan.seed, starting_corpus(profile, plan, stale));
   std::vector<Probe> derived = derive_probes(profile, quick_rules(), Mode::live);
   std::erase_if(derived, std::mem_fn(&Probe::live));
   std::vector<Probe> probes;
@@ -88,6 +98,9 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
                  {"share_of_time_that_tested", yield.share_of_time()},
                  {"share_of_scenarios_that_tested", yield.share_of_scenarios()}};
   if (run.problem.empty() && run.findings.empty()) run.problem = yield.shortfall(std::ssize(derived));
+  if (!stale.empty())
+    run.notes.push_back(
+        fmt::format("{} of the corpus's entries no longer fit the profile, such as {}", stale.size(), stale.front()));
   run.series["growth"] = std::move(growth);
   return run;
 }

@@ -2,34 +2,28 @@
 
 #include <fmt/core.h>
 
-#include <boost/beast/core/detail/base64.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "harness/model/base64.hpp"
 #include "harness/model/printable.hpp"
 
 // The requests about one connection, and their answers. docs/adapters.md has the protocol.
 namespace foulplay {
 namespace {
 
-namespace base64 = boost::beast::detail::base64;
 using simdjson::SUCCESS;
 using simdjson::dom::element;
 
 std::string frame_members(std::string_view frame) {
   if (is_utf8(frame)) return R"(,"text":)" + json::serialize(frame);
-  std::string digits(base64::encoded_size(frame.size()), '\0');
-  base64::encode(digits.data(), frame.data(), frame.size());
-  return fmt::format(R"(,"bytes":"{}")", digits);
+  return fmt::format(R"(,"bytes":"{}")", to_base64(frame));
 }
 
 std::optional<std::string> frame_in(element holder) {
   std::string_view text;
   if (holder["text"].get(text) == SUCCESS) return std::string(text);
   if (holder["bytes"].get(text) != SUCCESS) return std::nullopt;
-  std::string bytes(text.size(), '\0');
-  const auto [written, read] = base64::decode(bytes.data(), text.data(), text.size());
-  if (text.find_first_not_of('=', read) != std::string_view::npos) return std::nullopt;
-  return bytes.substr(0, written);
+  return from_base64(text);
 }
 
 class PipedLink final : public AdapterLink {

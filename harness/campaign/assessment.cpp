@@ -8,6 +8,7 @@
 #include "harness/campaign/check.hpp"
 #include "harness/campaign/confirm.hpp"
 #include "harness/campaign/exoneration.hpp"
+#include "harness/campaign/guesses.hpp"
 #include "harness/campaign/sifting.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "harness/generate/controls.hpp"
@@ -252,6 +253,12 @@ void Assessment::judge_drifts() {
     if (!unlearnt_.state.drifts.contains(field)) learnt.insert(field);
   }
   note_drifts(unlearnt_, std::move(learnt), run, doubts);
+}
+
+bool Assessment::has_findings() const {
+  return !watchful_.deaths().empty() || std::ranges::any_of(run.findings, [this](const Finding& finding) {
+    return guesses_behind(profile_, finding.rule, finding.command).empty();
+  });
 }
 
 const std::vector<Finding>& Assessment::findings_so_far() {

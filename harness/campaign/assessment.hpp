@@ -24,7 +24,8 @@ class Assessment {
   void follow_up(std::span<const Probe> dead_ends, Time deadline);
   // Times costly values, and keeps those that hold a bystander up.
   void seek_stalls(Time deadline);
-  bool has_findings() const { return !run.findings.empty() || !watchful_.deaths().empty(); }
+  // But for those that rest on a guess.
+  bool has_findings() const;
   // Deaths too, and without their secrets.
   const std::vector<Finding>& findings_so_far();
   RunResult conclude(RuleSet reported);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "harness/campaign/guesses.hpp"
 #include "harness/campaign/pointer_watch.hpp"
 #include "harness/campaign/verdicts.hpp"
 #include "harness/generate/script.hpp"
@@ -57,7 +58,8 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
   const auto add = [&](std::string name, std::string failure, const PlayResult& result, std::size_t first_step) {
     RunResult shown{.problem = std::move(failure), .findings = {{.transcript = own_part(result, first_step)}}};
     shown.redact(result.secrets);
-    steps.push_back({std::move(name), std::move(shown.problem), std::move(shown.findings.front().transcript)});
+    steps.push_back({std::move(name), std::move(shown.problem), std::move(shown.findings.front().transcript),
+                     !result.broke_off.empty()});
   };
   PointerWatch pointers(profile);
   const PlayResult joined = runner.play(profile, std::array{Scenario{}}, pointers.overhearing()).front();
@@ -91,6 +93,7 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
     found.redact(result.secrets);
     // In legal play, a finding is as likely the profile's fault as the server's. A review decides.
     for (const Finding& finding : found.findings) {
+      if (!guesses_behind(profile, finding.rule, finding.command).empty()) continue;
       const std::string note =
           fmt::format("legal play breaks {}: expected {}; seen: {}", finding.rule, finding.expected, finding.seen);
       if (std::ranges::count(run.notes, note) == 0 && run.notes.size() < 8) run.notes.push_back(note);

@@ -8,6 +8,7 @@ struct CheckedStep {
   std::string name;
   std::string failure;  // Empty if it passed.
   std::vector<TranscriptLine> transcript;
+  bool broke_off = false;
 };
 
 // Whether a profile fits its server: joining, each command's legal twin, and a reconnect. Secrets are redacted.

@@ -38,6 +38,7 @@ RunResult fuzz_live(Job& job, CampaignPlan plan, bool coverage_is_demanded) {
   // For confirming what the last batch finds.
   constexpr Time overtime = from_ms(30'000);
   plan.deadline = live_time() + from_ms(plan.time_ms) + overtime;
+  job.exhibits_until = plan.deadline;
   std::optional<NodeCoverage> coverage;
   if (!plan.coverage.empty()) job.spawn_environment = {coverage.emplace().environment()};
   LiveRunner runner = job.live_runner({.deadline = plan.deadline});

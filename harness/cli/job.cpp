@@ -7,6 +7,8 @@
 
 #include "harness/adapter/adapter.hpp"
 #include "harness/campaign/causes.hpp"
+#include "harness/campaign/guesses.hpp"
+#include "harness/exhibit/exhibits.hpp"
 #include "harness/model/examples.hpp"
 #include "harness/model/files.hpp"
 #include "harness/model/printable.hpp"
@@ -158,6 +160,7 @@ void Job::label(RunResult& run) const {
 void Job::save_interim(RunResult run, bool with_report) {
   label(run);
   run.cut_short("it was killed, or has yet to end");
+  set_guesses_aside(profile_, run);
   run.redact(secrets_);
   if (baseline_) apply_baseline(*baseline_, run);
   output_.save_findings(run, profile_.name);
@@ -166,6 +169,10 @@ void Job::save_interim(RunResult run, bool with_report) {
 
 ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
   run.server = !flags_.url.empty() ? address_.url() : flags_.spawn.empty() ? "foulplay-target" : address().url();
+  set_guesses_aside(profile_, run);
+  run.redact(secrets_);
+  group_by_cause(run);
+  if (exhibits_until) add_exhibits(run, profile_, address(), own_server(), *exhibits_until);
   server_.reset();
   label(run);
   run.replay_flags = replay_flags() + std::string(more_replay_flags);
@@ -182,7 +189,6 @@ ExitCode Job::finish(RunResult run, std::string_view more_replay_flags) {
     discredit(run, failure->cause + ", which is no fault of the server's");
   }
   run.redact(secrets_);
-  group_by_cause(run);
   if (baseline_) apply_baseline(*baseline_, run);
   try {
     output_.save_findings(run, profile_.name);

@@ -31,6 +31,8 @@ class Job {
   std::string replay_flags() const;
 
   std::vector<std::string> spawn_environment;  // Each NAME=VALUE.
+  // With this, `finish` plays the findings once more for their exhibits, until then on the live clock.
+  std::optional<Time> exhibits_until;
 
  private:
   void read_headers();

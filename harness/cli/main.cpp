@@ -34,6 +34,11 @@ class Subcommand {
     return app_->add_flag(name, value, meaning);
   }
 
+  void with_reach(JobFlags& job) {
+    option("--ca-file", "FILE", job.ca_file, "Trust these PEM certificates for wss://");
+    option("--allow-host", "HOST", job.allowed_hosts, "A host of yours that is not loopback");
+  }
+
   Subcommand& as_job(JobFlags& job) {
     option("--profile", "FILE", job.profile,
            "The server's profile, or a shipped one by name: reference, holdfast, echo");
@@ -41,8 +46,7 @@ class Subcommand {
     auto* spawn =
         option("--spawn", "COMMAND", job.spawn, "Start the server with this shell command, and stop it at the end");
     option("--header", "'NAME: VALUE'", job.headers, "Send this with every request; it is kept out of reports");
-    option("--ca-file", "FILE", job.ca_file, "Trust these PEM certificates for wss://");
-    option("--allow-host", "HOST", job.allowed_hosts, "A host of yours that is not loopback");
+    with_reach(job);
     option("--flaw", "NAME", job.flaw, "A seeded flaw for the reference target")->excludes(url)->excludes(spawn);
     option("--seed", "N", job.seed, "Seeds the matches and all random choices")->check(within(0, INT32_MAX));
     option("--out", "DIR", job.out, "Receives the reports and the findings");
@@ -105,6 +109,7 @@ class Program {
         "--help\n\n"
         "Exit codes: 0 all held, 1 findings or a missed threshold, 2 bad usage or profile, 3 inconclusive or "
         "unreachable.");
+    declare_profiling();
     declare_reviewing();
     declare_fuzzing();
     declare_load();
@@ -125,6 +130,26 @@ class Program {
     return {app_, name, summary, examples, [this, run] { exit_code_ = run(); }};
   }
 
+  void declare_profiling() {
+    auto record =
+        add("record", "Pass your play through to the server, and keep it as a HAR file",
+            {"--url http://127.0.0.1:8080 --port 9000 play.har"}, [this] { return run_record(job_, record_); });
+    record.option("file", "FILE", record_.file, "The new HAR file")->required();
+    record.option("--url", "URL", job_.url, "The server")->required();
+    record.option("--port", "N", record_.port, "Listen here, on loopback (default: a free port)")
+        ->check(Subcommand::within(0, 65535));
+    record.with_reach(job_);
+
+    auto init = add("init", "Draft a profile from a recording, or write a starter",
+                    {"--from-har play.har game.toml", "game.toml"}, [this] { return run_init(init_); });
+    init.option("file", "FILE", init_.file, "The new profile, or - for standard output");
+    init.option("--from-har", "FILE", init_.hars, "From `record` or a browser; repeatable, for each player's browser");
+    add("check", "Try a profile: join, play each command legally, and say what to add",
+        {"--profile game.toml --url http://127.0.0.1:8080"}, [this] { return run_check(job_, verbose_); })
+        .as_job(job_)
+        .flag("--verbose", verbose_, "Show every transcript, and what each rule that is left out needs");
+  }
+
   void declare_reviewing() {
     auto review = add("review", "The security review: every probe, floods included",
                       {"--url ws://127.0.0.1:8080/play --header 'Authorization: Bearer TOKEN'",
@@ -137,13 +162,6 @@ class Program {
                   "The most that the whole run may take; the most valuable probes go first");
     review.flag("--fail-fast", review_.fail_fast, "Stop soon after the first finding is confirmed");
 
-    auto init = add("init", "Write a starter profile, or draft one from a browser's recording",
-                    {"game.toml", "game.toml --from-har play.har"}, [this] { return run_init(init_); });
-    init.option("file", "FILE", init_.file, "The new profile, or - for standard output");
-    init.option("--from-har", "FILE", init_.har, "A HAR file with WebSocket messages in it");
-    add("check", "Try a profile: join, and play each command legally",
-        {"--profile game.toml --url http://127.0.0.1:8080"}, [this] { return run_check(job_); })
-        .as_job(job_);
     add("rules", "List and explain the rules", {""}, run_rules);
 
     auto replay = add("replay", "Play a saved finding or any other scenario",
@@ -248,7 +266,9 @@ class Program {
   ExitCode exit_code_ = ExitCode::held;
   JobFlags job_;
   ReviewFlags review_;
+  RecordFlags record_;
   InitFlags init_;
+  bool verbose_ = false;
   ReplayFlags replay_;
   FuzzFlags fuzz_;
   LoadFlags load_;

@@ -42,6 +42,10 @@ void Output::save_findings(RunResult& run, const std::string& profile_name) {
     // What the bots themselves find has no scenario, and a replay's has its file already.
     const bool by_bots =
         (run.job == "load" || run.job == "capacity") && finding.scenario.steps.empty() && !finding.scenario.load;
+    if (!finding.script.empty()) {
+      finding.script_file = folder_ / "findings" / (finding.fingerprint() + ".cjs");
+      write_file(finding.script_file, finding.script);
+    }
     if (!finding.file.empty() || by_bots) continue;
     finding.file = folder_ / "findings" / (finding.fingerprint() + ".toml");
     const std::string text = write_scenario({finding.scenario, profile_name, std::string(finding.rule)});

@@ -46,6 +46,7 @@ ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
   if (hurried && std::erase_if(run.rules, is_unfilled) > 0)
     run.notes.emplace_back(
         "flow.slow-reader was left out, as its backlog is slow to fill; run it with --only flow.slow-reader");
+  job.exhibits_until = deadline;
   return job.finish(std::move(run));
 }
 

@@ -28,12 +28,18 @@ struct ReviewFlags {
   bool fail_fast = false;
 };
 ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags);
-ExitCode run_check(const JobFlags& job_flags);
+ExitCode run_check(const JobFlags& job_flags, bool verbose);
 ExitCode run_rules();
+
+struct RecordFlags {
+  std::string file;
+  int port = 0;
+};
+ExitCode run_record(const JobFlags& job_flags, const RecordFlags& flags);
 
 struct InitFlags {
   std::string file = "foulplay.toml";
-  std::string har;
+  std::vector<std::string> hars;
 };
 ExitCode run_init(const InitFlags& flags);
 

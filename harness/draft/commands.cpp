@@ -1,193 +1,209 @@
+// [commands]: which there are, what must come first, who may send each and when, and what shows that it worked.
 #include <fmt/format.h>
 
-#include "harness/draft/guesses.hpp"
+#include "harness/draft/study.hpp"
+#include "harness/model/scenario.hpp"
+#include "harness/model/toml_text.hpp"
 
 namespace foulplay {
 namespace {
 
-using Messages = std::vector<const json::value*>;
+// The places in a view that hold the word, or have something under it as a key.
+std::set<std::string> mentions(const RecordedView& view, const json::value& word) {
+  std::set<std::string> places;
+  for (std::size_t index = 0; index < view.size(); ++index) {
+    if (view[index] == nullptr) continue;
+    walk(*view[index], '/' + std::to_string(index), [&](const std::string& pointer, const json::value& node) {
+      if (node == word || (!is_blank(node) && pointer.ends_with('/' + text_of(word)))) places.insert(any_item(pointer));
+    });
+  }
+  return places;
+}
 
-// An integer that rises with every message.
-std::optional<std::string> guess_seq(const Messages& sent) {
-  std::optional<std::string> found;
-  for_each_leaf(*sent.front(), [&](const std::string& pointer, const json::value& /*node*/) {
-    const auto falls = [&](const json::value* first, const json::value* second) {
-      const json::value* was = find_at(*first, pointer);
-      const json::value* is = find_at(*second, pointer);
-      return was == nullptr || is == nullptr || !was->is_int64() || !is->is_int64() ||
-             is->get_int64() <= was->get_int64();
+// The sender's earlier move that brought something which this one names, and which a fresh match lacks.
+const RecordedMove* prerequisite_of(const Study& study, const RecordedMove& move) {
+  constexpr std::ptrdiff_t furthest_back = 200;
+  int words_left = 8;
+  const RecordedMove* found = nullptr;
+  for_each_leaf(move.sent->body, [&](const std::string& pointer, const json::value& word) {
+    if (found != nullptr || !is_word(word) || identifier_key(pointer, word) || move.sent->tag.contains(pointer) ||
+        study.names.contains(text_of(word)) || --words_left < 0)
+      return;
+    const std::set<std::string> places = mentions(move.before, word);
+    const auto has_it = [&](const RecordedView& view) {
+      return std::ranges::any_of(mentions(view, word),
+                                 [&](const std::string& place) { return places.contains(place); });
     };
-    const bool named = hints_at(name_at(pointer), {"id", "seq", "ref", "req", "nonce"}) || name_at(pointer) == "n";
-    if (!found && named && sent.size() > 1 && std::ranges::adjacent_find(sent, falls) == sent.end()) found = pointer;
+    if (places.empty() || has_it(study.first_views[move.player])) return;
+    for (const RecordedMove* earlier = &move;
+         found == nullptr && earlier != study.moves.data() && &move - earlier < furthest_back;) {
+      if ((--earlier)->player == move.player && earlier->kind() != move.kind() && earlier->after != earlier->before &&
+          !has_it(earlier->before) && has_it(earlier->after))
+        found = earlier;
+    }
   });
   return found;
 }
 
-// The place in the server's messages that gives back most of those numbers, each once.
-std::optional<std::string> guess_answer_seq(const Messages& sent, const Messages& received, const std::string& seq) {
-  std::set<std::string> numbers;
-  for (const json::value* message : sent) numbers.insert(text_of(*find_at(*message, seq)));
-  std::map<std::string, std::multiset<std::string>> given;
-  for (const json::value* message : received) {
-    for_each_leaf(*message,
-                  [&](const std::string& pointer, const json::value& node) { given[pointer].insert(text_of(node)); });
+// Of the early uses, the fullest that needs nothing done first.
+const RecordedMove* model_among(const Study& study, std::span<const RecordedMove* const> uses) {
+  constexpr std::size_t early = 12;
+  for (const RecordedMove* scripted : {study.create, study.join, study.start}) {
+    if (std::ranges::count(uses, scripted) > 0) return scripted;
   }
-  const auto score = [&](const auto& entry) {
-    const auto once =
-        std::ranges::count_if(numbers, [&](const std::string& number) { return entry.second.count(number) == 1; });
-    return 2 * once - std::ssize(entry.second);
-  };
-  const auto best = std::ranges::max_element(given, {}, score);
-  return best != given.end() && score(*best) * 2 >= std::ssize(numbers) ? std::optional(best->first) : std::nullopt;
+  return std::ranges::min(uses.first(std::min(early, uses.size())), {}, [&](const RecordedMove* use) {
+    int members = 0;
+    walk(use->sent->body, "",
+         [&](const std::string& pointer, const json::value&) { members += any_item(pointer) == pointer ? 1 : 0; });
+    return std::pair(prerequisite_of(study, *use) != nullptr, -members);
+  });
 }
 
-std::string draft_reply(const Messages& answers, const std::optional<std::string>& seq) {
-  std::string accepted;
-  std::string reason;
-  for (const json::value* answer : answers) {
-    for_each_leaf(*answer, [&](const std::string& pointer, const json::value& node) {
-      const std::string name = name_at(pointer);
-      const bool says_yes =
-          (node == true && hints_at(name, {"ok", "success", "accept", "done"})) || node == "ok" || node == "success";
-      if (accepted.empty() && says_yes)
-        accepted = fmt::format("accepted = {{ {} = {} }} # guess\n", toml_key(pointer), toml_value(node));
-      if (reason.empty() && node.is_string() && hints_at(name, {"err", "reason", "code"}))
-        reason = "reason = " + toml_value(json::string(pointer)) + " # guess\n";
+void draft_setup(Study& study, DraftedCommand& command) {
+  constexpr std::size_t longest = 4;
+  json::array setup;
+  for (const RecordedMove* use = command.model;
+       setup.size() < longest && (use = prerequisite_of(study, *use)) != nullptr;) {
+    const DraftedCommand* earlier = study.command(use->kind());
+    if (earlier == nullptr || use == study.create || use == study.join || use == study.start) break;
+    setup.insert(setup.begin(), earlier->call(*use));
+  }
+  if (!setup.empty() && !command.has_setup) command.rest.set("setup", setup);
+}
+
+bool reaches_the_room(const Study& study, const RecordedMove& use) {
+  return std::ranges::any_of(use.effects,
+                             [&](const RecordedMessage* effect) { return study.room_kinds.contains(effect->kind); });
+}
+
+void draft_standing(const Study& study, DraftedCommand& command) {
+  const auto all_uses = [&](const auto& test) { return std::ranges::all_of(command.uses, test); };
+  if (!study.has_rooms() || !all_uses([](const RecordedMove* use) { return use->in_room; })) return;
+  std::set<std::string> phases;
+  for (const RecordedMove* use : command.uses) {
+    if (study.phases.contains(use->phase)) phases.insert(study.phases.at(use->phase));
+  }
+  const bool is_the_hosts = all_uses([&](const RecordedMove* use) { return use->player == study.host(); }) &&
+                            (reaches_the_room(study, *command.model) || command.model == study.start) &&
+                            !hints_at(command.name, {"leave", "ready", "name"}) && study.first_connections.size() > 1;
+  const bool is_any_time = hints_at(command.name, {"leave", "chat", "say", "kick"}) || phases.size() != 1;
+  if (is_the_hosts) {
+    command.rest.guess("by", "host", "nobody else sent it");
+  } else if (is_any_time) {
+    command.rest.guess("by", "member", "it was sent only from within the room");
+  }
+  if (!is_any_time) command.rest.guess("during", json::string(*phases.begin()), "it was sent in no other phase");
+}
+
+// The message in which another player was shown the text of this use.
+const RecordedMessage* relay_of(const Study& study, const RecordedMove& use, const DraftedSlot& slot) {
+  const json::value* text = find_at(use.sent->body, slot.pointer);
+  const RecordedMessage* found = nullptr;
+  for (const RecordedMessage* effect : use.effects) {
+    for_each_leaf(effect->body, [&](const std::string& /*pointer*/, const json::value& node) {
+      if (text != nullptr && node == *text && study.player(*effect) != use.player && !effect->tag.empty())
+        found = effect;
     });
   }
-  return "\n[reply]\n" + (seq ? "seq = " + toml_value(json::string(*seq)) + " # guess\n" : "") + accepted + reason;
+  return found;
 }
 
-class SlotGuesser {
- public:
-  SlotGuesser(const Messages& samples, const StateGuess& state) : samples_(samples), state_(state) {}
+// Returns whether it is talk.
+bool draft_talk(const Study& study, DraftedCommand& command) {
+  const DraftedSlot* text = command.slot_with("text");
+  const RecordedMessage* relay = text == nullptr ? nullptr : relay_of(study, *command.model, *text);
+  if (relay == nullptr || !hints_at(command.name, {"chat", "say", "talk", "whisper", "message", "tell"})) return false;
+  json::object pattern = relay->tag;
+  for_each_leaf(relay->body, [&](const std::string& pointer, const json::value& node) {
+    if (study.me && node.is_string() && text_of(node) == study.last_names[command.model->player] &&
+        any_item(pointer) == pointer)
+      pattern[pointer] = "${me}";
+  });
+  const bool stays_in = study.has_rooms() && std::ranges::all_of(command.uses, &RecordedMove::in_room);
+  command.rest.guess("announced", pattern);
+  command.rest.guess("heard_by", command.slot_with("seat") != nullptr ? "named" : stays_in ? "room" : "anyone");
+  command.rest.guess("rate", json::object{{"per_second", 5}, {"burst", 10}}, "more than anybody types");
+  return true;
+}
 
-  // Makes this node of the first sample a slot, if it can be one. Returns the hole.
-  std::optional<std::string> slot_at(const std::string& pointer, const json::value& node) {
-    const bool list = node.is_array() && !node.get_array().empty() &&
-                      std::ranges::all_of(node.get_array(), &json::value::is_primitive);
-    if ((!list && !node.is_primitive()) || node.is_null() || pointer.empty()) return std::nullopt;
-    json::array values;
-    for (const json::value* sample : samples_) {
-      const json::value* value = find_at(*sample, pointer);
-      if (value == nullptr || value->is_null() || value->is_array() != list) continue;
-      list ? static_cast<void>(values.insert(values.end(), value->get_array().begin(), value->get_array().end()))
-           : values.push_back(*value);
+// The kinds of message that its sender got every time; or else one of two.
+std::optional<json::object> usual_answer(const DraftedCommand& command) {
+  std::map<std::string, std::size_t> counts;
+  std::vector<const RecordedMessage*> firsts;
+  for (const RecordedMove* use : command.uses) {
+    std::set<std::string> kinds;
+    for (const RecordedMessage* effect : use->effects) {
+      if (effect->connection != use->sent->connection || effect->tag.empty() || !kinds.insert(effect->kind).second)
+        continue;
+      ++counts[effect->kind];
+      if (kinds.size() == 1) firsts.push_back(effect);
     }
-    std::string name = name_at(pointer);
-    std::string type = entity_type(name, values);
-    if (type.empty() && list) return std::nullopt;
-    // A range that was guessed too narrow would have the review report legal values.
-    type += type.empty() ? value_type(values) + ", lenient = true" : list ? ", list = [0, 10_000]" : "";
-    if (std::isdigit(static_cast<unsigned char>(pointer.back())) != 0)
-      name += pointer.substr(pointer.find_last_not_of("0123456789") + 1);
-    while (!names_.insert(name).second) name += '_';
-    toml += fmt::format("slots.{} = {{ {} }} # guess\n", name, type);
-    return "${" + name + '}';
   }
-
-  std::string toml;
-
- private:
-  std::string entity_type(const std::string& name, const json::array& values) const {
-    for (const bool by_name : {true, false}) {
-      for (const StateGuess::Group& group : state_.groups) {
-        // A small number may be an id by chance, so there the name must agree.
-        const bool named = by_name ? hints_at(name, {group.name})
-                                   : values.front().is_string() || hints_at(name, {"target", "id", "victim", "source"});
-        const auto owner = [&](const json::value& id) {
-          return group.owners.contains(text_of(id)) ? group.owners.at(text_of(id)) : "";
-        };
-        if (!named || std::ranges::count(values, "", owner) > 0) continue;
-        const auto own = std::ranges::count(values, state_.me, owner);
-        return fmt::format("{} = \"{}\"",
-                           own == std::ssize(values) ? "own"
-                           : own == 0                ? "rival"
-                                                     : "entity",
-                           group.name);
-      }
-    }
-    const auto is_rival = [&](const json::value& value) {
-      return value.is_string() && text_of(value) != state_.me &&
-             std::ranges::any_of(state_.groups, [&](const StateGuess::Group& group) {
-               return std::ranges::any_of(group.owners,
-                                          [&](const auto& entry) { return entry.second == text_of(value); });
-             });
-    };
-    return std::ranges::all_of(values, is_rival) ? "seat = \"rival\"" : "";
+  for (const RecordedMessage* effect : command.model->effects) {
+    if (effect->connection == command.model->sent->connection && !effect->tag.empty() &&
+        counts[effect->kind] == command.uses.size())
+      return effect->tag;
   }
-
-  static std::string value_type(const json::array& values) {
-    constexpr std::size_t most_choices = 12;
-    if (std::ranges::all_of(values, &json::value::is_bool)) return "boolean = true";
-    if (std::ranges::all_of(values, &json::value::is_number)) {
-      const auto [low, high] =
-          std::ranges::minmax_element(values, {}, [](const json::value& value) { return value.to_number<double>(); });
-      return fmt::format("{} = [{}, {}], example = {}",
-                         std::ranges::all_of(values, &json::value::is_int64) ? "integer" : "number", text_of(*low),
-                         text_of(*high), text_of(values.front()));
-    }
-    std::vector<std::string> choices;
-    for (const json::value& value : values) {
-      if (!value.is_primitive() || Variables::looks_secret("", text_of(value)) ||
-          text_of(value).find(' ') != std::string::npos)
-        return "text = [1, 40]";
-      if (choices.size() < most_choices && std::ranges::count(choices, toml_value(value)) == 0)
-        choices.push_back(toml_value(value));
-    }
-    return fmt::format("one_of = [{}]", fmt::join(choices, ", "));
+  if (firsts.size() != command.uses.size()) return std::nullopt;
+  json::object pattern = firsts.front()->tag;
+  std::set<std::string> kinds;
+  for (const RecordedMessage* first : firsts) {
+    if (first->tag.size() > 1 || !first->tag.begin()->value().is_string()) return std::nullopt;
+    kinds.insert(first->kind);
   }
+  pattern.begin()->value() = one_or_more({kinds.begin(), kinds.end()});
+  return kinds.size() <= 3 ? std::optional(pattern) : std::nullopt;
+}
 
-  const Messages& samples_;
-  const StateGuess& state_;
-  std::set<std::string> names_{"seq", "me"};
-};
+void draft_evidence(const Study& study, DraftedCommand& command) {
+  const bool is_acked =
+      std::ranges::any_of(command.uses, [](const RecordedMove* use) { return use->reply != nullptr; });
+  if (study.numbered && !is_acked) command.rest.set("ack", false);
+  if (draft_talk(study, command) || (study.numbered && is_acked) || command.moves_its_sender) return;
+  if (const auto answer = usual_answer(command)) {
+    command.rest.guess("accepted", *answer);
+  } else {
+    command.rest.guess("evidence", "none", "no one kind of message followed it");
+  }
+}
 
 }  // namespace
 
-std::string draft_commands(const Recording& recording, const StateGuess& state, Variables& variables) {
+void find_commands(Study& study) {
   constexpr std::size_t most_commands = 100;
-  Messages sent;
-  Messages received;
-  Messages acks;
-  for (const RecordedMessage& message : recording.messages) {
-    if (!message.greeting) (message.sent ? sent : received).push_back(&message.body);
-    if (!message.sent && message.head.starts_with("43")) acks.push_back(&message.body);
+  std::map<std::string, std::size_t> places;
+  std::set<std::string> names;
+  for (const RecordedMove& move : study.moves) {
+    if (move.refused || (places.size() == most_commands && !places.contains(move.kind()))) continue;
+    const auto [place, is_new] = places.try_emplace(move.kind(), study.commands.size());
+    if (is_new) {
+      std::string name = move.kind().empty() ? "command" : move.kind();
+      while (!names.insert(name).second) name += '_';
+      study.commands.emplace_back().name = name;
+    }
+    study.commands[place->second].uses.push_back(&move);
   }
-  if (sent.empty()) return "\n# The recording has no commands. Add a [commands.NAME] for each.\n";
-  const auto tag = guess_tag(sent);
-  const auto seq = guess_seq(sent);
-  const auto answer_seq = seq && acks.empty() ? guess_answer_seq(sent, received, *seq) : std::nullopt;
-  if (answer_seq)
-    std::ranges::copy_if(received, std::back_inserter(acks),
-                         [&](const json::value* message) { return find_at(*message, *answer_seq) != nullptr; });
+  for (DraftedCommand& command : study.commands) command.model = model_among(study, command.uses);
+  for (DraftedCommand& command : study.commands) draft_slots(study, command);
+}
 
-  std::map<std::string, Messages> by_name;
-  for (const json::value* message : sent) {
-    const json::value* name = tag ? find_at(*message, *tag) : nullptr;
-    if (by_name.size() < most_commands) by_name[name == nullptr ? "command" : text_of(*name)].push_back(message);
+void draft_commands(Study& study) {
+  for (DraftedCommand& command : study.commands) {
+    draft_standing(study, command);
+    draft_setup(study, command);
+    draft_evidence(study, command);
+    DraftTable table("[commands." + toml_key(command.name) + ']');
+    table.set("send", json::string(command.send));
+    for (const DraftedSlot& slot : command.slots) table.set("slots." + slot.name, slot.declaration);
+    if (!command.slots.empty()) command.rest.guessed.insert(command.rest.guessed.begin(), "slots");
+    study.sections += table.text() + command.rest.set("weight", command.uses.size()).text();
   }
-  std::string toml;
-  std::string sync;
-  for (const auto& [name, samples] : by_name) {
-    SlotGuesser slots(samples, state);
-    const std::string send = json_template(
-        *samples.front(), [&](const std::string& pointer, const json::value& node) -> std::optional<std::string> {
-          if (pointer == seq) return "${seq}";
-          if (pointer == tag) return std::nullopt;
-          const bool is_variable =
-              node.is_string() && (variables.knows(text_of(node)) || Variables::looks_secret(name_at(pointer), "?"));
-          const bool is_id = std::ranges::any_of(
-              state.groups, [&](const StateGuess::Group& group) { return group.owners.contains(text_of(node)); });
-          return is_variable && !is_id ? variables.hole_for(name_at(pointer), text_of(node))
-                                       : slots.slot_at(pointer, node);
-        });
-    toml += fmt::format("\n[commands.{}]\nsend = {}\n{}weight = {}\n", toml_key(name), toml_value(json::string(send)),
-                        slots.toml, samples.size());
-    if (!acks.empty() && slots.toml.empty() && hints_at(name, {"ping", "look", "state", "sync"}))
-      sync = "\n[sync]\ncall = " + toml_value(json::string(name)) + " # guess: it changes nothing\n";
+  std::set<std::string> refused;
+  for (const RecordedMove& move : study.moves) {
+    if (move.refused && study.command(move.kind()) == nullptr) refused.insert(move.kind());
   }
-  return (acks.empty() ? "" : draft_reply(acks, answer_seq)) + sync + toml;
+  if (!refused.empty())
+    study.sections += fmt::format("\n# Left out, as every use was refused: {}\n", fmt::join(refused, ", "));
 }
 
 }  // namespace foulplay

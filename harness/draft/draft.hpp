@@ -1,11 +1,16 @@
 #pragma once
 
-#include <filesystem>
-#include <string>
+#include "harness/draft/har.hpp"
 
 namespace foulplay {
 
-// The text of a profile for the server in a HAR recording, with its guesses marked. Throws UsageError.
-std::string draft_profile(const std::filesystem::path& har);
+struct Draft {
+  std::string profile;
+  std::string adapter;  // A skeleton, if the wire is not one that Foulplay reads.
+  std::vector<std::string> remarks;
+};
+
+// `source` names the recording in an error, and `adapter_file` is where a skeleton would go. Throws UsageError.
+Draft draft_profile(std::vector<RecordedRequest> entries, const std::string& source, const std::string& adapter_file);
 
 }  // namespace foulplay

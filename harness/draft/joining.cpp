@@ -1,197 +1,203 @@
-#include <fmt/format.h>
-
+// [[match]] and [[join]], from the way in of the first player and of the second.
 #include <boost/algorithm/string/case_conv.hpp>
-#include <boost/algorithm/string/split.hpp>
-#include <boost/json/serialize.hpp>
 
-#include "harness/draft/guesses.hpp"
-#include "harness/model/examples.hpp"
+#include "harness/draft/join_values.hpp"
 
 namespace foulplay {
 namespace {
 
-// The headers that a game sets, as against those of any browser.
-bool is_the_games(const std::string& name) {
-  return name == "authorization" || name == "sec-websocket-protocol" || name.starts_with("x-") ||
-         hints_at(name, {"token", "api-key"});
-}
-
-std::string all_that_it_says(const RecordedRequest& request) {
-  std::string text = request.path + '\n' + json::serialize(request.body);
-  for (const auto* pairs : {&request.query, &request.headers, &request.form}) {
-    for (const auto& [name, value] : *pairs) text.append(1, '\n').append(value);
-  }
-  return text;
-}
-
-std::string query_of(const RecordedRequest::Pairs& pairs, Variables& variables) {
-  std::vector<std::string> parts;
-  const auto encoded = [](const std::string& text) {
-    return Template("${v}").fill({{"v", text}}, Template::Syntax::url);
-  };
-  for (const auto& [name, value] : pairs)
-    parts.push_back(encoded(name) + '=' + variables.hole_for(name, value).value_or(encoded(value)));
-  return fmt::format("{}", fmt::join(parts, "&"));
-}
-
-std::string body_of(const json::value& body, Variables& variables) {
-  return json_template(body, [&](const std::string& pointer, const json::value& node) -> std::optional<std::string> {
-    const std::string name = name_at(pointer);
-    const bool may_be_one = node.is_string() || (node.is_number() && Variables::looks_secret(name, "?"));
-    const auto hole = may_be_one ? variables.hole_for(name, text_of(node)) : std::nullopt;
-    return hole && !hole->starts_with('$') ? std::optional(json::serialize(json::string_view(*hole))) : hole;
-  });
-}
-
-std::string target_of(const RecordedRequest& request, Variables& variables) {
-  std::vector<std::string> segments;
-  boost::split(segments, request.path, [](char letter) { return letter == '/'; });
-  for (std::string& segment : segments)
-    segment = variables.hole_for("path", percent_decoded(segment)).value_or(segment);
-  return fmt::format("{}{}{}", fmt::join(segments, "/"), request.query.empty() ? "" : "?",
-                     query_of(request.query, variables));
-}
-
-std::string headers_of(const RecordedRequest& request, Variables& variables, bool cookies_are_set) {
-  std::string toml;
-  for (const auto& [name, value] : request.headers) {
-    if (!is_the_games(name) && (name != "cookie" || cookies_are_set)) continue;
-    toml += fmt::format("headers.{} = {}\n", toml_key(name),
-                        toml_value(json::string(variables.hole_for(name, value).value_or(value))));
-  }
-  return toml;
-}
-
-class JoinDrafter {
+class JoinDrafter : JoinValues {
  public:
-  JoinDrafter(Recording& recording, const StateGuess& state, Variables& variables)
-      : recording_(recording), state_(state), variables_(variables) {}
+  explicit JoinDrafter(Study& study) : JoinValues(study) {}
 
-  JoiningDraft draft() {
-    std::string toml;
-    for (auto request = recording_.requests.begin(); request != recording_.requests.end(); ++request) {
-      std::string later = all_that_it_says(recording_.socket);
-      for (auto next = request + 1; next != recording_.requests.end(); ++next) later += all_that_it_says(*next);
-      for (const RecordedMessage& message : recording_.messages)
-        later += message.sent ? json::serialize(message.body) : "";
-      toml += http_step(*request, later);
-    }
-    const bool socketio =
-        std::ranges::any_of(recording_.socket.query, [](const auto& param) { return param.first == "EIO"; });
-    std::string base = socketio ? socketio_definitions() : "";
-    toml += socketio ? "" : connect_step();
-    toml += greeting(socketio);
-    return {std::move(base), std::move(toml)};
+  void draft() {
+    if (recording_.wire == RecordedWire::colyseus) return define_colyseus();
+    // The first pass learns what each step must capture for the later ones.
+    steps();
+    unshown_ = unshown_credential();
+    study_.sections += steps();
+    if (study_.me && !captured_me_) study_.captures_me_late = study_.me->message != nullptr;
+    if (study_.has_credential) study_.guessed("join");
+    if (recording_.is_socketio()) define_socketio();
+    for (const auto& [name, fresh] : supplied_)
+      study_.secrets.set(
+          name, fresh ? json::object{{"fresh", true}} : json::object{{"env", "GAME_" + boost::to_upper_copy(name)}});
   }
 
  private:
-  // A request is a step if it set a cookie, or if its answer holds a credential or something that was sent later.
-  std::string http_step(const RecordedRequest& request, const std::string& later) {
-    constexpr std::size_t shortest = 6;
-    const bool writes = request.method == "POST" || request.method == "PUT";
-    std::vector<std::pair<std::string, std::string>> captures;
-    for_each_leaf(request.response, [&](const std::string& pointer, const json::value& node) {
-      const std::string value = text_of(node);
-      const bool credential = writes && hints_at(name_at(pointer), {"token", "ticket", "credential", "jwt", "session"});
-      const bool used = value.size() >= shortest && later.find(value) != std::string::npos &&
-                        all_that_it_says(request).find(value) == std::string::npos;
-      if (node.is_string() && !value.empty() && !variables_.knows(value) && (used || credential) && captures.size() < 8)
-        captures.emplace_back(pointer, value);
-    });
-    if ((captures.empty() && !request.sets_cookie) || (!writes && request.method != "GET")) return "";
-
-    std::string toml = fmt::format("\n[[join]]\n{} = {}", boost::to_lower_copy(request.method),
-                                   toml_value(json::string(target_of(request, variables_))));
-    toml += request.origin == recording_.socket.origin
-                ? "\n"
-                : " # guess: it went to another host or port, which needs a whole URL here\n";
-    toml += headers_of(request, variables_, cookies_are_set_);
-    if (writes && !request.form.empty()) {
-      toml += "headers.content-type = \"application/x-www-form-urlencoded\"\nbody = " +
-              toml_value(json::string(query_of(request.form, variables_))) + '\n';
-    } else if (writes && !request.body.is_null()) {
-      toml += "body = " + toml_value(json::string(body_of(request.body, variables_))) + '\n';
-    }
-    json::array secrets;
-    for (const auto& [pointer, value] : captures) {
-      const std::string name = variables_.add(name_at(pointer), value);
-      toml += fmt::format("capture.{} = {}\n", name, toml_value(json::string(pointer)));
-      if (!Variables::looks_secret(name, value) || hints_at(name, {"room", "match", "game"})) continue;
-      secrets.emplace_back(name);
-      if (later.find(value) == std::string::npos && unused_secret_.empty()) unused_secret_ = name;
-    }
-    cookies_are_set_ |= request.sets_cookie;
-    return toml + (secrets.empty() ? "" : "secret = " + json::serialize(secrets) + '\n');
+  void set_role(DraftTable& step, std::string_view role) {
+    if (!role.empty()) step.set("by", json::string(role));
+    study_.joins_by_role |= !role.empty() && role != "member";
+    study_.joins_a_room |= !role.empty();
   }
 
-  std::string connect_step() {
-    std::string toml =
-        "\n[[join]]\nconnect = " + toml_value(json::string(target_of(recording_.socket, variables_))) + '\n';
-    const std::string headers = headers_of(recording_.socket, variables_, cookies_are_set_);
-    if (headers.empty() && !unused_secret_.empty())
-      toml += "headers.authorization = \"Bearer ${" + unused_secret_ +
-              "}\" # guess: browsers leave this header out of a HAR\n";
-    return toml + headers;
+  std::string http_step(const RecordedRequest& request, std::string_view header, std::string_view role) {
+    DraftTable step{std::string(header)};
+    set_role(step, role);
+    signs_up_ = hints_at(request.path, {"register", "signup", "guest"});
+    step.set(boost::to_lower_copy(request.method), json::string(target_of(request)),
+             request.origin == socket_->origin ? "" : "it went to another host or port, which needs a whole URL here");
+    add_headers(request, step);
+    if (request.writes() && !request.form.empty()) {
+      step.set("headers.content-type", "application/x-www-form-urlencoded");
+      step.set("body", json::string(query_of(request.form, true)));
+    } else if (request.writes() && !request.body.is_null()) {
+      step.set("body", json::string(body_of(request.body)));
+    }
+    signs_up_ = false;
+    add_captures(&request, step);
+    return step.text();
   }
 
-  std::string socketio_definitions() {
-    RecordedRequest::Pairs query = recording_.socket.query;
-    std::erase_if(query, [](const auto& param) {
-      return std::set<std::string>{"EIO", "transport", "sid", "t"}.contains(param.first);
-    });
-    std::string toml =
-        "extends = \"socketio\"\n\n[define]\npath = " + toml_value(json::string(recording_.socket.path)) + '\n';
-    if (!query.empty()) toml += "query = " + toml_value(json::string('&' + query_of(query, variables_))) + '\n';
-    const auto first_with = [&](std::string_view start) {
-      return std::ranges::find_if(recording_.messages, [&](const RecordedMessage& message) {
-        return message.sent && message.head.starts_with(start);
+  std::string http_steps() {
+    std::string matches;
+    std::string joins;
+    std::vector<const RecordedRequest*> guests = study_.logins[guest_];
+    for (const RecordedRequest* request : study_.logins[0]) {
+      const auto twin = std::ranges::find_if(guests, [&](const RecordedRequest* other) {
+        return other->method == request->method && target_of(*other) == target_of(*request);
       });
-    };
-    if (const auto event = first_with("42/"); event != recording_.messages.end())
-      toml += "namespace = " + toml_value(json::string(event->head.substr(2, event->head.find(',') - 1))) + '\n';
-    if (const auto hello = first_with("40"); hello != recording_.messages.end()) {
-      toml += "auth = " + toml_value(json::string(body_of(hello->body, variables_))) + '\n';
-      hello->greeting = true;
+      const bool is_one_for_all =
+          guest_ != 0 && twin != guests.end() && *twin == request &&
+          std::ranges::count_if(guests, [&](const auto* other) { return other->path == request->path; }) == 1;
+      const bool is_the_hosts =
+          std::ranges::any_of(wanted_[request], [&](const auto& entry) { return is_personal(*entry.second); }) ||
+          (study_.me && study_.me->request == request);
+      if (is_one_for_all && !is_the_hosts) {
+        matches += http_step(*request, "[[match]]", "");
+        has_match_ = true;
+      } else {
+        joins += http_step(*request, "[[join]]", is_one_for_all || twin == guests.end() ? "host" : "");
+      }
+      std::erase_if(guests, [&](const RecordedRequest* other) {
+        return other->method == request->method && target_of(*other) == target_of(*request);
+      });
     }
-    return toml;
+    for (const RecordedRequest* request : guests) joins += http_step(*request, "[[join]]", "guest");
+    return matches + joins;
   }
 
-  // What the client said before it was welcomed, or else a first message with a credential in it.
-  std::string greeting(bool socketio) {
-    std::string toml;
-    bool needs_step = socketio;
-    for (RecordedMessage& message : recording_.messages) {
-      if (&message == state_.welcome) break;
-      if (!message.sent || message.greeting) continue;
-      const std::string text = body_of(message.body, variables_);
-      if (state_.welcome == nullptr && text.find("${") == std::string::npos) break;
-      toml +=
-          (std::exchange(needs_step, true) ? "\n[[join]]\nsend = " : "send = ") + toml_value(json::string(text)) + '\n';
-      message.greeting = true;
-      if (state_.welcome == nullptr) break;
-    }
-    if (state_.welcome == nullptr) return toml;
-    std::vector<const json::value*> received;
+  // A credential that a login handed out, and that nothing recorded sends.
+  std::string unshown_credential() {
+    std::string hole;
+    if (study_.logins[0].empty() || !wanted_[study_.logins[0].back()].empty()) return hole;
+    for_each_leaf(study_.logins[0].back()->response, [&](const std::string& pointer, const json::value& value) {
+      if (hole.empty() && value.is_string() && names_a_credential(name_at(pointer)))
+        hole = hole_for(pointer, value, false).value_or("");
+    });
+    return hole;
+  }
+
+  void open_socket(DraftTable& step) {
+    step.set("connect", json::string(target_of(*socket_)));
+    add_headers(*socket_, step);
+    if (!unshown_.empty())
+      step.set("headers.authorization", json::string("Bearer " + unshown_), "browsers leave this header out of a HAR");
+  }
+
+  // What answered the nth greeting, or the connection itself. One that has something to capture comes first.
+  const RecordedMessage* answer_to(int connection, std::size_t nth) {
+    const auto& greetings = study_.greetings[connection];
+    const RecordedMessage* first = nullptr;
+    const double from = nth < greetings.size() ? greetings[nth]->at : recording_.connections[connection].request.at;
+    const double until = nth + 1 < greetings.size() ? greetings[nth + 1]->at : seated_by(connection);
+    const RecordedMessage* me = study_.me ? study_.me->message : nullptr;
     for (const RecordedMessage& message : recording_.messages) {
-      if (!message.sent) received.push_back(&message.body);
+      constexpr double prompt = 0.25;
+      if (message.sent || message.connection != connection || message.tag.empty() || message.at < from ||
+          message.at > until)
+        continue;
+      if (!wanted_[&message].empty() || (me != nullptr && me->kind == message.kind && me->at <= seated_by(0)))
+        return &message;
+      if (first == nullptr && message.at - from < prompt && !greetings.empty()) first = &message;
     }
-    variables_.add("me", state_.me);
-    return fmt::format(
-        "{}{}await = {} # guess\ncapture.me = {} # guess\n", toml, socketio && toml.empty() ? "\n[[join]]\n" : "",
-        pattern_for(state_.welcome->body, guess_tag(received)), toml_value(json::string(state_.me_pointer)));
+    return first;
   }
 
-  Recording& recording_;
-  const StateGuess& state_;
-  Variables& variables_;
-  bool cookies_are_set_ = false;
-  std::string unused_secret_;
+  std::string greeting_text(const RecordedMessage& message) {
+    greeting_ = &message;
+    const std::string body = body_of(message.body);
+    greeting_ = nullptr;
+    return (recording_.is_socketio() ? "42" + recording_.space + (message.number.empty() ? "" : "0") : "") + body;
+  }
+
+  void greet(DraftTable& step, int connection, std::size_t nth, std::string_view role) {
+    if (nth < study_.greetings[connection].size())
+      step.set("send", json::string(study_.last_greeting = greeting_text(*study_.greetings[connection][nth])));
+    if (const RecordedMessage* answer = answer_to(connection, nth)) {
+      step.set("await", answer->tag);
+      const RecordedMessage* me = study_.me ? study_.me->message : nullptr;
+      add_captures(
+          me != nullptr && connection != 0 && me->kind == answer->kind && me->at <= seated_by(0) && wanted_[me].empty()
+              ? me
+              : answer,
+          step);
+    }
+    set_role(step, role);
+  }
+
+  std::string socket_steps() {
+    std::string text;
+    DraftTable step("[[join]]");
+    if (!recording_.is_socketio()) open_socket(step);
+    const auto finish = [&] { text += std::exchange(step, DraftTable("[[join]]")).text(); };
+    const auto& hosts = study_.greetings[0];
+    const auto& guests = study_.greetings[guest_];
+    for (std::size_t nth = 0; nth < std::max<std::size_t>(hosts.size(), 1); ++nth) {
+      const bool differs =
+          nth < std::min(hosts.size(), guests.size()) && greeting_text(*hosts[nth]) != greeting_text(*guests[nth]);
+      const bool names_the_room = nth < hosts.size() && (has_match_ || study_.joins_by_role);
+      greet(step, 0, nth, differs ? "host" : names_the_room ? "member" : "");
+      finish();
+      if (differs) greet(step, guest_, nth, "guest");
+      finish();
+    }
+    return text;
+  }
+
+  std::string steps() {
+    study_.joins_by_role = study_.joins_a_room = has_match_ = false;
+
+    // These only tell which values the guest needs.
+    target_of(recording_.connections[guest_].request);
+    body_of(recording_.connections[guest_].auth);
+    body_of(recording_.connections[0].auth);
+    DraftTable unused;
+    add_headers(*socket_, unused);
+    const std::string requests = http_steps();
+    return requests + socket_steps();
+  }
+
+  void define_socketio() {
+    RecordedRequest::Pairs query = socket_->query;
+    std::erase_if(query, [](const auto& param) {
+      return std::set<std::string>{"EIO", "transport", "sid", "t", "b64"}.contains(param.first);
+    });
+    const json::value& auth = recording_.connections[0].auth;
+    study_.top.set("extends", recording_.wire == RecordedWire::socketio ? "socketio" : "socketio2");
+    study_.definitions.set("path", json::string(socket_->path));
+    if (!query.empty()) study_.definitions.set("query", json::string('&' + query_of(query)));
+    if (!recording_.space.empty()) study_.definitions.set("namespace", json::string(recording_.space));
+    if (auth.is_object() && !auth.get_object().empty()) study_.definitions.set("auth", json::string(body_of(auth)));
+  }
+
+  void define_colyseus() {
+    study_.top.set("extends", "colyseus");
+    const auto request = std::ranges::find_if(
+        recording_.requests, [](const RecordedRequest& each) { return each.path.starts_with("/matchmake/"); });
+    study_.definitions.set(
+        "room",
+        json::string(request == recording_.requests.end() ? "" : request->path.substr(request->path.rfind('/') + 1)));
+    study_.me.reset();
+    study_.names.clear();
+  }
+
+  bool has_match_ = false;
+  std::string unshown_;
 };
 
 }  // namespace
 
-JoiningDraft draft_joining(Recording& recording, const StateGuess& state, Variables& variables) {
-  return JoinDrafter(recording, state, variables).draft();
-}
+void draft_joining(Study& study) { JoinDrafter(study).draft(); }
 
 }  // namespace foulplay

@@ -1,105 +1,140 @@
 #include "harness/draft/recording.hpp"
 
-#include <fmt/core.h>
+#include <map>
+#include <ranges>
 
-#include <boost/algorithm/string/case_conv.hpp>
-#include <boost/beast/core/detail/base64.hpp>
-#include <boost/json/parse.hpp>
-#include <boost/url/parse.hpp>
-#include <boost/url/parse_query.hpp>
-
+#include "harness/draft/words.hpp"
 #include "harness/model/files.hpp"
 
 namespace foulplay {
 namespace {
 
-constexpr std::size_t max_har_bytes = std::size_t{256} << 20U;
-constexpr std::size_t most_messages = 5000;
-constexpr std::size_t most_requests = 200;
-
-std::string text_at(const json::value& root, std::string_view pointer) {
-  const json::value* value = find_at(root, pointer);
-  return value != nullptr && value->is_string() ? text_of(*value) : "";
+// What came at one moment keeps its order.
+template <class Item>
+void sort_by_time(std::vector<Item>& items) {
+  std::multimap<double, Item> sorted;
+  for (Item& item : items) sorted.emplace(double{item.at}, std::move(item));
+  std::ranges::move(sorted | std::views::values, items.begin());
 }
 
-const json::array& items_at(const json::value& root, std::string_view pointer) {
-  static const json::array no_items;
-  const json::value* value = find_at(root, pointer);
-  return value != nullptr && value->is_array() ? value->get_array() : no_items;
+std::string session_of(const RecordedRequest& entry, RecordedWire wire) {
+  const std::string given = value_named(entry.query, "sid");
+  const auto frames = split_polled(wire, entry.response_text);
+  if (!given.empty() || frames.empty() || !frames.front().starts_with('0')) return given;
+  const json::value opening = read_json(frames.front().substr(1)).value_or(nullptr);
+  return find_at(opening, "/sid") == nullptr ? "" : text_of(opening.at("sid"));
 }
 
-json::value parse_or_null(std::string_view text) {
-  json::error_code not_json;
-  return json::parse(text, not_json);
-}
-
-RecordedRequest::Pairs pairs_in(std::string_view query) {
-  RecordedRequest::Pairs pairs;
-  const auto params = boost::urls::parse_query(query);
-  if (!params || query.empty()) return pairs;
-  for (const auto& param : *params) pairs.emplace_back(param.key.decode(), param.value.decode());
-  return pairs;
-}
-
-RecordedRequest read_entry(const json::value& entry) {
-  RecordedRequest request{.method = text_at(entry, "/request/method")};
-  const std::string whole_url = text_at(entry, "/request/url");
-  if (const auto url = boost::urls::parse_uri(whole_url)) {
-    request.origin = std::string(url->encoded_host_and_port());
-    request.path = url->encoded_path().empty() ? "/" : std::string(url->encoded_path());
-    request.query = pairs_in(url->encoded_query());
+// Engine.IO begins by polling, so the requests of one session and the socket that it upgrades to are one connection.
+std::vector<RecordedRequest> take_connections(std::vector<RecordedRequest>& entries) {
+  std::vector<RecordedRequest> connections;
+  std::vector<RecordedRequest> others;
+  std::map<std::string, std::size_t> sessions;
+  for (RecordedRequest& entry : entries) {
+    const auto wire = engineio_wire(entry.url);
+    if (!wire) {
+      (entry.frames.empty() ? others : connections).push_back(std::move(entry));
+      continue;
+    }
+    for (const bool sent : {true, false}) {
+      if (sent != entry.writes()) continue;
+      for (const std::string_view frame : split_polled(*wire, sent ? entry.body_text : entry.response_text))
+        entry.frames.push_back({sent ? entry.at : entry.answered_at, sent, false, std::string(frame)});
+    }
+    const auto [first, is_new] = sessions.try_emplace(session_of(entry, *wire), connections.size());
+    if (is_new || first->first.empty()) {
+      connections.push_back(std::move(entry));
+    } else {
+      std::ranges::move(entry.frames, std::back_inserter(connections[first->second].frames));
+    }
   }
-  for (const json::value& header : items_at(entry, "/request/headers"))
-    request.headers.emplace_back(boost::to_lower_copy(text_at(header, "/name")), text_at(header, "/value"));
-  const std::string body = text_at(entry, "/request/postData/text");
-  request.body = parse_or_null(body);
-  if (request.body.is_null()) request.form = pairs_in(body);
+  entries = std::move(others);
+  return connections;
+}
 
-  std::string response = text_at(entry, "/response/content/text");
-  if (text_at(entry, "/response/content/encoding") == "base64") {
-    const std::string encoded = response;
-    response.resize(boost::beast::detail::base64::decode(response.data(), encoded.data(), encoded.size()).first);
-  }
-  request.response = parse_or_null(response);
-  request.sets_cookie = std::ranges::any_of(items_at(entry, "/response/headers"), [](const json::value& header) {
-    return boost::to_lower_copy(text_at(header, "/name")) == "set-cookie";
+// A path's first step, as the rest may name the room.
+std::string endpoint_of(const RecordedRequest& connection) {
+  const std::string first = connection.path.substr(1, connection.path.find('/', 1) - 1);
+  return identifier_key("", json::string(first)) || connection.url.find("sessionId=") != std::string::npos ? "*"
+                                                                                                           : first;
+}
+
+bool reloads_pages(const RecordedRequest& connection) {
+  return hints_at(connection.path + ' ' + value_named(connection.headers, "sec-websocket-protocol"),
+                  {"hmr", "livereload", "webpack", "vite"});
+}
+
+void keep_the_busiest_endpoint(std::vector<RecordedRequest>& connections) {
+  std::erase_if(connections, reloads_pages);
+  std::map<std::string, std::ptrdiff_t> sent;
+  for (const RecordedRequest& each : connections)
+    sent[endpoint_of(each)] += std::ranges::count(each.frames, true, &RecordedFrame::sent);
+  const auto busiest = std::ranges::max_element(sent, {}, [](const auto& entry) { return entry.second; });
+  std::erase_if(connections, [&](const RecordedRequest& each) {
+    return endpoint_of(each) != busiest->first || std::ranges::none_of(each.frames, &RecordedFrame::sent);
   });
-  return request;
+}
+
+RecordedWire guess_wire(const std::vector<RecordedRequest>& connections, const std::vector<RecordedRequest>& requests) {
+  using enum RecordedWire;
+  if (const auto wire = engineio_wire(connections.front().url)) return *wire;
+  const auto makes_matches = [](const RecordedRequest& each) { return each.path.starts_with("/matchmake/"); };
+  if (std::ranges::any_of(requests, makes_matches)) return colyseus;
+  for (const RecordedWire wire : {json, msgpack}) {
+    std::ptrdiff_t majority = 0;
+    for (const RecordedRequest& connection : connections) {
+      for (const RecordedFrame& frame : connection.frames) {
+        // A heartbeat may be a bare word.
+        if (frame.sent && (frame.binary || frame.bytes.size() > 4 || frame.bytes.starts_with('[')))
+          majority += read_packet(wire, frame.bytes, frame.binary) ? 1 : -1;
+      }
+    }
+    if (majority > 0) return wire;
+  }
+  return unknown;
+}
+
+void add_connection(Recording& recording, RecordedRequest request) {
+  RecordedConnection connection;
+  sort_by_time(request.frames);
+  for (const RecordedFrame& frame : request.frames) {
+    auto packet = read_packet(recording.wire, frame.bytes, frame.binary);
+    if (!packet) continue;
+    if (frame.sent && !packet->space.empty()) recording.space = packet->space;
+    if (packet->type != RecordedPacket::Type::hello) {
+      recording.messages.push_back(
+          {*std::move(packet), static_cast<int>(recording.connections.size()), frame.sent, frame.at});
+    } else if (frame.sent) {
+      connection.auth = std::move(packet->body);
+    }
+  }
+  if (recording.wire != RecordedWire::unknown) request.frames = {};
+  connection.request = std::move(request);
+  recording.connections.push_back(std::move(connection));
 }
 
 }  // namespace
 
-Recording read_har(const std::filesystem::path& file) {
-  const json::value har = read_json_file(file, max_har_bytes);
-  const json::array& entries = items_at(har, "/log/entries");
-  const auto messages_of = [](const json::value& entry) -> const json::array& {
-    return items_at(entry, "/_webSocketMessages");
-  };
-  const auto* socket =
-      std::ranges::max_element(entries, {}, [&](const json::value& entry) { return messages_of(entry).size(); });
-  if (socket == entries.end() || messages_of(*socket).empty())
-    throw UsageError(file.string() +
-                     ": it has no WebSocket messages; open the browser's network panel before the game connects");
-
-  Recording recording{.socket = read_entry(*socket)};
-  for (const auto* entry = entries.begin(); entry != socket; ++entry) {
-    RecordedRequest request = read_entry(*entry);
-    const bool tells_something = request.response.is_structured() || request.sets_cookie;
-    if (tells_something && recording.requests.size() < most_requests) recording.requests.push_back(std::move(request));
+Recording assemble_recording(std::vector<RecordedRequest> entries, const std::string& source) {
+  // More than a match has players, with room for their reloads.
+  constexpr std::size_t most_connections = 32;
+  sort_by_time(entries);
+  std::vector<RecordedRequest> connections = take_connections(entries);
+  keep_the_busiest_endpoint(connections);
+  if (connections.empty())
+    throw UsageError(source +
+                     ": it has no WebSocket messages from a player; use `foulplay record`, or open Chrome's network "
+                     "panel before the game connects");
+  connections.resize(std::min(connections.size(), most_connections));
+  Recording recording{guess_wire(connections, entries)};
+  for (RecordedRequest& request : entries) {
+    const bool tells_something = request.response.is_structured() || !request.cookies_set.empty() || request.writes();
+    if (tells_something && request.status < 400 && (request.writes() || request.method == "GET"))
+      recording.requests.push_back(std::move(request));
   }
-  for (const json::value& message : messages_of(*socket)) {
-    const std::string data = text_at(message, "/data");
-    const std::size_t start = data.find_first_of("[{");
-    const json::value* opcode = find_at(message, "/opcode");
-    if (start == std::string::npos || (opcode != nullptr && *opcode != 1) || recording.messages.size() == most_messages)
-      continue;
-    RecordedMessage read{text_at(message, "/type") == "send", data.substr(0, start), parse_or_null(data.substr(start))};
-    if (read.body.is_structured()) recording.messages.push_back(std::move(read));
-  }
-  if (std::ranges::none_of(recording.messages, &RecordedMessage::sent))
-    throw UsageError(
-        file.string() +
-        ": the browser sent no JSON text on its WebSocket; record some play, or begin with `foulplay init`");
+  for (RecordedRequest& connection : connections) add_connection(recording, std::move(connection));
+  sort_by_time(recording.messages);
+  sort_into_kinds(recording.messages);
   return recording;
 }
 

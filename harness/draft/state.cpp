@@ -1,110 +1,122 @@
-#include <fmt/core.h>
+// [state].
+#include <fmt/format.h>
 
-#include <boost/algorithm/string/case_conv.hpp>
-
-#include "harness/draft/guesses.hpp"
+#include "harness/draft/study.hpp"
+#include "harness/model/toml_text.hpp"
 
 namespace foulplay {
 namespace {
 
-// Calls `visit(key, entity)` if this is an array or an object of nothing but objects.
-template <class Visit>
-void for_each_entity(const json::value& node, const Visit& visit) {
-  if (const auto* items = node.if_array(); items != nullptr && std::ranges::all_of(*items, &json::value::is_object)) {
-    for (const json::value& item : *items) visit("", item.get_object());
-  } else if (const auto* members = node.if_object();
-             members != nullptr &&
-             std::ranges::all_of(*members, [](const auto& member) { return member.value().is_object(); })) {
-    for (const auto& [key, member] : *members) visit(key, member.get_object());
+using PartType = StatePart::Type;
+
+struct EventDraft {
+  const RecordedMessage* sample = nullptr;
+  std::map<std::string, json::object> verbs;
+  std::vector<std::string> clears;
+};
+
+std::map<std::string, EventDraft> events_of(const Study& study) {
+  std::map<std::string, EventDraft> events;
+  const auto event_like = [&](const RecordedMessage* sample) -> EventDraft& {
+    return events.try_emplace(sample->kind, EventDraft{sample}).first->second;
+  };
+  for (const StatePart& part : study.parts) {
+    for (const auto& [kind, source] : part.sources)
+      event_like(source.sample).verbs[part.type == PartType::group ? "replace" : "set"][part.name] = source.pointer;
+    for (const auto& [kind, sample] : part.cleared_by) event_like(sample).clears.push_back(part.name);
+  }
+  for (const auto& [kind, captures] : study.captures) event_like(captures.first).verbs["capture"] = captures.second;
+  if (study.captures_me_late) event_like(study.me->message).verbs["capture"]["me"] = study.me->pointer;
+  return events;
+}
+
+json::object group_declaration(const StatePart& group, bool evented) {
+  json::object declaration;
+  if (!evented) declaration["at"] = group.sources.begin()->second.pointer;
+  declaration["id"] = group.id;
+  declaration["owner"] = group.owner;
+  if (!group.private_fields.empty()) declaration["private"] = one_or_more(group.private_fields);
+  return declaration;
+}
+
+void declare_parts(Study& study, DraftTable& table, bool evented) {
+  std::vector<std::string> private_names;
+  for (const auto& [key, type] : {std::pair("balances", PartType::balance), {"values", PartType::value}}) {
+    json::array names;
+    json::object pointers;
+    for (const StatePart& part : study.parts) {
+      if (part.type != type) continue;
+      names.emplace_back(part.name);
+      pointers[part.name] = part.sources.begin()->second.pointer;
+      if (part.is_private) private_names.push_back(part.name);
+    }
+    if (!names.empty()) table.set(key, evented ? json::value(names) : json::value(pointers));
+  }
+  if (!private_names.empty()) {
+    table.set("private", one_or_more(private_names), "no two players were sent the same at once");
+    study.guessed("state.private");
+  }
+  for (const StatePart& part : study.parts) {
+    if (part.type == PartType::group) table.set("entities." + part.name, group_declaration(part, evented));
   }
 }
 
-// Collections whose members say who owns them. Returns whether the message has any.
-bool note_groups(const json::value& message, std::vector<StateGuess::Group>& groups) {
-  constexpr std::size_t most_groups = 16;
-  bool found = false;
-  walk(message, "", [&](const std::string& pointer, const json::value& node) {
-    for_each_entity(node, [&](std::string_view key, const json::object& entity) {
-      const auto* owner = std::ranges::find_if(entity, [](const auto& member) {
-        return hints_at(member.key(), {"owner", "player", "seat", "user", "team"}) &&
-               (member.value().is_string() || member.value().is_int64());
-      });
-      const json::value* id = entity.if_contains("id");
-      if (owner == entity.end() || (id == nullptr && key.empty())) return;
-      auto group = std::ranges::find(groups, pointer, &StateGuess::Group::at);
-      if (group == groups.end()) {
-        std::string name = boost::to_lower_copy(name_at(pointer));
-        if (name.ends_with("ies")) name.replace(name.size() - 3, 3, "y");
-        if (name.ends_with('s') && name.size() > 1) name.pop_back();
-        if (groups.size() == most_groups || std::ranges::count(groups, name, &StateGuess::Group::name) > 0) return;
-        group = groups.insert(group, {name, pointer, id == nullptr ? "key" : "/id", child_pointer("", owner->key())});
-      }
-      group->owners[id == nullptr ? std::string(key) : text_of(*id)] = text_of(owner->value());
-      found = true;
-    });
-  });
-  return found;
+// With no state to read, the events that commands bring to all are kept as a log, so that a change can be seen.
+void draft_log(Study& study, std::map<std::string, EventDraft>& events) {
+  for (const RecordedMove& move : study.moves) {
+    for (const RecordedMessage* effect : move.effects) {
+      if (!move.refused && !effect->tag.empty() && study.player(*effect) != move.player && events.size() < 16)
+        events.try_emplace(effect->kind, EventDraft{effect}).first->second.verbs["append"]["log"] = "";
+    }
+  }
 }
 
-// The first message that names, outside any collection, one of the owners.
-void guess_me(const Recording& recording, StateGuess& state) {
-  std::set<std::string> owners;
-  for (const StateGuess::Group& group : state.groups) {
-    for (const auto& [id, owner] : group.owners) owners.insert(owner);
+std::string events_as_text(const Study& study, const std::map<std::string, EventDraft>& events) {
+  std::string text;
+  for (const auto& [kind, event] : events) {
+    DraftTable rule("[[state.on]]");
+    rule.set("when", event.sample->tag);
+    std::vector<std::string> clears = event.clears;
+    // A new connection knows nothing of the room that the last one was in.
+    for (const StatePart& part : study.parts) {
+      const bool begins =
+          std::ranges::any_of(study.greetings[0], [&](const auto* each) { return each < event.sample; }) &&
+          event.sample < study.moves.front().sent && event.sample->connection == 0;
+      if (begins && !part.cleared_by.empty() && !part.sources.contains(kind)) clears.push_back(part.name);
+    }
+    if (!clears.empty()) rule.set("clear", one_or_more(clears));
+    for (const auto& [verb, members] : event.verbs) rule.set(verb, members);
+    text += rule.text();
   }
-  for (const RecordedMessage& message : recording.messages) {
-    for_each_leaf(message.body, [&](const std::string& pointer, const json::value& node) {
-      const auto holds_it = [&](const StateGuess::Group& group) { return pointer.starts_with(group.at + '/'); };
-      const bool named = node.is_string() || hints_at(name_at(pointer), {"you", "me", "player", "seat", "self"});
-      if (message.sent || state.welcome != nullptr || !named || !owners.contains(text_of(node)) ||
-          std::ranges::any_of(state.groups, holds_it))
-        return;
-      state.me = text_of(node);
-      state.welcome = &message;
-      state.me_pointer = pointer;
-    });
-  }
+  return text;
 }
 
 }  // namespace
 
-StateGuess guess_state(const Recording& recording) {
-  StateGuess state;
-  std::vector<const json::value*> received;
-  const json::value* sample = nullptr;
-  for (const RecordedMessage& message : recording.messages) {
-    if (message.sent) continue;
-    received.push_back(&message.body);
-    if (note_groups(message.body, state.groups)) sample = &message.body;
+void draft_state(Study& study) {
+  std::map<std::string, EventDraft> events = events_of(study);
+  DraftTable table("[state]");
+  if (study.parts.empty()) draft_log(study, events);
+  if (events.empty()) {
+    study.sections += "\n# No state was recognised. Without [state], commands are judged by their replies alone.\n";
+    return;
   }
-  guess_me(recording, state);
-  if (sample == nullptr || state.welcome == nullptr) {
-    state.groups.clear();
-    state.toml = "# No state was recognised. Without [state], commands are judged by their replies alone.\n";
-    return state;
-  }
-
-  state.toml = fmt::format("[state]\nwhen = {} # guess\n", pattern_for(*sample, guess_tag(received)));
-  std::set<std::string> balances;
-  for_each_leaf(*sample, [&](const std::string& pointer, const json::value& node) {
-    const auto holds_it = [&](const StateGuess::Group& group) { return pointer.starts_with(group.at + '/'); };
-    if (node.is_array() || std::ranges::any_of(state.groups, holds_it)) return;
-    const std::string name = name_at(pointer);
-    if (node.is_number() &&
-        hints_at(name, {"gold", "coin", "money", "credit", "cash", "mana", "energy", "wood", "gem", "balance"}) &&
-        balances.insert(name).second)
-      state.toml += fmt::format("balances.{} = {} # guess\n", name, toml_value(json::string(pointer)));
-  });
+  study.guessed("state");
+  const EventDraft& first = events.begin()->second;
+  const bool evented = events.size() > 1 || study.parts.empty();
+  if (!evented) table.set("when", first.sample->tag);
+  if (!evented && first.verbs.contains("capture")) table.set("capture", first.verbs.at("capture"));
   for (const char* name : {"gone", "removed", "deleted"}) {
-    if (find_at(*sample, std::string("/") + name) == nullptr) continue;
-    state.toml += fmt::format("gone = \"/{}\" # guess: state messages are deltas\n", name);
-    break;
+    if (const std::string pointer = child_pointer("", name);
+        !evented && find_at(first.sample->body, pointer) != nullptr) {
+      table.set("gone", json::string(pointer), "state messages are deltas");
+      break;
+    }
   }
-  for (const StateGuess::Group& group : state.groups) {
-    state.toml += fmt::format("entities.{} = {{ at = {}, id = \"{}\", owner = {} }} # guess\n", group.name,
-                              toml_value(json::string(group.at)), group.id, toml_value(json::string(group.owner)));
-  }
-  return state;
+  if (study.parts.empty())
+    table.set("values", "log", "no state was recognised, so this keeps the events that all are sent");
+  declare_parts(study, table, evented);
+  study.sections += table.text() + (evented ? events_as_text(study, events) : "");
 }
 
 }  // namespace foulplay

@@ -404,6 +404,12 @@ struct ProfilePointer {
   bool essential() const { return use <= Use::identity; }
 };
 
+// A key that a draft has marked, and that nobody has confirmed.
+struct Guess {
+  std::string command;  // Empty for a key outside the commands.
+  std::string key;
+};
+
 struct Profile {
   std::string name;
   std::string file;
@@ -443,6 +449,7 @@ struct Profile {
   std::vector<Limit> limits;
   Promises promises;
   std::vector<ProfilePointer> pointers;
+  std::vector<Guess> guesses;
 
   int players = 2;
   std::vector<Role> roles;

@@ -69,13 +69,15 @@ void RunResult::redact(std::span<const std::string> secrets) {
   std::ranges::for_each(notes, clean);
   for (RuleResult& rule : rules) clean(rule.reason);
   for (Lead& lead : leads) {
-    for (std::string* text : {&lead.what, &lead.sent}) clean(*text);
+    for (std::string* text : {&lead.what, &lead.sent, &lead.seen}) clean(*text);
   }
   for (Finding& finding : findings) {
     for (std::string* text : {&finding.detail, &finding.sent, &finding.expected, &finding.seen, &finding.site})
       clean(*text);
     for (std::string* text : {&finding.before, &finding.after, &finding.server_output}) clean(*text, 4000);
     for (TranscriptLine& line : finding.transcript) clean(line.text);
+    for (TranscriptLine& line : finding.control) clean(line.text);
+    if (without_secrets(finding.script, secrets) != finding.script) finding.script.clear();
   }
 }
 

@@ -50,17 +50,22 @@ struct Finding {
   std::string site;   // Where the server died, if its output says.
   std::string cause;  // The fingerprint of the finding that it is shown beneath.
 
+  std::vector<TranscriptLine> control;  // Of the legal twin, or of the same match with nothing done.
+  std::string script;                   // For Node, to reproduce it.
+  std::string script_file;
+
   std::string signature() const;
   // The same for the same finding in every run.
   std::string fingerprint() const;
 };
 
-// What the server did, although the profile neither allows nor forbids it.
+// What the server did, although the profile does not forbid it, or does so only by a guess.
 struct Lead {
   std::string command;
   std::string what;  // Follows the command's name: "was obeyed with ...".
   std::string sent;
   std::string probe;
+  std::string seen;  // If it would be a finding but for a guess.
 
   bool central = false;  // A server does so for every command, so one stands for all.
 
@@ -162,6 +167,9 @@ class Runner {
 enum class Verdict : std::uint8_t { held, violated, inconclusive, not_applicable };
 inline constexpr auto verdict_names =
     std::to_array<std::string_view>({"held", "violated", "inconclusive", "not applicable"});
+
+// How the reason begins, where only a guess stands between a rule and its verdict.
+inline constexpr std::string_view guessed_reason = "it rests on guesses";
 
 struct RuleResult {
   Rule rule = "server.alive";

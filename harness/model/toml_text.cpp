@@ -18,7 +18,8 @@ std::string toml_value(const json::value& value) {
   if (const auto* text = value.if_string();
       text != nullptr && text->find('"') != json::string::npos && std::ranges::none_of(*text, needs_escape))
     return '\'' + text_of(value) + '\'';
-  // JSON's strings, numbers and booleans are TOML's too, but for this one character.
+  if (value.is_number()) return text_of(value);
+  // JSON's strings and booleans are TOML's too, but for this one character.
   if (value.is_primitive()) return boost::replace_all_copy(json::serialize(value), "\x7F", "\\u007F");
   std::vector<std::string> parts;
   if (value.is_array()) {

@@ -65,11 +65,11 @@ void read_evidence(const Section& table, Fields holes, Command& command) {
 
 Command read_command(const std::string& name, const Node& node, const Fields& variables, Profile& profile) {
   const Section table =
-      node.table({"send",         "slots",    "cost",     "gain",      "effect",     "setup",    "later",
-                  "spreads",      "takes",    "rate",     "coalesced", "any_turn",   "weight",   "by",
-                  "during",       "accepted", "refused",  "announced", "ack",        "evidence", "requires",
-                  "arguments",    "stream",   "once",     "cooldown",  "within",     "undoes",   "heard_by",
-                  "unheard_when", "ensures",  "discards", "must_obey", "must_refuse"});
+      node.table({"send",         "slots",    "cost",     "gain",      "effect",      "setup",    "later",
+                  "spreads",      "takes",    "rate",     "coalesced", "any_turn",    "weight",   "by",
+                  "during",       "accepted", "refused",  "announced", "ack",         "evidence", "requires",
+                  "arguments",    "stream",   "once",     "cooldown",  "within",      "undoes",   "heard_by",
+                  "unheard_when", "ensures",  "discards", "must_obey", "must_refuse", "guessed"});
   Command command{.name = name, .line = node.line()};
   for (const auto& [slot_name, slot] : table.members_at("slots")) {
     if (slot_name == "seq" || slot_name == "me") slot.fail("this name is taken");

@@ -135,7 +135,7 @@ JoinStep read_join_step(const Node& node, Fields& variables, Profile& profile, b
   return step;
 }
 
-void read_given_secrets(const Section& root, Fields& variables, Profile& profile) {
+void declare_given_secrets(const Section& root, Fields& variables, Profile& profile) {
   for (const auto& [name, node] : root.members_at("secrets")) {
     const Section table = node.table({"env", "file", "fresh"});
     GivenSecret secret{.name = name, .place = node.place() + ": secrets." + name};
@@ -174,7 +174,7 @@ JoinStep read_fetch(const Section& table, const Fields& variables) {
 
 Fields read_joining(const Section& root, Profile& profile) {
   Fields variables{"match", "seed", "seats", "index", "unique"};
-  read_given_secrets(root, variables, profile);
+  declare_given_secrets(root, variables, profile);
   for (const Role& role : profile.roles) {
     for (const auto& [name, value] : role.variables) variables.emplace(name);
   }

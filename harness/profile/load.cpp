@@ -128,7 +128,7 @@ Profile parse_profile(std::string_view text, const std::string& file) {
                                 "wire",     "turns",  "metrics",   "match",    "join",     "spectator",  "message",
                                 "reply",    "state",  "sync",      "commands", "promises", "players",    "roles",
                                 "phases",   "room",   "lobby",     "play",     "adapter",  "world",      "workflows",
-                                "movement", "always", "sometimes", "packets",  "bots"});
+                                "movement", "always", "sometimes", "packets",  "bots",     "guessed"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
@@ -166,6 +166,7 @@ Profile parse_profile(std::string_view text, const std::string& file) {
     }
   }
   conclude(profile);
+  read_guesses(root, profile);
   list_pointers(root, profile);
   return profile;
 }

@@ -157,8 +157,9 @@ BackgroundLoad read_load(const Node& node) {
   if (!Range{0.001, 100'000}.contains(load.rate)) table.at("rate").fail("expected from 0.001 to 100,000");
   if (const auto in_flight = table.find("in_flight")) load.in_flight = in_flight->integer(1, 10'000);
   if (const auto think = table.find("think")) {
-    load.least_think_ms = static_cast<int>(read_think(*think).low);
-    load.most_think_ms = static_cast<int>(read_think(*think).high);
+    const Range range = read_think(*think);
+    load.least_think_ms = static_cast<int>(range.low);
+    load.most_think_ms = static_cast<int>(range.high);
   }
   table.read("churn", load.churn_ms, &Node::duration_ms);
   table.read("stay", load.stay_ms, &Node::duration_ms);

@@ -34,6 +34,7 @@ Range read_think(const Node& node);
 void read_rooms(const Section& root, const Fields& variables, Profile& profile);
 
 // Once all else has been read.
+void read_guesses(const Section& root, Profile& profile);
 void list_pointers(const Section& root, Profile& profile);
 
 void read_prices(const Section& table, Command& command, Profile& profile);

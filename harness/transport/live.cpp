@@ -13,10 +13,11 @@ namespace {
 namespace asio = boost::asio;
 using Clock = std::chrono::steady_clock;
 
-// One actor with its timer. Its pending wait keeps it alive until the actor is done.
+// One actor with its timer. Whoever wakes it holds it meanwhile.
 class Stage final : public Network, public Sleeper, public std::enable_shared_from_this<Stage> {
  public:
-  Stage(Site& site, LiveDriver::OnDone on_done) : site_(site), timer_(site.io), on_done_(std::move(on_done)) {}
+  Stage(Site& site, std::set<std::shared_ptr<Stage>>& playing, LiveDriver::OnDone on_done)
+      : site_(site), playing_(playing), timer_(site.io), on_done_(std::move(on_done)) {}
 
   Time now() const override { return live_time(); }
   Time event_time() const override { return site_.event_time; }
@@ -38,6 +39,7 @@ class Stage final : public Network, public Sleeper, public std::enable_shared_fr
     actor->poll();
     if (actor->done()) {
       timer_.cancel();
+      playing_.erase(shared_from_this());
       return on_done_(*std::exchange(actor, nullptr));
     }
     // A timer that fires early costs one idle poll, which is cheaper than moving it at every message.
@@ -57,6 +59,7 @@ class Stage final : public Network, public Sleeper, public std::enable_shared_fr
 
  private:
   Site& site_;
+  std::set<std::shared_ptr<Stage>>& playing_;
   asio::steady_timer timer_;
   Time armed_for_ = never;
   LiveDriver::OnDone on_done_;
@@ -64,14 +67,21 @@ class Stage final : public Network, public Sleeper, public std::enable_shared_fr
 
 }  // namespace
 
-struct LiveDriver::State : Site {};
+struct LiveDriver::State : Site {
+  std::set<std::shared_ptr<Stage>> stages;  // Those whose actors are not done.
+};
 
 LiveDriver::LiveDriver(const Address& address) : state_(std::make_unique<State>()) { state_->address = address; }
-LiveDriver::~LiveDriver() = default;
+
+// After an exception, actors are left whose links must close while the site is still whole.
+LiveDriver::~LiveDriver() {
+  for (const auto& stage : state_->stages) stage->actor.reset();
+}
 
 void LiveDriver::add(const MakeActor& make, OnDone on_done) {
-  auto stage = std::make_shared<Stage>(*state_, std::move(on_done));
+  auto stage = std::make_shared<Stage>(*state_, state_->stages, std::move(on_done));
   stage->actor = make(*stage);
+  state_->stages.insert(stage);
   asio::post(state_->io, [stage] { stage->wake(); });
 }
 

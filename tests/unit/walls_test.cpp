@@ -85,7 +85,9 @@ TEST(Walls, EachFolderOfTheHarnessReachesOnlyWhatItMay) {
       {"oracle", {}},
       {"campaign",
        {"profile", "process", "transport", "codec", "state", "session", "trial", "generate", "play", "oracle"}},
-      {"draft", {"transport", "codec"}},
+      {"exhibit", {"process", "transport", "codec", "state", "session", "trial", "generate", "play", "oracle"}},
+      {"draft", {"codec"}},
+      {"record", {"transport", "draft"}},
       // Only the installed headers' paths are left of these.
       {"drive", {"transport"}},
       {"wire", {"transport"}}};
