@@ -45,7 +45,7 @@ std::vector<std::string> guesses_behind(const Profile& profile, Rule rule, const
   std::vector<std::string> keys;
   for (const Guess& guess : profile.guesses) {
     const std::string key = guess.command.empty() ? guess.key
-                            : command.empty()     ? "a command's " + guess.key
+                            : command.empty()     ? "those of commands"
                                                   : "its " + guess.key;
     if ((guess.command.empty() || command.empty() || guess.command == command) && bears_on_rule(guess.key, rule) &&
         std::ranges::count(keys, key) == 0)
@@ -62,7 +62,8 @@ void set_guesses_aside(const Profile& profile, RunResult& run) {
     if (keys.empty()) return false;
     const Lead lead{
         .command = finding.command.empty() ? "the server" : finding.command,
-        .what = fmt::format("breaks {}, if these guesses are right: {}", finding.rule, fmt::join(keys, ", ")),
+        .what = fmt::format("breaks {}{}, if these guesses are right: {}", finding.rule,
+                            finding.detail.empty() ? "" : " (" + finding.detail + ')', fmt::join(keys, ", ")),
         .sent = finding.sent,
         .probe = finding.scenario.title,
         .seen = fmt::format("{} (expected: {})", finding.seen, finding.expected)};

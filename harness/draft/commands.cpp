@@ -83,6 +83,12 @@ void draft_standing(const Study& study, DraftedCommand& command) {
   for (const RecordedMove* use : command.uses) {
     if (study.phases.contains(use->phase)) phases.insert(study.phases.at(use->phase));
   }
+  // What two players do between themselves while they wait, such as a trade, seldom needs the room.
+  const bool is_aside = study.join != nullptr && !reaches_the_room(study, *command.model) &&
+                        command.model != study.start &&
+                        (hints_at(command.name, {"chat", "say", "whisper"}) ? command.slot_with("seat") != nullptr
+                                                                            : phases == std::set<std::string>{"lobby"});
+  if (is_aside && !hints_at(command.name, {"leave", "ready", "kick"})) return;
   const bool is_the_hosts = all_uses([&](const RecordedMove* use) { return use->player == study.host(); }) &&
                             (reaches_the_room(study, *command.model) || command.model == study.start) &&
                             !hints_at(command.name, {"leave", "ready", "name"}) && study.first_connections.size() > 1;

@@ -170,12 +170,13 @@ class ScriptWriter {
       look_into(event.unmasked);
       return fmt::format("  c[{}].socket.write(hex(\"{}\"));\n", event.link, to_hex(event.text));
     }
+    if (event.type == Type::drop || event.type == Type::reset)
+      return fmt::format("  c[{}].leave(\"{}\");\n", event.link,
+                         event.type == Type::drop ? "destroy" : "resetAndDestroy");
     return fmt::format("  c[{}].socket.{}();\n", event.link,
-                       event.type == Type::drop         ? "destroy"
-                       : event.type == Type::reset      ? "resetAndDestroy"
-                       : event.type == Type::half_close ? "end"
-                       : event.number == 1              ? "pause"
-                                                        : "resume");
+                       event.type == Type::half_close ? "end"
+                       : event.number == 1            ? "pause"
+                                                      : "resume");
   }
 
   std::string steps() {
@@ -214,12 +215,13 @@ class ScriptWriter {
     std::set<int> open;
     for (const WireEvent& event : tape_) {
       if (event.type == Type::response && event.number == 101) open.insert(event.link);
-      if (event.type == Type::closed || event.type == Type::drop || event.type == Type::reset) open.erase(event.link);
+      if (event.type == Type::closed) open.erase(event.link);
     }
     const bool is_about_closing =
         finding.rule.starts_with("close.") || finding.rule.starts_with("flood.") || finding.rule == "seat.takeover";
     if (signs.empty() && !is_about_closing) return "";
-    for (const int link : open) signs.push_back(fmt::format("c[{}].isOpen", link));
+    for (const int link : is_about_closing ? open : std::set<int>())
+      signs.push_back(fmt::format("!c[{}].wasEnded", link));
     return signs.empty() ? ""
                          : fmt::format("\n  await sleep(500);\n  return [\n    {},\n  ].every(Boolean);\n",
                                        fmt::join(signs, ",\n    "));

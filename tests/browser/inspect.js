@@ -1,4 +1,4 @@
-// Opens a report in light and in dark, and prints what a test wants to know of it as JSON.
+// Opens a report narrow in dark and wide in light, and prints what a test wants to know of it as JSON.
 // usage: node inspect.js REPORT.html [SCREENSHOT-PREFIX]
 /* global document, getComputedStyle */
 "use strict";
@@ -8,8 +8,8 @@ const { launch } = require("./chromium.js");
 async function main([file, prefix]) {
   const browser = await launch();
   const seen = { requests: 0, backgrounds: [] };
-  for (const colorScheme of ["light", "dark"]) {
-    const page = await browser.newPage({ colorScheme, offline: true, viewport: { width: 1200, height: 800 } });
+  for (const [colorScheme, width] of [["dark", 390], ["light", 1200]]) {
+    const page = await browser.newPage({ colorScheme, offline: true, viewport: { width, height: 1600 } });
     page.on("request", (request) => (seen.requests += request.isNavigationRequest() ? 0 : 1));
     await page.goto(pathToFileURL(file).href);
     const { background, ...facts } = await page.evaluate(() => {
@@ -22,8 +22,8 @@ async function main([file, prefix]) {
         overflows: document.documentElement.scrollWidth > document.documentElement.clientWidth,
       };
     });
-    Object.assign(seen, facts).backgrounds.push(background);
-    if (prefix) await page.screenshot({ path: `${prefix}-${colorScheme}.png`, fullPage: true });
+    Object.assign(seen, facts, { overflows: seen.overflows || facts.overflows }).backgrounds.push(background);
+    if (prefix) await page.screenshot({ path: `${prefix}-${colorScheme}.png` });
   }
   await browser.close();
   console.log(JSON.stringify(seen));

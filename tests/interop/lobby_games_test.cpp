@@ -135,7 +135,8 @@ TEST(LobbyGame, AProfileOfAJoinAndCommandsIsEnoughForDeathsAndCloses) {
               testing::ElementsAre("server.alive"));
 
   const auto checked =
-      Ran::foulplay({"check", "--profile", profile, "--url", ServerProcess(server_of("gridlock")).url()});
+      Ran::foulplay({"check", "--verbose", "--profile", profile, "--url", ServerProcess(server_of("gridlock")).url()});
+  EXPECT_THAT(checked->output, testing::HasSubstr("[state]: input.relay, input.type"));
   EXPECT_THAT(checked->output, testing::HasSubstr("left out seat.phase: it needs a command with `during`"));
 }
 

@@ -29,7 +29,7 @@ TEST(Init, AHarFromChromiumBecomesAProfileThatPassesTheCheckUnedited) {
   const std::regex ticket("[0-9a-f]{8}-[0-9a-f]{4}-");
   EXPECT_TRUE(std::regex_search(read_file(folder / "play.har", 1U << 20U), ticket));
   EXPECT_FALSE(std::regex_search(draft, ticket)) << draft;
-  EXPECT_THAT(draft, testing::AllOf(HasSubstr(R"(slots.target = { rival = "troop" } # guess)"),
+  EXPECT_THAT(draft, testing::AllOf(HasSubstr(R"(slots.target = { rival = "troop" })"),
                                     HasSubstr(R"(slots.to = { seat = "rival" })")));
   const auto checked = Ran::foulplay({"check", "--profile", folder / "game.toml", "--url", server.url()});
   EXPECT_EXIT_CODE(checked, 0) << draft;
@@ -47,6 +47,8 @@ TEST(Check, NamesTheStepThatFailedAndWhy) {
     const auto ran = Ran::foulplay({"check", "--profile", folder / "game.toml", "--url", server.url()});
     EXPECT_EXIT_CODE(ran, 3);
     EXPECT_THAT(ran->output, HasSubstr(cause));
+    if (std::string_view(to).ends_with("fortfy\""))
+      EXPECT_THAT(ran->output, testing::ContainsRegex("seat 1 > [^\n]*fortfy[^\n]*\n +seat 1 < [^\n]*unknown_op"));
   }
 }
 
@@ -73,7 +75,7 @@ TEST(WalkThrough, WorksAsItIsWritten) {
 
 TEST(Reference, NamesEveryKeyThatAProfileMayHave) {
   std::string page;
-  for (const std::string name : {"profiles", "rooms", "cheats", "wire", "worlds", "adapters", "load"})
+  for (const std::string name : {"profiles", "rooms", "cheats", "wire", "recording", "worlds", "adapters", "load"})
     page += read_file(SOURCE_DIR "/docs/" + name + ".md", 1U << 20U);
   const std::regex key_list(R"(table\(\s*\{("[^}]*)\})");
   const std::regex key("\"([a-z_0-9]+)\"");

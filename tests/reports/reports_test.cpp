@@ -1,6 +1,6 @@
 #include <fstream>
 
-#include "tests/support/program.hpp"
+#include "tests/support/variant.hpp"
 
 namespace {
 
@@ -31,8 +31,33 @@ TEST(Reports, EveryFormTellsOfTheFinding) {
                                                        HasSubstr("seat 1 sent"), HasSubstr("seat 1: ore 500")));
   EXPECT_EQ(page.at("requests"), 0);
   EXPECT_EQ(page.at("overflows"), false);
+  EXPECT_THAT(text_of(page.at("text")), testing::ContainsRegex("With the foul(.|\n)*Its control"));
   EXPECT_NE(page.at("backgrounds").at(0), page.at("backgrounds").at(1));
 }
+
+struct ReproducingScript : testing::TestWithParam<std::tuple<std::string, std::string>> {};
+
+TEST_P(ReproducingScript, FailsWithTheFlawAndPassesWithoutIt) {
+  const auto& [names, rule] = GetParam();
+  const Variant flawed(names);
+  const auto ran = flawed.run_spawned({"review", "--only", rule, "--fail-fast"});
+  const std::string script = text_of(ran->report().at_pointer("/findings/0/script"));
+  ASSERT_NE(script, "") << ran->output;
+  EXPECT_EQ(Ran({"node", script, flawed.start().url()}).exit_code, 1) << ran->file(script);
+  EXPECT_EQ(Ran({"node", script, Variant(names.substr(0, names.find(' '))).start().url()}).exit_code, 0)
+      << ran->file(script);
+  const std::string gone = flawed.start().url();
+  EXPECT_EQ(Ran({"node", script, gone}).exit_code, 2);
+  EXPECT_THAT(ran->file(script), testing::Not(testing::ContainsRegex("[0-9a-f]{32}|[0-9a-f]{8}-[0-9a-f]{4}-")));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, ReproducingScript,
+                         testing::Values(std::tuple("holdfast disband-anyone", "seat.ownership"),
+                                         std::tuple("holdfast no-size-limit", "close.size"),
+                                         std::tuple("holdfast state-lists-tickets", "view.hidden"),
+                                         std::tuple("holdfast inherited-op-crashes", "server.alive"),
+                                         std::tuple("emberhold kick-not-host", "seat.role")),
+                         [](const auto& each) { return std::to_string(each.index); });
 
 TEST(Baseline, FailsOnlyOnNewFindingsAndListsTheMended) {
   const auto first = Ran::foulplay(flawed_review, BIN_DIR);
@@ -121,7 +146,7 @@ TEST(Package, TheManualAndTheCompletionKnowEverySubcommand) {
     EXPECT_THAT(manual, HasSubstr(".B " + word));
     EXPECT_THAT(Ran({optimised_foulplay, word, "--help"}).output, HasSubstr("Examples:\n  foulplay " + word));
   }
-  EXPECT_EQ(subcommands, 10);
+  EXPECT_EQ(subcommands, 11);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ class Client {
   /** @type {{ time: number, message: any }[]} */
   inbox = [];
   read = 0;
-  isOpen = true;
+  wasEnded = false; // By the server.
   /** @param {string | Buffer} handshake */
   constructor(handshake) {
     const secure = /^(https|wss)/.test(base.protocol);
@@ -34,7 +34,7 @@ class Client {
     this.socket = secure ? require("node:tls").connect(place) : require("node:net").connect(place);
     let bytes = hex(""), fragments = hex(""), upgraded = false;
     const take = (/** @type {any} */ message) => this.inbox.push({ time: performance.now(), message });
-    const end = (/** @type {number} */ closed) => this.isOpen && take({ closed }) && (this.isOpen = false);
+    const end = (/** @type {number} */ closed) => this.wasEnded || (take({ closed }) && (this.wasEnded = true));
     const answer = (/** @type {boolean} */ ended) => {
       const split = bytes.indexOf("\r\n\r\n"), head = bytes.toString("latin1", 0, split), status = Number(head.split(" ")[1]);
       const body = bytes.subarray(split + 4), chunked = /^transfer-encoding: *chunked/im.test(head);
@@ -78,10 +78,11 @@ class Client {
     for (const until = Date.now() + (isNeeded ? 10_000 : 2000); Date.now() < until; await sleep(2)) {
       const found = this.inbox.findIndex(({ message }, index) => index >= this.read && fits(message, pattern));
       if (found >= 0) return void ([this.last, this.read] = [this.inbox[found].message, found + 1]);
-      if (!this.isOpen) break;
+      if (this.wasEnded) break;
     }
     if (isNeeded) throw new Error(`the server sent nothing with ${Object.keys(pattern).join(" and ")}`);
   }
+  leave = (/** @type {"destroy" | "resetAndDestroy"} */ how) => this.socket.removeAllListeners("close")[how]();
   heard = (/** @type {object} */ pattern) => this.inbox.filter(({ time, message }) => time >= caseBegan && fits(message, pattern)).length;
   everHeard = (/** @type {object} */ pattern) => this.inbox.filter(({ message }) => fits(message, pattern)).length;
 }
