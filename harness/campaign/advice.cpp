@@ -15,7 +15,11 @@ const auto additions = std::to_array<Addition>({
     {"`refused` in [reply]", "rooms.md#evidence", [](Profile& profile, Command&) { profile.reply.refused.emplace(); }},
     {"a slot with `own`", "profiles.md#commands",
      [](Profile&, Command& command) { command.slots.push_back({.type = Slot::Type::own}); }},
-    {"a command's `cost`", "profiles.md#commands", [](Profile&, Command& command) { command.costs.emplace_back(); }},
+    {"a command's `cost`", "profiles.md#commands",
+     [](Profile& profile, Command& command) {
+       command.costs.resize(std::max(command.costs.size(), profile.state.balances.size()));
+     }},
+    {"[turns]", "profiles.md#messages-and-replies", [](Profile& profile, Command&) { profile.turns.emplace(); }},
     {"`rate` and `abuse` in [promises]", "profiles.md#promises",
      [](Profile& profile, Command&) {
        profile.promises.shared_limit = profile.promises.ping_limit = 0;

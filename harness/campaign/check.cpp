@@ -36,6 +36,10 @@ std::string why_twin_failed(const Profile& profile, const Command& command, cons
   if (profile.reply.accepted && command.is_conditional())
     return place + "its `requires` did not hold, or the connection ended; give it a `setup`";
   if (profile.reply.accepted) return place + "the connection ended before it was answered";
+  if (command.accepted || command.announced)
+    return place +
+           "nothing matched its `accepted` or `announced`, and nothing changed; if it needs other commands first, give "
+           "it a `setup`";
   return place +
          "nothing that the profile watches changed, and no reply says that it was accepted; give it `accepted` or "
          "`announced`, or `evidence = \"none\"`";
@@ -88,6 +92,7 @@ std::vector<CheckedStep> check_profile(const Profile& profile, Runner& runner, R
         : is_workflow                   ? why_workflow_failed(profile, profile.workflows[workflow], result)
                                         : result.broke_off,
         result, result.broke_off.empty() && !is_workflow ? scenarios[index].steps.size() - 2 : 0);
+    steps.back().was_only_sent = index < profile.commands.size() && !result.succeeded.contains(scenarios[index].title);
     RunResult found;
     gather(found, result, scenarios[index]);
     found.redact(result.secrets);

@@ -9,6 +9,7 @@ struct CheckedStep {
   std::string failure;  // Empty if it passed.
   std::vector<TranscriptLine> transcript;
   bool broke_off = false;
+  bool was_only_sent = false;  // Nothing would show whether it was obeyed.
 };
 
 // Whether a profile fits its server: joining, each command's legal twin, and a reconnect. Secrets are redacted.

@@ -43,7 +43,10 @@ bool DeathInquiry::kills(std::span<const Scenario> scenarios) {
   std::vector<Scenario> watched;
   for (const Scenario& scenario : scenarios) watched.push_back(lingering(scenario, lateness_, lingering_rounds));
   const std::vector<PlayResult> results = play_(watched);
-  if (!is_dead()) return false;
+  if (!is_dead()) {
+    was_cut_short_ |= std::ranges::any_of(results, &PlayResult::cut_short);
+    return false;
+  }
   exposure_ = results.front().exposure;
   revive();
   return true;
@@ -131,8 +134,20 @@ DeathInquiry::Verdict DeathInquiry::proven(const Suspect& culprit) {
     unforged.title = last.calls.front().command + ": " + std::string(too_soon);
     if (kills(unforged)) scenario = std::move(unforged);
   }
-  return verdict_on(culprit, std::move(scenario),
-                    "the server stopped serving, and did so again when this was played alone");
+  const std::size_t steps = active_steps(scenario).size();
+  const std::string title = scenario.title;
+  Verdict verdict = verdict_on(culprit, std::move(scenario),
+                               "the server stopped serving, and did so again when this was played alone");
+  // A try that was never played clears no step.
+  if (steps > 1 && (was_cut_short_ || !back_)) {
+    verdict.death.detail = title;
+    verdict.death.sent = "(one of " + std::to_string(steps) + " steps)";
+    verdict.death.seen =
+        "the server stopped serving, and did so again in this scenario; the run ended before that was narrowed to a "
+        "step";
+    verdict.killer.reset();
+  }
+  return verdict;
 }
 
 DeathInquiry::Verdict DeathInquiry::trace(std::vector<Suspect> suspects, Time died_at, bool is_first) {

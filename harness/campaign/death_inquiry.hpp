@@ -47,6 +47,7 @@ class DeathInquiry {
   Runner& runner_;
   Play play_;
   bool back_ = false;
+  bool was_cut_short_ = false;
   Time lateness_ = usual_lateness;
   std::string output_;  // Of the latest death, as is the next.
   std::optional<Course::Exposure> exposure_;

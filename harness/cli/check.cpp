@@ -51,8 +51,14 @@ ExitCode run_check(const JobFlags& job_flags, bool verbose) {
   LiveRunner runner = job.live_runner({.transcript_lines = whole_transcript_lines});
   RunResult run{.job = "check"};
   for (const CheckedStep& step : check_profile(job.profile(), runner, run)) {
-    fmt::print("{} {}{}\n", step.failure.empty() ? "ok    " : "FAILED", printable(step.name),
-               step.failure.empty() ? "" : ": " + printable(step.failure));
+    if (!step.failure.empty()) {
+      fmt::print("FAILED {}: {}\n", printable(step.name), printable(step.failure));
+    } else if (step.was_only_sent) {
+      fmt::print("sent   {}: nothing shows whether it was obeyed; give it `accepted` or `announced`\n",
+                 printable(step.name));
+    } else {
+      fmt::print("ok     {}\n", printable(step.name));
+    }
     if (verbose || !step.failure.empty()) print_transcript(step, verbose);
   }
   print_advice(job.profile(), verbose);

@@ -38,8 +38,10 @@ ExitCode run_review(const JobFlags& job_flags, const ReviewFlags& flags) {
   auto& slow_reader = profile.promises.slow_reader;
   const bool hurried = flags.only.empty() && slow_reader && slow_reader->is_large();
   if (hurried) slow_reader->within_ms = std::min(slow_reader->within_ms, ms_for_a_backlog);
-  LiveRunner runner = job.live_runner({.rules = rules, .deadline = deadline});
-  RunResult run = review(profile, runner, {rules, job_flags.seed, Job::show_progress, deadline, flags.fail_fast});
+  // The rest is for the findings' controls and scripts.
+  const Time verdicts_by = deadline - std::min((deadline - live_time()) / 10, from_ms(30'000));
+  LiveRunner runner = job.live_runner({.rules = rules, .deadline = verdicts_by});
+  RunResult run = review(profile, runner, {rules, job_flags.seed, Job::show_progress, verdicts_by, flags.fail_fast});
   const auto is_unfilled = [](const RuleResult& result) {
     return result.rule == "flow.slow-reader" && result.verdict == Verdict::inconclusive;
   };

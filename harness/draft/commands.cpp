@@ -132,7 +132,7 @@ bool draft_talk(const Study& study, DraftedCommand& command) {
   return true;
 }
 
-// The kinds of message that its sender got every time; or else one of two.
+// A kind of message that its sender got nearly every time, as a foul may be ignored; or else one of a few.
 std::optional<json::object> usual_answer(const DraftedCommand& command) {
   std::map<std::string, std::size_t> counts;
   std::vector<const RecordedMessage*> firsts;
@@ -147,7 +147,7 @@ std::optional<json::object> usual_answer(const DraftedCommand& command) {
   }
   for (const RecordedMessage* effect : command.model->effects) {
     if (effect->connection == command.model->sent->connection && !effect->tag.empty() &&
-        counts[effect->kind] == command.uses.size())
+        counts[effect->kind] * 4 >= command.uses.size() * 3 + 1)
       return effect->tag;
   }
   if (firsts.size() != command.uses.size()) return std::nullopt;

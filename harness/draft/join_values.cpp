@@ -59,8 +59,27 @@ std::optional<std::string> JoinValues::hole_for(const std::string& pointer, cons
   if (names_a_credential(pointer) || text.starts_with("eyJ") || (!in_body && looks_random(text) && !names_a_room(name)))
     return supplied(name, signs_up_ && in_body);
   if (!value.is_string()) return std::nullopt;
-  if (hints_at(name, {"room", "match", "lobby"})) {
+  // All players gave it, and the server never handed it out.
+  const bool is_a_code = greeting_ != nullptr && hints_at(greeting_->kind, {"room", "join"}) &&
+                         (name == "value" || names_a_room(name)) && guest_ != 0 && !study_.greetings[0].empty() &&
+                         !study_.greetings[guest_].empty() &&
+                         std::ranges::all_of(std::array{0, guest_}, [&](int connection) {
+                           const json::value* given = find_at(study_.greetings[connection].back()->body, pointer);
+                           return given != nullptr && *given == value;
+                         });
+  const bool is_in_both_urls = guest_ != 0 && !in_body && is_word(value) && text.size() > 3 &&
+                               !hints_at(name, {"v", "version", "lang", "locale", "format", "encoding", "protocol",
+                                                "client", "game", "mode", "type", "app", "platform", "compress"}) &&
+                               text != "true" && text != "false" && value_named(socket_->query, name) == text &&
+                               value_named(recording_.connections[guest_].request.query, name) == text;
+  if (is_a_code || is_in_both_urls || hints_at(name, {"room", "match", "lobby"})) {
     study_.variables[key.value_or(text)] = "match";
+    // A name that is all digits or all capitals is likely to have to be.
+    for (const auto& [letters, shape] : {std::pair("0123456789", '9'), {"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", 'A'}}) {
+      if (match_name_.empty() && text.size() > 3 && text.size() < 16 &&
+          text.find_first_not_of(letters) == std::string::npos)
+        match_name_.assign(text.size(), shape);
+    }
     return "${match}";
   }
   if (!hints_at(name, {"name", "nick", "user"}) && !looks_random(text)) return std::nullopt;

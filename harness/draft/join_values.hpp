@@ -31,6 +31,7 @@ class JoinValues {
   const RecordedMessage* greeting_ = nullptr;                          // The one being written.
   std::map<const void*, std::map<std::string, const Trail*>> wanted_;  // From each request or message, by name.
   std::map<std::string, bool> supplied_;                               // Secrets, and whether each can be made up.
+  std::string match_name_;
   bool signs_up_ = false;
   bool captured_me_ = false;
 

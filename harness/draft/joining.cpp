@@ -19,6 +19,8 @@ class JoinDrafter : JoinValues {
     if (study_.me && !captured_me_) study_.captures_me_late = study_.me->message != nullptr;
     if (study_.has_credential) study_.guessed("join");
     if (recording_.is_socketio()) define_socketio();
+    if (!match_name_.empty())
+      study_.top.set("match_name", json::string(match_name_), "each match gets a name of this shape");
     for (const auto& [name, fresh] : supplied_)
       study_.secrets.set(
           name, fresh ? json::object{{"fresh", true}} : json::object{{"env", "GAME_" + boost::to_upper_copy(name)}});

@@ -1,4 +1,6 @@
 // [roles], [phases], [room], [[lobby]] and [[play]].
+#include <ranges>
+
 #include "harness/draft/study.hpp"
 #include "harness/model/profile.hpp"
 #include "harness/model/toml_text.hpp"
@@ -48,6 +50,10 @@ void name_phases(Study& study) {
     if (study.start == nullptr && study.phase_pointer.empty() && !move.refused && hints_at(move.kind(), {"start"}))
       study.start = &move;
   }
+  for (const RecordedMove& move : study.moves | std::views::reverse) {
+    if (study.start == nullptr && study.phase_pointer.empty() && !move.refused && hints_at(move.kind(), {"ready"}))
+      study.start = &move;
+  }
   if (study.start == nullptr || study.phase_pointer.empty()) return;
   for (const std::string& phase : before) study.phases[phase] = "lobby";
   for (const RecordedMove& move : study.moves) {
@@ -79,6 +85,23 @@ std::vector<const RecordedMove*> preparations(const Study& study, const std::set
   return steps;
 }
 
+// The host's uses of what every player did again and again before the start and never after, such as placing pieces.
+json::array laying_out(Study& study, const std::set<int>& present) {
+  constexpr std::size_t longest = 60;
+  json::array calls;
+  for (const DraftedCommand& command : study.commands) {
+    const auto uses_by = [&](int player) { return std::ranges::count(command.uses, player, &RecordedMove::player); };
+    if (command.uses.back() > study.start || !command.model->in_room ||
+        !std::ranges::all_of(command.slots, &DraftedSlot::is_plain) || !hints_at(study.start->kind(), {"ready"}) ||
+        std::ranges::any_of(present, [&](int player) { return uses_by(player) < 3; }))
+      continue;
+    for (const RecordedMove* use : command.uses) {
+      if (use->player == study.host() && calls.size() < longest) calls.push_back(command.call(*use));
+    }
+  }
+  return calls;
+}
+
 void draft_script(Study& study) {
   const auto add = [&](const char* header, const RecordedMove* use, std::string_view role) {
     DraftTable step(header);
@@ -96,6 +119,8 @@ void draft_script(Study& study) {
   std::set<int> present{study.start->player};
   for (const RecordedMessage* effect : study.start->effects) present.insert(study.player(*effect));
   if (present.size() > 2) study.top.set("players", present.size(), "so many were there at the start");
+  if (const json::array calls = laying_out(study, present); !calls.empty())
+    study.sections += DraftTable("[[lobby]]").list("call", calls).text();
   const std::vector<const RecordedMove*> steps = preparations(study, present);
   for (const RecordedMove* step : steps) add("[[lobby]]", step, step->player == study.host() ? "" : "guest");
   const auto is_the_start = [&](const RecordedMove* step) { return step->kind() == study.start->kind(); };
@@ -170,7 +195,10 @@ void draft_lobby(Study& study) {
       if (phase == name) words.push_back(word);
     }
     if (words.empty()) continue;
-    phases.set(name, json::object{{study.phase_pointer, one_or_more(words)}});
+    json::array values;
+    for (const std::string& word : words)
+      values.push_back(study.phases_are_numbers ? read_json(word).value_or(0) : json::value(word));
+    phases.set(name, json::object{{study.phase_pointer, values.size() == 1 ? values.front() : json::value(values)}});
     study.guessed("phases");
   }
   study.sections += roles.text() + phases.text();

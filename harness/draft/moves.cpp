@@ -125,6 +125,17 @@ const RecordedMessage* draft_refusals(Study& study, DraftTable& table) {
   return refusal;
 }
 
+// Where a command nearly always brings its sender something, silence is the server's no.
+void find_ignored(Study& study) {
+  const auto was_answered = [](const RecordedMove& move) {
+    return std::ranges::count(move.effects, move.sent->connection, &RecordedMessage::connection) > 0;
+  };
+  std::map<std::string, int> margins;
+  for (const RecordedMove& move : study.moves) margins[move.kind()] += was_answered(move) ? 1 : -4;
+  for (RecordedMove& move : study.moves)
+    move.refused |= margins[move.kind()] > 0 && !was_answered(move) && move.reply == nullptr;
+}
+
 }  // namespace
 
 void pair_moves(Study& study) {
@@ -151,6 +162,7 @@ void pair_moves(Study& study) {
   const RecordedMessage* numbered = draft_numbered_replies(study, table);
   const RecordedMessage* named = draft_refusals(study, table);
   if (numbered != nullptr || named != nullptr) draft_reason(numbered != nullptr ? *numbered : *named, table);
+  find_ignored(study);
   if (!table.text().empty()) study.guessed("reply");
   study.sections += table.text();
 }

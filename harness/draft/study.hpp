@@ -115,8 +115,9 @@ struct Study {
   std::string last_greeting;
 
   std::vector<StatePart> parts;
-  std::vector<RecordedView> first_views;                                            // Of each player.
-  std::string phase_pointer;                                                        // In the view.
+  std::vector<RecordedView> first_views;  // Of each player.
+  std::string phase_pointer;              // In the view.
+  bool phases_are_numbers = false;
   std::set<std::string> room_kinds;                                                 // The messages that show the phase.
   std::map<std::string, std::pair<const RecordedMessage*, json::object>> captures;  // By kind.
 

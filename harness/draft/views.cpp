@@ -41,8 +41,10 @@ void note_owners(Study& study, StatePart& group) {
     for_each_entity(group, study.find(message, source->second.pointer),
                     [&](const std::string& id, const json::value& entity) {
                       const json::value* owner = find_at(entity, group.owner);
-                      const auto player = study.names.find(owner == nullptr ? "" : text_of(*owner));
-                      group.owners[id] = player == study.names.end() ? max_players : player->second;
+                      // An owner may be a player who was not recorded.
+                      group.owners[id] = owner == nullptr || is_blank(*owner)
+                                             ? max_players
+                                             : study.names.try_emplace(text_of(*owner), max_players).first->second;
                       for (const auto& [key, field] : entity.get_object()) {
                         if (!is_blank(field))
                           (group.owners[id] == study.player(message) ? own : others).insert(child_pointer("", key));
@@ -56,10 +58,11 @@ void find_phase(Study& study) {
   std::map<std::string, std::set<std::string>> words;
   study.phase_pointer = find_in_views(study, [&](const std::string& pointer, const json::value& node) {
     const std::string name = name_at(pointer);
-    if (!node.is_string() || any_item(pointer) != pointer || !names_a_phase(name) ||
+    if ((!node.is_string() && !node.is_int64()) || any_item(pointer) != pointer || !names_a_phase(name) ||
         (top_field(pointer) != name && !names_a_room(top_field(pointer))))
       return false;
     words[pointer].insert(text_of(node));
+    study.phases_are_numbers = node.is_int64();
     return words[pointer].size() > 1;
   });
   if (study.phase_pointer.empty()) return;
@@ -67,7 +70,7 @@ void find_phase(Study& study) {
     study.room_kinds.insert(kind);
   const auto phase_in = [&](const RecordedView& view) {
     const json::value* phase = in_view(study, view, study.phase_pointer);
-    return phase == nullptr || !phase->is_string() ? "" : text_of(*phase);
+    return phase == nullptr || is_blank(*phase) ? "" : text_of(*phase);
   };
   for (RecordedMove& move : study.moves) {
     move.phase = phase_in(move.before);

@@ -88,6 +88,11 @@ void add_exhibits(RunResult& run, const Profile& profile, const Address& address
   for (Finding* finding : deaths) {
     if (own != nullptr && !stopping() && live_time() < deadline) exhibit_death(*finding, profile, *own, deadline);
   }
+  const auto is_bare = [](const Finding& finding) { return finding.cause.empty() && finding.script.empty(); };
+  if (const auto bare = std::ranges::count_if(run.findings, is_bare); bare > 0)
+    run.notes.push_back(
+        std::to_string(bare) + " of the findings have no script, as " +
+        (stopping() || live_time() >= deadline ? "the run ended first" : "none could show them (see docs/ci.md)"));
 } catch (const UsageError& error) {
   run.notes.push_back(std::string("some findings have no control or script, as the server did not start again: ") +
                       error.what());

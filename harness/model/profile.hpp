@@ -426,6 +426,7 @@ struct Profile {
   Fields handed_out_late;                     // The variables that are captured once the socket is open.
   Fields refreshed;                           // Those that are captured again and again.
   std::optional<Captures> spectator_captures;
+  std::string match_name;  // The shape of ${match}, where the server is particular about it.
   bool reconnects = true;
   bool shared_world = false;  // There are no matches, and others play beside our seats.
   Dialect dialect;

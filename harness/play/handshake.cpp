@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <ctime>
 
 #include "harness/model/files.hpp"
@@ -137,6 +138,20 @@ void give_role_variables(const Profile& profile, Roles cast, json::object& varia
   }
 }
 
+// Where the profile gives a shape, names are counted off from a random start, as there may be few.
+std::string match_name(TaskContext& context) {
+  std::string name = context.network.new_match_name();
+  if (context.profile.match_name.empty()) return name;
+  static std::atomic<std::size_t> next = std::hash<std::string>()(name) / 2;
+  name = context.profile.match_name;
+  for (std::size_t number = next++; char& letter : name) {
+    if (letter != '9' && letter != 'A' && letter != 'a') continue;
+    const std::size_t choices = letter == '9' ? 9 : 26;
+    letter = static_cast<char>((letter == '9' ? '1' : letter) + std::exchange(number, number / choices) % choices);
+  }
+  return name;
+}
+
 // One that no seat holds, if there is any.
 std::shared_ptr<const std::string> lease(const GivenSecret& secret) {
   for (std::size_t tries = secret.values.size();; --tries) {
@@ -189,11 +204,8 @@ void MatchTicket::give_secrets(TaskContext& context, int seat, json::object& var
 }
 
 Task MatchTicket::open(TaskContext& context, int seats, std::int64_t seed) {
-  shared_ = {{"match", context.network.new_match_name()},
-             {"seed", seed},
-             {"seats", seats},
-             {"index", 0},
-             {"unique", unique_name(context)}};
+  shared_ = {
+      {"match", match_name(context)}, {"seed", seed}, {"seats", seats}, {"index", 0}, {"unique", unique_name(context)}};
   if (const auto& room = context.profile.room; room && room->password) shared_["password"] = *room->password;
   give_secrets(context, 0, shared_);
   for (const JoinStep& step : context.profile.match_steps)
@@ -230,7 +242,7 @@ Task MatchTicket::enrol(TaskContext& context, int index, bool spectator, json::o
 }
 
 Task MatchTicket::enrol_stranger(TaskContext& context, int index, json::object& variables) {
-  variables = {{"match", context.network.new_match_name()},
+  variables = {{"match", match_name(context)},
                {"seed", shared_["seed"]},
                {"seats", shared_["seats"]},
                {"index", index},

@@ -56,7 +56,8 @@ Task forge(Match& match, const Step& step, json::object& variables) {
   } else {
     const json::value& value = variables[step.name] = forged(step.forgery, text_of(variables[step.name]));
     const bool near_the_truth = step.forgery >= Forgery::altered && step.forgery <= Forgery::extended;
-    if (near_the_truth) match.keep_secret(text_of(value));
+    // A few characters give nothing away, and taking them out of a report would garble it.
+    if (near_the_truth && text_of(value).size() > 5) match.keep_secret(text_of(value));
   }
   const std::vector<JoinStep>& steps = match.profile.join_steps;
   const auto source =

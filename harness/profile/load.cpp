@@ -128,13 +128,17 @@ Profile parse_profile(std::string_view text, const std::string& file) {
                                 "wire",     "turns",  "metrics",   "match",    "join",     "spectator",  "message",
                                 "reply",    "state",  "sync",      "commands", "promises", "players",    "roles",
                                 "phases",   "room",   "lobby",     "play",     "adapter",  "world",      "workflows",
-                                "movement", "always", "sometimes", "packets",  "bots",     "guessed"});
+                                "movement", "always", "sometimes", "packets",  "bots",     "guessed",    "match_name"});
 
   Profile profile{.name = std::filesystem::path(file).stem(), .file = file};
   root.read("name", profile.name, &Node::text);
   if (const auto world = root.find("world")) profile.shared_world = world->choice({"matches", "shared"}) == 1;
   if (const auto parallel = root.find("parallel")) profile.parallel = parallel->integer(1, 1024);
   profile.parallel_given = root.find("parallel").has_value();
+  root.read("match_name", profile.match_name, &Node::text);
+  if (root.find("match_name") && profile.match_name.find_first_of("9Aa") == std::string::npos)
+    root.at("match_name")
+        .fail(R"(expected 9 for each digit, A for a capital and a for a small letter, such as "AAAA")");
   root.read("reconnects", profile.reconnects, &Node::flag);
   if (const auto wire = root.find("wire")) read_dialect(*wire, profile.dialect);
   if (const auto adapter = root.find("adapter")) read_adapter(*adapter, profile.dialect);

@@ -26,9 +26,9 @@ std::optional<std::string> kind_of_frame(std::string_view url, std::string_view 
 void Digest::note(const std::string& player, std::string_view url, bool sent, std::string_view frame, bool binary) {
   constexpr std::size_t most_kinds = 200;
   const auto kind = kind_of_frame(url, frame, binary);
+  has_refusal_ |= !sent && (sounds_like_a_no(kind.value_or("")) || frame.find(R"("error")") != std::string_view::npos);
   if (!kind) return;
   if (!sent) {
-    has_refusal_ |= sounds_like_a_no(*kind) || frame.find(R"("error")") != std::string_view::npos;
     if (events_.size() < most_kinds && events_.insert(*kind).second) say_("  new event:   " + *kind);
     return;
   }

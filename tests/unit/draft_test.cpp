@@ -95,6 +95,23 @@ TEST(Draft, AKeyThatTheFirstPlayerIsGivenLetsTheOthersIn) {
   EXPECT_TRUE(profile.reply.refused->matches(*read_json(R"({"type":"denied"})")));
 }
 
+TEST(Draft, ACodeThatAllTypedNamesTheMatchAndWhatAllLaidOutComesBeforeReady) {
+  Played played;
+  for (const int player : {0, 1})
+    played.connect().says(player, R"(["join_room","48213"])").hears(player, R"(["stage",1])");
+  for (const int player : {0, 1}) {
+    for (const char* cell : {"4", "5", "6"})
+      played.says(player, std::string(R"(["place",)") + cell + ']').hears(player, R"(["placed"])");
+    played.says(player, R"(["ready"])");
+  }
+  played.hears(0, R"(["stage",2])").hears(1, R"(["stage",2])").says(0, R"(["shoot",4])").hears(0, R"(["hit"])");
+  const Profile profile = parse_profile(played.draft(), "draft.toml");
+  EXPECT_EQ(profile.match_name, "99999");
+  ASSERT_EQ(profile.lobby_steps, 2);
+  EXPECT_EQ(profile.script[0].cues.size(), 3);
+  EXPECT_EQ(profile.commands.back().during, bit(1));
+}
+
 TEST(Draft, AFileWithNoPlayIsRefusedWithItsName) {
   EXPECT_THAT([] { draft_profile({}, "play.har", ""); },
               testing::ThrowsMessage<UsageError>(HasSubstr("play.har: it has no WebSocket")));

@@ -13,7 +13,7 @@ let caseBegan = Infinity;
 const beginTheCase = () => (caseBegan = performance.now());
 const hex = (/** @type {string} */ digits) => Buffer.from(digits, "hex");
 const madeUp = (/** @type {number} */ length) => Array.from({ length }, () => "abcdef"[Math.floor(Math.random() * 6)]).join("");
-const given = (/** @type {string} */ name) => process.env[name] ?? require("node:assert").fail(`set ${name}`);
+const given = (/** @type {string} */ name) => process.env[name] ?? require("node:assert").fail(`Set ${name} to what the profile's [secrets] or a --header gave.`);
 /** @type {(value: any, pointer: string) => any} */
 const at = (value, pointer) =>
   pointer.split("/").slice(1).reduce((node, key) => (/^#\d/.test(key) ? Object.keys(node ?? {})[+key.slice(1)] : node?.[key.replaceAll("~1", "/").replaceAll("~0", "~")]), value);
@@ -26,6 +26,8 @@ class Client {
   /** @type {{ time: number, message: any }[]} */
   inbox = [];
   read = 0;
+  /** @type {any} */
+  last;
   wasEnded = false; // By the server.
   /** @param {string | Buffer} handshake */
   constructor(handshake) {
