@@ -47,7 +47,7 @@ data state_lines(const std::string& text, const std::string& other) {
   return lines;
 }
 
-data timeline_data(const SeatTimeline& timeline, const char* caption, const char* mark) {
+data timeline_data(const SeatTimeline& timeline, const char* caption, const char* mark, std::size_t most_rows = 10) {
   const auto row = [&](const SeatTimeline::Line& line) {
     std::size_t column = 0;
     return Members{{"cells", list(timeline.seats, [&](const std::string& seat) {
@@ -60,7 +60,7 @@ data timeline_data(const SeatTimeline& timeline, const char* caption, const char
   };
   return Members{{"caption", caption},
                  {"seats", list(timeline.seats, [](const std::string& seat) { return data(seat); })},
-                 {"rows", list(timeline.lines, row)}};
+                 {"rows", list(std::span(timeline.lines).first(std::min(most_rows, timeline.lines.size())), row)}};
 }
 
 data finding_data(const Finding& finding, const RunResult& run, bool is_among_the_first) {
@@ -82,7 +82,7 @@ data finding_data(const Finding& finding, const RunResult& run, bool is_among_th
                                 })},
                  {"has_transcript", !finding.transcript.empty()},
                  {"is_among_the_first", is_among_the_first},
-                 {"whole", timeline_data(foul_timeline(finding, true), "With what led up to it", "changed")},
+                 {"whole", timeline_data(foul_timeline(finding, true), "With what led up to it", "changed", SIZE_MAX)},
                  {"timelines", timelines},
                  {"has_state", !finding.after.empty()},
                  {"before", state_lines(finding.before, finding.after)},

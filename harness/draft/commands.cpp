@@ -27,8 +27,9 @@ const RecordedMove* prerequisite_of(const Study& study, const RecordedMove& move
   const RecordedMove* found = nullptr;
   for_each_leaf(move.sent->body, [&](const std::string& pointer, const json::value& word) {
     if (found != nullptr || !is_word(word) || identifier_key(pointer, word) || move.sent->tag.contains(pointer) ||
-        study.names.contains(text_of(word)) || --words_left < 0)
+        study.names.contains(text_of(word)) || words_left == 0)
       return;
+    --words_left;
     const std::set<std::string> places = mentions(move.before, word);
     const auto has_it = [&](const RecordedView& view) {
       return std::ranges::any_of(mentions(view, word),

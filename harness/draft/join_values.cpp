@@ -157,7 +157,7 @@ void JoinValues::add_headers(const RecordedRequest& request, DraftTable& step) {
       const json::string bare(word.substr(0, word.size() - comma.size()));
       const auto hole =
           is_a_scheme ? std::nullopt : hole_for(names_a_credential(name) ? "/token" : '/' + name, bare, false);
-      word = hole ? *hole + comma : boost::replace_all_copy(word, "${", "");
+      word = hole ? std::string(*hole).append(comma) : boost::replace_all_copy(word, "${", "");
       has_credential |= hole.has_value();
     }
     step.set("headers." + toml_key(name), json::string(fmt::format("{}", fmt::join(words, " "))));
@@ -168,7 +168,7 @@ void JoinValues::add_headers(const RecordedRequest& request, DraftTable& step) {
       wanted_[trail->origin->request]["cookie." + name] = trail;
       has_credential = true;
     } else if (hints_at(name, {"session", "auth", "token", "sid", "jwt"}) && !std::exchange(has_credential, true)) {
-      step.set("headers.cookie", json::string(name + '=' + supplied("cookie", false)));
+      step.set("headers.cookie", json::string(fmt::format("{}={}", name, supplied("cookie", false))));
     }
   }
 }

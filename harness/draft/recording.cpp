@@ -18,7 +18,7 @@ void sort_by_time(std::vector<Item>& items) {
 }
 
 std::string session_of(const RecordedRequest& entry, RecordedWire wire) {
-  const std::string given = value_named(entry.query, "sid");
+  std::string given = value_named(entry.query, "sid");
   const auto frames = split_polled(wire, entry.response_text);
   if (!given.empty() || frames.empty() || !frames.front().starts_with('0')) return given;
   const json::value opening = read_json(frames.front().substr(1)).value_or(nullptr);

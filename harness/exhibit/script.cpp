@@ -83,10 +83,10 @@ class ScriptWriter {
   std::string hearing(const Reception& answer) {
     std::vector<std::string> pointers;
     std::string captures;
-    for (std::size_t nth = 0; nth < unknowns_.size(); ++nth) {
-      if (unknowns_[nth].answer != &answer || !unknowns_[nth].is_used) continue;
-      pointers.push_back(unknowns_[nth].pointer);
-      captures += fmt::format("  {} = at(c[{}].last, {});\n", unknowns_[nth].name, answer.link,
+    for (const Unknown& unknown : unknowns_) {
+      if (unknown.answer != &answer || !unknown.is_used) continue;
+      pointers.push_back(unknown.pointer);
+      captures += fmt::format("  {} = at(c[{}].last, {});\n", unknown.name, answer.link,
                               text_at(answer.index + 1, pointers.back()));
     }
     bool is_last = true;

@@ -161,11 +161,10 @@ class Tap::Reader {
     std::string& body = response_->get().body();
     json::object described{{"size", body.size()}, {"mimeType", type}};
     const auto is = [&](const char* part) { return type.find(part) != std::string::npos; };
-    if (response_->is_long || body.empty() ||
-        !(type.empty() || is("json") || is("text/plain") || (is("text/html") && body.size() < 4096)))
-      return described;
-    if (!coding.empty() && (body = decompressed(body)).empty())
-      digest_.say(fmt::format("an answer in the encoding {} was passed on, but not recorded", coding));
+    const bool may_be_data = type.empty() || is("json") || is("text/plain") || (is("text/html") && body.size() < 4096);
+    if (response_->is_long || body.empty() || !may_be_data) return described;
+    if (!coding.empty()) body = decompressed(body);
+    if (body.empty()) digest_.say(fmt::format("an answer in the encoding {} was passed on, but not recorded", coding));
     described["text"] = is_utf8(body) ? body : to_base64(body);
     if (!is_utf8(body)) described["encoding"] = "base64";
     note_polled(asked_.front().url, false, body);
