@@ -38,7 +38,8 @@ const RecordedMove* prerequisite_of(const Study& study, const RecordedMove& move
     if (places.empty() || has_it(study.first_views[move.player])) return;
     for (const RecordedMove* earlier = &move;
          found == nullptr && earlier != study.moves.data() && &move - earlier < furthest_back;) {
-      if ((--earlier)->player == move.player && earlier->kind() != move.kind() && earlier->after != earlier->before &&
+      --earlier;
+      if (earlier->player == move.player && earlier->kind() != move.kind() && earlier->after != earlier->before &&
           !has_it(earlier->before) && has_it(earlier->after))
         found = earlier;
     }
