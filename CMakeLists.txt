@@ -23,6 +23,11 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
+# Ubuntu 24.04's has templates that nothing uses and that clang 19 refuses.
+if(simdjson_VERSION MATCHES "^3\\.6\\.")
+  add_compile_options(-fdelayed-template-parsing -Wno-delayed-template-parsing-in-cxx20)
+endif()
+
 include(cmake/embed.cmake)
 include(cmake/modules.cmake)
 

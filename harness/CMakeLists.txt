@@ -23,6 +23,10 @@ foulplay_harness_module(harness_campaign campaign harness_generate harness_play 
 foulplay_harness_module(harness_exhibit exhibit harness_campaign)
 foulplay_harness_module(harness_draft draft harness_codec)
 foulplay_harness_module(harness_record record harness_draft harness_transport)
+if(simdjson_VERSION MATCHES "^3\\.6\\.")
+  # It needs no simdjson, and Asio's coroutines do not link with the flag that this version needs.
+  target_compile_options(harness_record PRIVATE -fno-delayed-template-parsing)
+endif()
 
 foulplay_harness_module(harness_cli cli harness_adapter harness_protobuf harness_exhibit harness_record harness_profile fuzz_campaign load reports)
 
