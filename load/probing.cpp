@@ -67,8 +67,8 @@ RunResult probe_beside_the_swarm(const Profile& profile, const Address& address,
   const Time until = stop - std::min(plan.duration() / 4, from_ms(30'000));
   std::int64_t played = 0;
   int begun = 0;
-  const auto next = [&](const std::vector<Finding>&, std::span<const Scenario>, std::span<const PlayResult> results) {
-    played += std::ranges::count_if(results,
+  const auto next = [&](const Explored& so_far) {
+    played += std::ranges::count_if(so_far.results,
                                     [](const PlayResult& result) { return result.played && result.broke_off.empty(); });
     std::vector<Scenario> batch;
     while (batch.empty() && live_time() < std::min<Time>(until, signals.stop) && !stopping()) {

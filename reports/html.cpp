@@ -113,6 +113,7 @@ std::string html_report(const RunResult& run) {
   // Under load, few rules are judged by command.
   const Rows grid = run.series.contains("plan") ? Rows() : command_rule_rows(run);
   const std::vector<Chart> charts = charts_of(run);
+  const std::vector<std::string> margins = margins_of(run);
   constexpr int few = 3;
   int shown = 0;
   const auto rules_that = [&](bool applied) {
@@ -171,8 +172,8 @@ std::string html_report(const RunResult& run) {
       {"rules", rules_that(true)},
       {"skipped", if_any(skipped_line(run))},
       {"skipped_rules", rules_that(false)},
-      {"has_margins", !margins_of(run).empty()},
-      {"margins", list(margins_of(run), words)},
+      {"has_margins", !margins.empty()},
+      {"margins", list(margins, words)},
       {"grid", grid.empty() ? data(false) : table(grid, true)},
       {"cells_of_table", kainjow::mustache::partial([] { return std::string(report_template("table.html")); })},
       {"timeline", kainjow::mustache::partial([] { return std::string(report_template("timeline.html")); })},

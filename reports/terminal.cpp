@@ -54,8 +54,10 @@ std::string terminal_report(const RunResult& run, bool colour) {
   for (std::size_t number = 0; const Finding* finding : by_severity(run))
     text += finding_text(*finding, ++number, run, colour);
   if (!run.leads.empty()) text += fmt::format("\nLeads. {}\n{}", about_leads, leads_as_text(run));
-  if (!run.rules.empty() && (run.problem.empty() || !run.evidence.empty() || !run.findings.empty()))
-    text += '\n' + skipped_line(run) + (skipped_line(run).empty() ? "" : "\n") + verdicts_of(run);
+  if (!run.rules.empty() && (run.problem.empty() || !run.evidence.empty() || !run.findings.empty())) {
+    const std::string skipped = skipped_line(run);
+    text += '\n' + skipped + (skipped.empty() ? "" : "\n") + verdicts_of(run);
+  }
   for (const FigureGroup& group : figure_groups(run.figures))
     text += group.title.empty() ? '\n' + aligned(group.rows) : group.title + '\n' + aligned(group.rows, "  ");
   const std::string remarks = remarks_of(run);

@@ -4,6 +4,7 @@
 #include "fuzz/campaign/yield.hpp"
 #include "harness/campaign/hasty_runner.hpp"
 #include "harness/campaign/live_corpus.hpp"
+#include "harness/campaign/probe_queue.hpp"
 #include "harness/campaign/review.hpp"
 #include "harness/model/files.hpp"
 #include "harness/profile/scenario_file.hpp"
@@ -11,12 +12,6 @@
 
 namespace foulplay {
 namespace {
-
-RuleSet quick_rules() {
-  RuleSet rules = every_rule();
-  std::erase_if(rules, [](Rule rule) { return info(rule).slow; });
-  return rules;
-}
 
 namespace fs = std::filesystem;
 
@@ -29,11 +24,11 @@ std::vector<Scenario> starting_corpus(const Profile& profile, const CampaignPlan
   // In the order of their names, so that a seed gives the same run on any file system.
   for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(plan.corpus), fs::directory_iterator())) {
     if (file.extension() != ".toml") continue;
-    // One that is no scenario at all is the user's to look at.
-    load_scenario(file, nullptr);
     try {
       corpus.push_back(load_scenario(file, &profile).scenario);
     } catch (const UsageError& error) {
+      // One that is no scenario at all is the user's to look at, and throws again.
+      load_scenario(file, nullptr);
       stale.emplace_back(error.what());
     }
   }
@@ -47,18 +42,15 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
   const auto elapsed_ms = [&] { return (live_time() - started) / 1000; };
   std::vector<std::string> stale;
   LiveCorpus live_corpus(profile, plan.seed, starting_corpus(profile, plan, stale));
-  std::vector<Probe> derived = derive_probes(profile, quick_rules(), Mode::live);
-  std::erase_if(derived, std::mem_fn(&Probe::live));
-  std::vector<Probe> probes;
-  for (int nth = 0; const std::size_t index : breadth_first(derived)) {
-    if (!plan.fresh && nth++ % plan.shards == plan.shard) probes.push_back(derived[index]);
-  }
+  // Derived once legal play has shown what the server says, since some probes send that back.
+  std::optional<ProbeQueue> probes;
   Yield yield;
   std::size_t runs_left = plan.runs == 0 ? SIZE_MAX : plan.runs;
   json::array growth;
 
-  const auto next = [&](const std::vector<Finding>& so_far, std::span<const Scenario> played,
-                        std::span<const PlayResult> results) {
+  const auto next = [&](const Explored& explored) {
+    const auto& [learnt, so_far, played, results] = explored;
+    if (!probes) probes.emplace(learnt, plan.shard, plan.shards);
     yield.add(results);
     // A count of runs is to mean the same on any machine.
     if (plan.runs == 0) live_corpus.pace(results);
@@ -73,14 +65,8 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
     if (!plan.watch(so_far, elapsed_ms()) || found || Yield::is_barren(results)) return std::vector<Scenario>();
     // Many matches at once stay within every seat's rate.
     const auto size = static_cast<std::size_t>(profile.parallel) * 3;
-    std::vector<Scenario> leading;
-    // Unless the run is fresh, the probes join in a batch at a time.
-    const bool deadly_next = std::ranges::all_of(probes, &Probe::deadly);
-    for (auto probe = probes.begin(); probe != probes.end() && leading.size() < size; ++probe) {
-      if (probe->deadly == deadly_next) leading.push_back(std::exchange(probe->scenario, {}));
-    }
-    std::erase_if(probes, [](const Probe& probe) { return probe.scenario.steps.empty(); });
-    std::vector<Scenario> batch = live_corpus.next_batch(std::move(leading), size);
+    std::vector<Scenario> batch =
+        live_corpus.next_batch(plan.fresh ? std::vector<Scenario>() : probes->take(size), size);
     batch.resize(std::min(batch.size(), runs_left));
     runs_left -= batch.size();
     return batch;
@@ -97,7 +83,8 @@ RunResult run_live_campaign(const Profile& profile, Runner& runner, const Campai
                  {"corpus_entries", live_corpus.corpus_size()},
                  {"share_of_time_that_tested", yield.share_of_time()},
                  {"share_of_scenarios_that_tested", yield.share_of_scenarios()}};
-  if (run.problem.empty() && run.findings.empty()) run.problem = yield.shortfall(std::ssize(derived));
+  if (probes && run.problem.empty() && run.findings.empty())
+    run.problem = yield.shortfall(static_cast<std::int64_t>(probes->total()));
   if (!stale.empty())
     run.notes.push_back(
         fmt::format("{} of the corpus's entries no longer fit the profile, such as {}", stale.size(), stale.front()));

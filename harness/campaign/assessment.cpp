@@ -252,6 +252,7 @@ void Assessment::judge_drifts() {
   for (const std::string& field : profile_.state.drifts) {
     if (!unlearnt_.state.drifts.contains(field)) learnt.insert(field);
   }
+  doubts.insert(runner_.doubts().begin(), runner_.doubts().end());
   note_drifts(unlearnt_, std::move(learnt), run, doubts);
 }
 

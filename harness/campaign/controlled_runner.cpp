@@ -1,6 +1,6 @@
 #include "harness/campaign/controlled_runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -143,7 +143,15 @@ void ControlledRunner::weigh_tentative(const Profile& profile, std::span<const S
       originals.push_back(&finding);
     }
   }
-  for (const std::size_t index : outweighing_drift(examples, profile, inner_)) {
+  const Weighed weighed = weigh_against_drift(examples, profile, inner_);
+  for (const std::size_t index : weighed.undecided) {
+    const Finding& finding = examples[index];
+    doubts_.try_emplace(finding.rule,
+                        fmt::format("undecided, as `{}` moves by itself nearly as often: {} ({}); "
+                                    "switch its income off to settle this",
+                                    fmt::join(finding.harm, "`, `"), finding.seen, finding.scenario.title));
+  }
+  for (const std::size_t index : weighed.standing) {
     originals[index]->tentative = false;
     weighed_.insert(originals[index]->signature());
   }

@@ -18,6 +18,8 @@ class ControlledRunner final : public Runner {
   Profile knowing_drifts(Profile profile) const;
   // Beyond what the profile says.
   const Fields& drifts() const { return drifts_; }
+  // Why a rule is inconclusive: a surplus that the replays could not tell from income.
+  const std::map<Rule, std::string>& doubts() const { return doubts_; }
 
  private:
   // A change that something is blamed for.
@@ -38,6 +40,7 @@ class ControlledRunner final : public Runner {
   Fields drifts_;
   Fields examined_;  // Kinds of harm.
   Fields weighed_;   // The signatures of tentative findings that stood.
+  std::map<Rule, std::string> doubts_;
 };
 
 }  // namespace foulplay

@@ -15,7 +15,7 @@ RunResult explore(const Profile& profile, Runner& runner, const ReviewOptions& o
   until = std::max(until, live_time() + least_time);
   std::vector<Scenario> batch;
   std::vector<PlayResult> results;
-  while (fouls_prove && !(batch = next(assessment.findings_so_far(), batch, results)).empty() &&
+  while (fouls_prove && !(batch = next({assessment.profile(), assessment.findings_so_far(), batch, results})).empty() &&
          !assessment.server_is_gone() && live_time() < until) {
     results = assessment.play("", batch, until, Batch::Setting::together);
     assessment.confirm();

@@ -29,7 +29,7 @@ RunResult replay(const Profile& profile, Runner& runner, const Scenario& scenari
     if (!std::exchange(death.reproducible, true)) death.seen = "the server stopped serving";
     run.findings.push_back(std::move(death));
   }
-  std::map<Rule, std::string> doubts;
+  std::map<Rule, std::string> doubts = controlled.doubts();
   note_drifts(profile, controlled.drifts(), run, doubts);
   RuleSet rules = rules_touched(run);
   // One scenario is not meant to reach every goal.

@@ -15,10 +15,15 @@ struct ReviewOptions {
 // Plays every probe, and reports the findings that show again on a fresh match.
 RunResult review(const Profile& profile, Runner& runner, const ReviewOptions& options);
 
-// Given the findings so far, without their secrets, and the last batch with its results, the next batch to play; none,
-// to end.
-using NextBatch = std::function<std::vector<Scenario>(const std::vector<Finding>&, std::span<const Scenario>,
-                                                      std::span<const PlayResult>)>;
+struct Explored {
+  const Profile& profile;                // With what legal play has taught.
+  const std::vector<Finding>& findings;  // Without their secrets.
+  std::span<const Scenario> batch;       // The last one.
+  std::span<const PlayResult> results;
+};
+
+// The next batch to play; none, to end.
+using NextBatch = std::function<std::vector<Scenario>(const Explored&)>;
 
 // A review with a fuzzer's scenarios in place of the probes. It reports on whatever rules they put to the test.
 // It plays until `until`, on the live clock, and has until the options' deadline to confirm what it found.

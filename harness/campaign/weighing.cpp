@@ -89,8 +89,9 @@ class Weighing {
 
 }  // namespace
 
-std::vector<std::size_t> outweighing_drift(std::span<const Finding> findings, const Profile& profile, Runner& runner) {
+Weighed weigh_against_drift(std::span<const Finding> findings, const Profile& profile, Runner& runner) {
   constexpr double beyond_doubt = 0.001;
+  constexpr double suspicious = 0.05;
   std::vector<Weighing> weighings(findings.begin(), findings.end());
   std::vector<std::size_t> open(findings.size());
   std::iota(open.begin(), open.end(), 0);
@@ -107,7 +108,8 @@ std::vector<std::size_t> outweighing_drift(std::span<const Finding> findings, co
       ++nth;
     }
   }
-  return standing;
+  std::erase_if(open, [&](std::size_t index) { return weighings[index].chance() > suspicious; });
+  return {standing, open};
 }
 
 }  // namespace foulplay

@@ -73,11 +73,6 @@ void draft_setup(Study& study, DraftedCommand& command) {
   if (!setup.empty() && !command.has_setup) command.rest.set("setup", setup);
 }
 
-bool reaches_the_room(const Study& study, const RecordedMove& use) {
-  return std::ranges::any_of(use.effects,
-                             [&](const RecordedMessage* effect) { return study.room_kinds.contains(effect->kind); });
-}
-
 void draft_standing(const Study& study, DraftedCommand& command) {
   const auto all_uses = [&](const auto& test) { return std::ranges::all_of(command.uses, test); };
   if (!study.has_rooms() || !all_uses([](const RecordedMove* use) { return use->in_room; })) return;
@@ -86,13 +81,13 @@ void draft_standing(const Study& study, DraftedCommand& command) {
     if (study.phases.contains(use->phase)) phases.insert(study.phases.at(use->phase));
   }
   // What two players do between themselves while they wait, such as a trade, seldom needs the room.
-  const bool is_aside = study.join != nullptr && !reaches_the_room(study, *command.model) &&
+  const bool is_aside = study.join != nullptr && !study.reaches_the_room(*command.model) &&
                         command.model != study.start &&
                         (hints_at(command.name, {"chat", "say", "whisper"}) ? command.slot_with("seat") != nullptr
                                                                             : phases == std::set<std::string>{"lobby"});
   if (is_aside && !hints_at(command.name, {"leave", "ready", "kick"})) return;
   const bool is_the_hosts = all_uses([&](const RecordedMove* use) { return use->player == study.host(); }) &&
-                            (reaches_the_room(study, *command.model) || command.model == study.start) &&
+                            (study.reaches_the_room(*command.model) || command.model == study.start) &&
                             !hints_at(command.name, {"leave", "ready", "name"}) && study.first_connections.size() > 1;
   const bool is_any_time = hints_at(command.name, {"leave", "chat", "say", "kick"}) || phases.size() != 1;
   if (is_the_hosts) {

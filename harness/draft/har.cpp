@@ -55,6 +55,7 @@ RecordedRequest::Pairs pairs_in(std::string_view text, char separator) {
   return pairs;
 }
 
+// Browsers record URLs that RFC 3986, and so Boost.URL, refuses, such as with [ or | in the query.
 void read_url(RecordedRequest& request) {
   const std::string_view url = std::string_view(request.url).substr(0, request.url.find('#'));
   const std::size_t host = url.find("://") == std::string_view::npos ? 0 : url.find("://") + 3;

@@ -68,10 +68,8 @@ void name_phases(Study& study) {
 std::vector<const RecordedMove*> preparations(const Study& study, const std::set<int>& present) {
   std::map<std::string, std::map<int, const RecordedMove*>> senders;
   for (const RecordedMove& move : study.moves) {
-    const bool moves_the_room = std::ranges::any_of(
-        move.effects, [&](const RecordedMessage* effect) { return study.room_kinds.contains(effect->kind); });
-    if (&move <= study.start && move.in_room && !move.refused && (moves_the_room || hints_at(move.kind(), {"ready"})) &&
-        !means_leaving(move))
+    if (&move <= study.start && move.in_room && !move.refused &&
+        (study.reaches_the_room(move) || hints_at(move.kind(), {"ready"})) && !means_leaving(move))
       senders[move.kind()][move.player] = &move;
   }
   std::vector<const RecordedMove*> steps;

@@ -47,6 +47,11 @@ const RecordedMove* Study::cause(const RecordedMessage* message) const {
   return found == causes.end() ? nullptr : found->second;
 }
 
+bool Study::reaches_the_room(const RecordedMove& move) const {
+  return std::ranges::any_of(move.effects,
+                             [&](const RecordedMessage* effect) { return room_kinds.contains(effect->kind); });
+}
+
 DraftedCommand* Study::command(const std::string& kind) {
   const auto found =
       std::ranges::find_if(commands, [&](const DraftedCommand& each) { return each.model->kind() == kind; });

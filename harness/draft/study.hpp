@@ -145,6 +145,7 @@ struct Study {
   const json::value* find(const RecordedMessage& message, const std::string& pointer) const;
   const Trail* trail(std::string_view pointer, const json::value& value) const;
   const RecordedMove* cause(const RecordedMessage* message) const;
+  bool reaches_the_room(const RecordedMove& move) const;
   DraftedCommand* command(const std::string& kind);
   // Marks a key outside the commands as a guess.
   void guessed(const std::string& key);

@@ -113,6 +113,30 @@ TEST(Fuzz, LiveFindsAFlawOverSockets) {
   EXPECT_THAT(ran->rules_with("violated"), testing::ElementsAre("view.hidden")) << ran->output;
 }
 
+TEST(Fuzz, LiveSendsBackWhatTheServerHasShown) {
+  const auto ran =
+      Variant("holdfast recruits-any-kind").run({"fuzz", "--live", "--time", "3m", "--until", "input.range"});
+  EXPECT_THAT(ran->rules_with("violated"), Contains("input.range")) << ran->output;
+}
+
+TEST(Fuzz, LivePassesOverAnEntryThatTheProfileHasOutgrownButNotABrokenOne) {
+  const ScratchFolder corpus;
+  fs::create_directory(corpus / "live");
+  const auto fuzz = [&] {
+    return Variant("holdfast")
+        .run({"fuzz", "--live", "--fresh", "--runs", "8", "--time", "5m", "--corpus", corpus / ""});
+  };
+  write_file(corpus / "live/old.toml", write_scenario({{.steps = {send(Call{"retired"})}}}));
+  const auto ran = fuzz();
+  EXPECT_EXIT_CODE(ran, 0);
+  EXPECT_THAT(ran->output, testing::ContainsRegex("no longer fit the profile, such as .*old.toml"));
+  EXPECT_TRUE(fs::exists(corpus / "live/old.toml"));
+  write_file(corpus / "live/broken.toml", "version = 1\nsteps = 7\n");
+  const auto refused = fuzz();
+  EXPECT_EXIT_CODE(refused, 2);
+  EXPECT_THAT(refused->output, testing::HasSubstr("broken.toml:2"));
+}
+
 TEST(Fuzz, LiveTellsWhichOfANodeServersHandlersTheProfileLacks) {
   const std::string server = "PORT=0 exec node '" SOURCE_DIR "/tests/interop/holdfast/server.js'";
   const auto fuzz = [&](const std::string& profile, const Words& flags = {}) {

@@ -4,6 +4,7 @@
 #include "harness/campaign/exoneration.hpp"
 #include "harness/campaign/hasty_runner.hpp"
 #include "harness/campaign/live_corpus.hpp"
+#include "harness/campaign/probe_queue.hpp"
 #include "harness/profile/load.hpp"
 
 namespace {
@@ -22,6 +23,25 @@ PlayResult ended_well() {
   result.played = true;
   result.seated_at = 1;
   return result;
+}
+
+TEST(ProbeQueue, GivesWhatMayKillTheServerEveryThirdHelping) {
+  std::vector<Probe> deadly = derive_probes(holdfast(), every_rule(), Mode::live);
+  std::erase_if(deadly, std::not_fn(&Probe::deadly));
+  const auto is_deadly = [&](const Scenario& each) { return std::ranges::count(deadly, each, &Probe::scenario) > 0; };
+  ProbeQueue queue(holdfast(), 0, 1);
+  for (const bool expected : {false, false, true, false, false, true})
+    EXPECT_EQ(std::ranges::count_if(queue.take(5), is_deadly), expected ? 5 : 0);
+}
+
+TEST(ProbeQueue, ShardsBetweenThemPlayEveryProbe) {
+  std::size_t taken = 0;
+  for (const int shard : {0, 1, 2}) {
+    ProbeQueue queue(holdfast(), shard, 3);
+    while (const std::size_t count = queue.take(7).size()) taken += count;
+  }
+  EXPECT_GT(taken, 100);
+  EXPECT_EQ(taken, ProbeQueue(holdfast(), 0, 1).total());
 }
 
 TEST(LiveCorpus, KeepsOnlyTheMutantOfAMatchThatShowedSomethingNew) {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "harness/campaign/controlled_runner.hpp"
 #include "harness/generate/script.hpp"
 
 namespace {
@@ -36,11 +37,12 @@ struct IncomeRunner : Runner {
   bool restart() override { return false; }
   Mode mode() const override { return Mode::live; }
 
-  bool stands(std::vector<int> instalments) {
+  Weighed weigh(std::vector<int> instalments) {
     script = std::move(instalments);
     replays = 0;
-    return !outweighing_drift({&finding, 1}, Profile(), *this).empty();
+    return weigh_against_drift({&finding, 1}, Profile(), *this);
   }
+  bool stands(std::vector<int> instalments) { return !weigh(std::move(instalments)).standing.empty(); }
 
   Finding finding = ten_gold_too_many(1);
   Finding replayed = ten_gold_too_many(3);  // After the delay's two steps and the send.
@@ -69,6 +71,31 @@ TEST(Weighing, AnIncomeThatMostIdleRoundsBringIsNoFindingUnlessItIsFarSmaller) {
   EXPECT_EQ(runner.replays, 2);
   runner.instalment = 4;
   EXPECT_TRUE(runner.stands({3}));
+}
+
+TEST(Weighing, ASurplusInEveryReplayIsUndecidedIfHalfTheIdleRoundsMatchIt) {
+  IncomeRunner runner;
+  EXPECT_THAT(runner.weigh({1, 2}).undecided, testing::ElementsAre(0));
+  EXPECT_FALSE(runner.stands({1, 2}));
+  for (const int decided : {0, 3, IncomeRunner::lacks_it, IncomeRunner::covers_it})
+    EXPECT_THAT(runner.weigh({decided}).undecided, testing::IsEmpty()) << decided;
+}
+
+TEST(Weighing, AnUndecidedSurplusIsNoFindingAndLeavesItsRuleInDoubt) {
+  struct FirstPlayRunner : IncomeRunner {
+    std::vector<PlayResult> play(const Profile& profile, std::span<const Scenario> scenarios,
+                                 const Batch& batch) override {
+      if (scenarios.empty()) return {};
+      if (scenarios[0] == finding.scenario) return {{.findings = {finding}}};
+      return IncomeRunner::play(profile, scenarios, batch);
+    }
+  } runner;
+  runner.script = {1, 2};
+  Profile profile;
+  profile.state.drifts = {"gold"};
+  ControlledRunner controlled(runner);
+  EXPECT_THAT(controlled.play(profile, {&runner.finding.scenario, 1}, {}).front().findings, testing::IsEmpty());
+  EXPECT_THAT(controlled.doubts(), testing::ElementsAre(testing::Pair("economy.ledger", testing::HasSubstr("`gold`"))));
 }
 
 TEST(Weighing, ASurplusThatOneReplayLacksIsNoFinding) {
