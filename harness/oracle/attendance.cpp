@@ -37,12 +37,44 @@ bool Attendance::came_alone(int seat) const {
   return false;
 }
 
+// A trade or a party may reach across rooms, and end when one side goes.
+void Attendance::note_dealings(const Order& order) {
+  if (!may_act(order) || order.message->scripted || may_move_seats(order)) return;
+  const auto note = [this](int seat) {
+    if (seat != none) has_dealings_.set(seat);
+  };
+  note(order.seat());
+  if (order.call().command == none) return;
+  for (const Slot& slot : profile_.commands[order.call().command].slots) {
+    if (slot.type == Slot::Type::seat) note(seat_named(order.call().args, slot.name, views_));
+  }
+}
+
+// Drops what shows in the views of those whom an outsider may rightly have affected.
+void Attendance::account_for_outsiders(Round& round, std::vector<Change>& changes) const {
+  bool partner_gone = false;
+  bool neighbour_gone = false;
+  for (int seat = 0; seat < seat_count; ++seat) {
+    partner_gone |= closed_[seat] && has_dealings_[seat] && is_outside(views_.at(seat).standing);
+    neighbour_gone |= closed_[seat] && views_.at(seat).standing == Standing::neighbour;
+  }
+  const bool has_neighbours = std::ranges::count(views_, Standing::neighbour, &View::standing) > 0;
+  // One whose place is not known may be in the neighbours' room.
+  std::erase_if(changes, [&](const Change& change) {
+    return partner_gone || (has_neighbours && views_.at(change.seat).standing == Standing::unsure);
+  });
+  std::erase_if(round.accounts, [&](const Account& account) {
+    return partner_gone || (neighbour_gone && views_.at(account.seat).standing != Standing::member);
+  });
+}
+
 void Attendance::account_for_moves(Round& round, std::vector<Change>& changes) {
   if (!profile_.shares_views()) return;
   for (const Order& order : round.orders) {
     round.disturbed |= may_move_seats(order) && !order.turned_down();
+    note_dealings(order);
   }
-  // An outsider who is thrown out has left nobody's room.
+  account_for_outsiders(round, changes);
   bool departure = false;
   for (int seat = 0; seat < max_players; ++seat) departure |= excused_[seat] && !is_outside(views_.at(seat).standing);
   round.disturbed |= disturbed_ || departure;

@@ -28,6 +28,8 @@ class Attendance {
  private:
   bool may_move_seats(const Order& order) const;
   bool may_have_come_in(const Order& order, bool changed) const;
+  void note_dealings(const Order& order);
+  void account_for_outsiders(Round& round, std::vector<Change>& changes) const;
   int kicked_by(const Order& order) const;
   void doubt(int seat);
 
@@ -36,6 +38,7 @@ class Attendance {
   std::bitset<seat_count> arrived_;  // In this round, as are the next two.
   std::bitset<seat_count> closed_;
   std::bitset<seat_count> excused_;
+  std::bitset<seat_count> has_dealings_;
   bool disturbed_ = false;
 };
 

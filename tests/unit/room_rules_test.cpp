@@ -98,6 +98,33 @@ TEST_F(RoomRule, ANeighbourMayBeObeyedInItsOwnRoom) {
   EXPECT_THAT(history.send(2, topic_call).hear({2}, new_topic).check().violated(), IsEmpty());
 }
 
+TEST_F(RoomRule, OneWhosePlaceIsNotKnownMayBeTheNeighboursRoomMate) {
+  history.join(2, Standing::neighbour, member_role).join(3, Standing::neighbour, member_role).check();
+  history.send(2, R"({"t":"join"})").check();
+  history.send(3, topic_call).hear({2, 3}, new_topic).check();
+  history.send(3, R"({"t":"say"})").hear({2, 3}, R"({"t":"said","by":"p3"})").check();
+  history.send(3, topic_call).hear({3}, R"({"t":"no"})").record(Closure{.seat = 3, .ending = 1008});
+  EXPECT_THAT(history.hear({2}, R"({"t":"room","people":1})").check().violated(), IsEmpty());
+}
+
+TEST_F(RoomRule, AMemberStillBearsWitnessAgainstANeighbour) {
+  history.join(2, Standing::neighbour, member_role).join(3, Standing::neighbour, member_role).check();
+  history.send(2, R"({"t":"join"})").check();
+  EXPECT_THAT(history.send(3, topic_call).hear({0}, new_topic).check().violated(), ElementsAre("room.member"));
+}
+
+TEST(Outsider, WhatOneHadBegunWithAMemberMayEndWhenItIsThrownOut) {
+  for (const bool has_dealings : {false, true}) {
+    LiteralHistory history(lobby_profile + R"([commands.invite]
+      send = '{"t":"invite"}')");
+    history.check().join(guest_seat, Standing::stranger).check();
+    if (has_dealings) history.send(guest_seat, R"({"t":"invite"})").hear({0}, R"({"t":"room","topic":"us"})").check();
+    history.send(guest_seat, R"({"t":"say"})").hear({guest_seat}, R"({"t":"no"})");
+    history.record(Closure{.seat = guest_seat, .ending = 1008}).hear({0}, R"({"t":"room","topic":"over"})").check();
+    EXPECT_EQ(history.violated().contains("room.member"), !has_dealings);
+  }
+}
+
 TEST_F(RoomRule, OneWhoWasKickedAndIsObeyedBreaksRoomMember) {
   kick_the_guest();
   EXPECT_THAT(history.send(1, topic_call).hear({0}, new_topic).check().violated(), ElementsAre("room.member"));
@@ -125,6 +152,19 @@ TEST_F(RoomRule, ANewcomerInAFullRoomBreaksRoomAdmission) {
       .hear({0, 1}, R"({"t":"room","people":3})");
   history.record(Visit{.action = Action::enter, .how = "full", .bar = Bar::full}).check();
   EXPECT_THAT(history.violated(), ElementsAre("room.admission"));
+}
+
+TEST(Admission, ASeatThatTheScriptHasYetToBringInTakesNoPlace) {
+  for (const bool has_joined : {false, true}) {
+    LiteralHistory history(lobby_profile + "[[lobby]]\nby = \"guest\"\ncall = \"join\"\n");
+    history.check();
+    if (has_joined) history.send(Message{.seat = 1, .payload = R"({"t":"join"})", .scripted = true}).check();
+    history.join(guest_seat, Standing::stranger)
+        .send(guest_seat, R"({"t":"join"})")
+        .hear({guest_seat}, R"({"t":"joined"})");
+    history.record(Visit{.action = Action::enter, .how = "full", .bar = Bar::full}).check();
+    EXPECT_EQ(history.violated().contains("room.admission"), has_joined);
+  }
 }
 
 TEST_F(RoomRule, ARoomThatSomebodyLeftIsNotFull) {

@@ -20,7 +20,8 @@ struct MessageAtomic : Oracle {
       const Message& message = *order.message;
       if (message.fault == Fault::sound) continue;
       if (round.blames(order)) {
-        violated_by_changes(round, {&message, none, "", "no change: the message has " + message.defect});
+        const std::string fault = message.fault == Fault::oversize ? "is too big" : "has " + message.defect;
+        violated_by_changes(round, {&message, none, "", "no change: the message " + fault});
       } else if (message.carries_call && round.after != nullptr) {
         tested();
       }

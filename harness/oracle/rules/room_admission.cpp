@@ -12,6 +12,9 @@ class RoomAdmission : public Oracle {
 
   void on_round(const Round& round) override {
     if (round.after == nullptr || !applies()) return;
+    for (const Order& order : round.orders) {
+      if (order.message->scripted && order.call().command == rules().join) joined_.set(order.seat());
+    }
     const Order* join = round.lone() != nullptr && round.lone()->call().command == rules().join && rules().join != none
                             ? round.lone()
                             : nullptr;
@@ -52,7 +55,12 @@ class RoomAdmission : public Oracle {
   bool was_barred(Bar bar, const Views& views) const {
     const auto inside = [](const View& view) { return view.cast != 0 && view.standing == Standing::member; };
     if (!undisturbed_ || !inside(views.front())) return false;
-    if (bar == Bar::full) return rules().most > 0 && std::ranges::count_if(views, inside) >= rules().most;
+    // A scenario may begin before the script has brought everybody in.
+    const bool script_joins = rules().join != none && profile().cue_of(profile().commands[rules().join].name);
+    const auto has_a_place = [&](const View& view) {
+      return inside(view) && (&view == &views.front() || !script_joins || joined_[&view - &views.front()]);
+    };
+    if (bar == Bar::full) return rules().most > 0 && std::ranges::count_if(views, has_a_place) >= rules().most;
     if (bar == Bar::started)
       return rules().open != 0 && views.front().phase != none && (rules().open & bit(views.front().phase)) == 0;
     return rules().password.has_value();
@@ -73,6 +81,7 @@ class RoomAdmission : public Oracle {
     }
   }
 
+  std::bitset<seat_count> joined_;  // By the script.
   bool undisturbed_ = true;
 };
 
