@@ -398,6 +398,21 @@ TEST_F(Cheats, ManySmallStepsAddUp) {
   EXPECT_THAT(seen_by("move.speed"), testing::Contains(testing::StartsWith("seat 1 went 4 within")));
 }
 
+TEST_F(Cheats, AStepThatShowsARoundLateKeepsItsOwnTime) {
+  const auto walk = [&](int x) -> Bazaar& { return b.obeyed(0, R"("walk","y":0,"x":)" + std::to_string(x)); };
+  b.placed(0, 0).round();
+  walk(2).round(1000);
+  walk(2).placed(0, 2).round();
+  walk(4).placed(0, 4).round();
+  EXPECT_THAT(seen_by("move.speed"), IsEmpty());
+}
+
+TEST_F(Cheats, AStepThatNeverShowsExcusesNoLaterJump) {
+  b.placed(0, 0).round().obeyed(0, R"("walk","y":0,"x":2)").round().round(5000);
+  b.obeyed(0, R"("walk","y":0,"x":8)").placed(0, 8).round();
+  EXPECT_THAT(seen_by("move.speed"), ElementsAre(testing::StartsWith("seat 1 went 8 within")));
+}
+
 TEST_F(Cheats, ACountThatStaysUpIsALeftover) {
   b.then(Census{"/rooms", Departure::drop, 3, 3}).then(Census{"/online", Departure::drop, 3, 4});
   EXPECT_THAT(seen_by("room.leftover"), ElementsAre("it stayed at 4"));

@@ -36,6 +36,7 @@ class MoveSpeed : public Oracle {
       } else if (!moves.empty()) {
         judge(round, moves, distance, track);
       }
+      note_what_is_yet_to_show(round, moves, from, track);
     }
     ended_ = round.ended_at;
   }
@@ -45,6 +46,8 @@ class MoveSpeed : public Oracle {
     Point position;
     double speed = 0;
     Pace pace;
+    Point goal;                  // Where the moves so far lead, while the view is not there yet.
+    Time unshown_since = never;  // When the first of those was sent.
   };
 
   const Movement& movement() const { return *profile().movement; }
@@ -56,22 +59,48 @@ class MoveSpeed : public Oracle {
                     movement().speed);
   }
 
+  Point asked_by(const Order& move) const {
+    Point asked;
+    for (const std::string& slot : movement().to) {
+      const json::value* value = move.call().args.if_contains(slot);
+      asked.push_back(value == nullptr ? NAN : number_of(*value).value_or(NAN));
+    }
+    return asked;
+  }
+
+  bool is_at(const Point& position, const Point& place) const {
+    return distance_between(movement(), place, position) < 1;
+  }
+
   // Where the client says where it is, any other place is the server's own doing.
   bool was_asked_for(std::span<const Order* const> moves, const Point& position) const {
-    return movement().burst == 0 || movement().relative || std::ranges::any_of(moves, [&](const Order* order) {
-             Point asked;
-             for (const std::string& slot : movement().to) {
-               const json::value* value = order->call().args.if_contains(slot);
-               asked.push_back(value == nullptr ? NAN : number_of(*value).value_or(NAN));
-             }
-             return distance_between(movement(), asked, position) < 1;
-           });
+    return movement().burst == 0 || movement().relative ||
+           std::ranges::any_of(moves, [&](const Order* move) { return is_at(position, asked_by(*move)); });
+  }
+
+  // A move may show a round late, and must not be charged to that round's time alone.
+  void note_what_is_yet_to_show(const Round& round, std::span<const Order* const> moves, const Point& from,
+                                Track& track) const {
+    // One that takes longer was dropped without a word.
+    constexpr Time longest_lag = from_ms(1500);
+    if (movement().burst == 0 || from.empty() || track.position.empty()) return;
+    if (round.ended_at - longest_lag > track.unshown_since) track.unshown_since = never;
+    for (const Order* move : moves) {
+      if (move->turned_down()) continue;
+      Point goal = asked_by(*move);
+      const Point& start = track.unshown_since == never ? from : track.goal;
+      if (movement().relative) std::ranges::transform(goal, start, goal.begin(), std::plus());
+      track.goal = std::move(goal);
+      track.unshown_since = std::min(track.unshown_since, move->sent_at);
+    }
+    if (track.unshown_since != never && is_at(track.position, track.goal)) track.unshown_since = never;
   }
 
   void judge(const Round& round, std::span<const Order* const> moves, double distance, Track& track) {
     // A server that moves the seat by itself may have done so since before the last checkpoint showed it.
     const bool driven = movement().burst == 0;
-    const Time began = driven ? std::min(ended_, moves.front()->sent_at) - from_ms(250) : moves.front()->sent_at;
+    const Time sent_at = moves.front()->sent_at;
+    const Time began = driven ? std::min(ended_, sent_at) - from_ms(250) : std::min(track.unshown_since, sent_at);
     const Limit limit{track.speed * 1.1, movement().burst * 1.1};
     const auto excess = track.pace.add(distance, began, round.ended_at, limit);
     if (!excess) return static_cast<void>(withstood(*moves.back()));
