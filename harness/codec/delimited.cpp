@@ -1,6 +1,9 @@
 #include "harness/codec/delimited.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
+#include <charconv>
+#include <cmath>
 
 namespace foulplay {
 namespace {
@@ -21,6 +24,13 @@ std::vector<std::string_view> split_at(std::string_view text, std::string_view s
   }
   parts.push_back(text);
   return parts;
+}
+
+bool spells_a_number(std::string_view text) {
+  const std::string digits = boost::trim_left_copy_if(boost::trim_copy(std::string(text)), boost::is_any_of("+"));
+  double number = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  return error == std::errc() && end == digits.data() + digits.size() && std::isfinite(number);
 }
 
 std::string to_delimited(const json::value& message, std::span<const std::string> separators) {

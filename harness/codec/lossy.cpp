@@ -90,7 +90,7 @@ bool spells_out(std::string_view payload, const Invocation& call, const Situatio
   if (slot == nullptr || value == nullptr || value->is_structured() || situation.profile.dialect.binary()) return false;
   const std::string text = text_of(*value);
   // As text, "5" is 5, and anything is a string.
-  const bool passes_for_legal = !slot->numeric() || (value->is_string() && read_json(text));
+  const bool passes_for_legal = !slot->numeric() || (value->is_string() && (read_json(text) || spells_a_number(text)));
   return holds_word(payload, text) && (call.foul == Foul::range || !passes_for_legal);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "harness/codec/delimited.hpp"
 #include "harness/codec/dialect.hpp"
 
 namespace foulplay {
@@ -234,6 +235,9 @@ void ShapeMatch::match_scalar(const Slot& slot, const json::value& item) {
   } else {
     typed = false;
   }
+  if (!typed && situation_.profile.dialect.encoding == Encoding::delimited && item.is_string() &&
+      spells_a_number(item.get_string()))
+    return call.doubt(fmt::format("a `{}` whose number is spelt in an unusual way", slot.name));
   if (!typed || !in_range) foul(typed ? Foul::range : Foul::type, slot);
 }
 

@@ -90,6 +90,16 @@ TEST(Delimited, CallsNoFoulThatTheTextDoesNotShow) {
   EXPECT_EQ(seat.goes({{"path", json::array{1, 2, 3, 4}}}).foul, Foul::range);
 }
 
+TEST(Delimited, AnotherSpellingOfANumberIsNoFoul) {
+  Sender seat(delimited + positional_go);
+  for (const char* spelling : {"05", "+5", " 5", "5."}) {
+    const Invocation call = seat.goes({{"x", spelling}});
+    EXPECT_TRUE(call.foul == Foul::fair && call.doubtful) << spelling;
+  }
+  for (const char* other : {"5abc", "0x5", "inf", "+", ""})
+    EXPECT_EQ(seat.goes({{"x", other}}).foul, Foul::type) << other;
+}
+
 TEST(Batches, ArePartedWhereTheProfileSays) {
   const Sender whole("[wire]\nbatched = true" + positional_go);
   EXPECT_THAT(whole.hears("[[4,1],[6]]"), ElementsAre("[4,1]", "[6]"));
