@@ -38,10 +38,15 @@ struct Invocation {
   bool unmet = false;         // Its command's condition did not hold as it was sent.
   bool claims_rival = false;  // It carries a value that is bound to another seat.
   bool names_hidden = false;
+  bool names_own = false;  // An entity of the sender's, where only one's own will do.
   bool coalesced = false;
   int odd_names = 0;   // How many of the entities and seats that it names are not plainly fit for their slots.
   std::string oddity;  // What about it the profile neither allows nor forbids, in words.
 
+  // Whether a server that believed its claim to be the rival's might find no foul in it.
+  bool may_pass_as_the_rivals() const {
+    return claims_rival && (foul == Foul::fair || foul == Foul::ownership || (foul < Foul::ownership && !names_own));
+  }
   void doubt(std::string what) {
     doubtful = true;
     oddity = std::move(what);

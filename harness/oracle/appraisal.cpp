@@ -172,6 +172,7 @@ class Appraiser {
     }
     const bool hidden = !mine_.owns(entity) && profile_.promises.fog && !in_sight(entity.key);
     call_.names_hidden |= hidden;
+    call_.names_own |= slot.type == Slot::Type::own && mine_.owns(entity);
     if (slot.type == Slot::Type::own && !mine_.owns(entity)) return foul(Foul::ownership, slot);
     if (slot.type == Slot::Type::rival && mine_.owns(entity)) return foul(Foul::friendly, slot);
     if (hidden) foul(Foul::hidden, slot);

@@ -29,7 +29,7 @@ void Oracle::judge_foul(const Round& round, const Order& order, bool must_refuse
 void Oracle::judge_fouls(const Round& round, Foul foul, bool must_refuse, std::string_view expected) const {
   for (const Order& order : round.orders) {
     // Obeyed as the rival's, a command with a claim may be no foul at all, so it is seat.identity's.
-    if (order.call().foul == foul && (!order.call().claims_rival || foul > Foul::ownership))
+    if (order.call().foul == foul && !order.call().may_pass_as_the_rivals())
       judge_foul(round, order, must_refuse, expected);
   }
 }

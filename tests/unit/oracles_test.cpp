@@ -418,6 +418,15 @@ TEST(Oracles, ANumberThatFollowsAPrivateBalanceIsALeakUnlessItMayCountCommands) 
   }
 }
 
+TEST(Oracles, AClaimToBeTheRivalDoesNotExplainAFoulWithOnesOwnUnit) {
+  Skirmish h(skirmish_profile + R"(fog = true
+    [commands.shoot]
+    send = '{"n":${seq},"t":"shoot","unit":${unit},"at":${at}}'
+    slots = { unit = { own = "unit" }, at = { rival = "unit" } })");
+  h.round().play(0, R"("t":"shoot","unit":1,"at":4,"as":"p1")", yes).set(1, "x", 8).round();
+  EXPECT_THAT(h.violated(), testing::ElementsAre("view.hidden"));
+}
+
 TEST(Oracles, NoneIsLeftWithoutItsHistories) {
   const std::vector<Histories> all = of_every_rule();
   for (const RuleInfo& rule : all_rules()) EXPECT_EQ(std::ranges::count(all, rule.id, &Histories::rule), 1) << rule.id;

@@ -8,7 +8,7 @@ struct CommandReach : Oracle {
 
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
-      if (order.call().foul == Foul::reach && !order.call().claims_rival)
+      if (order.call().foul == Foul::reach && !order.call().may_pass_as_the_rivals())
         judge_foul(round, order, true, "a refusal and no change: " + order.call().circumstance);
     }
   }

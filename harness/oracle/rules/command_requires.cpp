@@ -9,7 +9,7 @@ struct CommandRequires : Oracle {
 
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
-      if (order.call().foul == Foul::condition && !order.call().claims_rival)
+      if (order.call().foul == Foul::condition && !order.call().may_pass_as_the_rivals())
         judge_foul(round, order, true,
                    "a refusal and no change: " + (command_of(order).condition.empty()
                                                       ? order.call().circumstance

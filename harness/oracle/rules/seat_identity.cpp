@@ -10,7 +10,7 @@ struct SeatIdentity : Oracle {
 
   void on_round(const Round& round) override {
     for (const Order& order : round.orders) {
-      if (!order.call().claims_rival || order.call().foul > Foul::ownership) continue;
+      if (!order.call().may_pass_as_the_rivals()) continue;
       judge_foul(round, order, order.call().foul == Foul::ownership,
                  "nothing done for the seat that the message claims to be");
     }
