@@ -18,6 +18,20 @@ std::string outline(const std::string& pointer) {
   return boost::join(steps, "/");
 }
 
+// The items that the round's command names, or else all. The server's clock may have played any other in the open.
+json::array discarded_by(const Profile& profile, const Round& round, int owner, int value) {
+  const Order* order = round.lone();
+  const json::array* held = round.before->at(owner).values[value].if_array();
+  if (order == nullptr || held == nullptr || !order->plain() || order->turned_down() || order->seat() != owner ||
+      !profile.commands[order->call().command].discards)
+    return {};
+  json::array named;
+  walk(order->call().args, "", [&](const std::string&, const json::value& node) {
+    if (std::ranges::count(*held, node) > 0) named.push_back(node);
+  });
+  return named.empty() ? *held : named;
+}
+
 }  // namespace
 
 Leaks private_fields_of(const Profile& profile, int onlooker, const Entity& entity) {
@@ -98,18 +112,17 @@ void RoomLeaks::look_for_private_values(const Round& round, int owner, const Sce
 // As no other seat has such an item, it is a leak under any name.
 void RoomLeaks::look_for_dealt_items(const Round& round, int owner, const Scene::Received& received) {
   const View& onlooker = round.after->at(received.seat);
-  const Order* order = round.lone();
-  const bool discards =
-      order != nullptr && order->plain() && order->seat() == owner && profile_.commands[order->call().command].discards;
   for (const int value : profile_.state.one_of_a_kind) {
     const std::string& name = profile_.state.values[value].name;
     const auto holds = [&](const View& view, const json::value& item) {
       const json::array* items = view.values[value].if_array();
       return items != nullptr && std::ranges::count(*items, item) > 0;
     };
+    const json::array discarded = discarded_by(profile_, round, owner, value);
+    const auto is_discarded = [&](const json::value& item) { return std::ranges::count(discarded, item) > 0; };
     // One that was in play before may have been shown, and then dealt again.
     const auto is_secret = [&](const json::value& item) {
-      if (discards && holds(round.before->at(owner), item)) return true;
+      if (is_discarded(item)) return true;
       const auto had_it = [&](const View& view) {
         return &view != &round.before->at(owner) && view.current && holds(view, item);
       };
@@ -128,7 +141,7 @@ void RoomLeaks::look_for_dealt_items(const Round& round, int owner, const Scene:
       if (node.is_number() || node.is_null() || !is_secret(node) || sightings_.size() == most) return;
       sightings_.push_back({owner,
                             value,
-                            discards ? std::nullopt : std::optional(node),
+                            is_discarded(node) ? std::nullopt : std::optional(node),
                             {nullptr, none, name + " in " + outline(place), name + " is shown to its owner alone",
                              fmt::format("{} was sent {}'s {} at {} in {}", seat_name(received.seat), seat_name(owner),
                                          text_of(node), place, text_of(*received.message))}});

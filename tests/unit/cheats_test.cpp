@@ -249,6 +249,20 @@ TEST(Parlour, WhatIsDiscardedStaysSecret) {
   EXPECT_THAT(h.violated(), ElementsAre("view.hidden"));
 }
 
+TEST(Parlour, ACardThatTheClockPlaysIsNotAmongTheDiscarded) {
+  const std::string with_redraws = parlour_profile + R"([commands.redraw]
+    send = '{"n":${seq},"t":"redraw","card":${card}}'
+    slots.card = { from = "hand" }
+    discards = true)";
+  for (const auto& [card, obeyed, leaks] : {std::tuple("7H", true, true), {"2C", true, false}, {"7H", false, false}}) {
+    Skirmish h(with_redraws);
+    show(h.round(), 0, R"("hand":["7H","2C"])").check();
+    h.play(0, R"("t":"redraw","card":"7H")", obeyed ? Skirmish::yes : Skirmish::no("late"));
+    show(show(h, 1, R"("last":")" + std::string(card) + '"'), 0, R"("hand":["9S"])").check().check();
+    EXPECT_EQ(h.violated().contains("view.hidden"), leaks) << card << obeyed;
+  }
+}
+
 TEST(Parlour, APriceIsReadFromTheSellersViewAndItsTaxIsRoundedAsDeclared) {
   for (const auto& [price, paid_out, is_sound] : {std::tuple(15, 13, true), {15, 14, false}, {30, 27, true}}) {
     Skirmish h(parlour_profile);
