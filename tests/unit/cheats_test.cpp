@@ -446,6 +446,13 @@ TEST_F(Cheats, WhatAnotherMatchPlantedIsNotThisCommandsDoing) {
   EXPECT_THAT(history.violated(), IsEmpty());
 }
 
+TEST_F(Cheats, WhatWentIntoAnotherCommandsSlotMayComeBackUnderAnyName) {
+  const std::string text = '"' + std::string(planted_text) + '"';
+  b.obeyed(0, offer + R"(,"from":)" + text).obeyed(0, R"("whisper","to":"p1","text":)" + text);
+  b.shown({1}, R"("from":)" + text).round();
+  EXPECT_THAT(seen_by("input.owned"), IsEmpty());
+}
+
 TEST(CheatProfile, AMistakeInAKeyGetsItsLineAndCause) {
   const std::vector<std::array<std::string, 3>> cases{
       {"\"/people/*\"", "\"/folk/*\"", ":9: room.roster: a pointer into the view begins with one of"},

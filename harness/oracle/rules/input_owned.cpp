@@ -19,12 +19,15 @@ class InputOwned : public Oracle {
 
   void on_round(const Round& round) override {
     const auto echoes = std::exchange(echoes_, {});
+    for (const Order& order : round.orders) note_values_in_slots(order);
     for (const Order& order : round.orders) {
       if (order.call().command == none || order.turned_down()) continue;
       for (const auto& planting : planted_fields(describe(*order.message))) {
         const std::string& field = planting.first;
         const auto is_its_slot = [&](const Slot& slot) { return slot.pointer.ends_with('/' + field); };
-        if (!promises().owned.contains(field) || std::ranges::any_of(command_of(order).slots, is_its_slot)) continue;
+        if (!promises().owned.contains(field) || std::ranges::any_of(command_of(order).slots, is_its_slot) ||
+            in_slots_.contains(planting.second))
+          continue;
         if (const auto echo = echoes.find(planting); echo != echoes.end()) {
           violated({order.message.get(), order.call().command, field, '`' + field + "` is the server's to fill",
                     echo->second});
@@ -36,6 +39,13 @@ class InputOwned : public Oracle {
   }
 
  private:
+  // What went into any command's slot may rightly come back, under any name.
+  void note_values_in_slots(const Order& order) {
+    if (order.turned_down() || order.call().args.empty()) return;
+    for (const auto& [slot, value] : planted_fields(text_of(order.call().args))) in_slots_.insert(value);
+  }
+
+  Fields in_slots_;
   std::map<Plantings::value_type, std::string> echoes_;  // Of this round, each with its message.
 };
 
