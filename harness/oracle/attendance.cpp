@@ -53,10 +53,12 @@ void Attendance::note_dealings(const Order& order) {
 // Drops what shows in the views of those whom an outsider may rightly have affected.
 void Attendance::account_for_outsiders(Round& round, std::vector<Change>& changes) const {
   bool partner_gone = false;
-  bool neighbour_gone = false;
+  bool neighbours_moved = std::ranges::any_of(round.orders, [this](const Order& order) {
+    return views_.at(order.seat()).standing == Standing::neighbour && !may_act(order) && !order.turned_down();
+  });
   for (int seat = 0; seat < seat_count; ++seat) {
     partner_gone |= closed_[seat] && has_dealings_[seat] && is_outside(views_.at(seat).standing);
-    neighbour_gone |= closed_[seat] && views_.at(seat).standing == Standing::neighbour;
+    neighbours_moved |= closed_[seat] && views_.at(seat).standing == Standing::neighbour;
   }
   const bool has_neighbours = std::ranges::count(views_, Standing::neighbour, &View::standing) > 0;
   // One whose place is not known may be in the neighbours' room.
@@ -64,8 +66,18 @@ void Attendance::account_for_outsiders(Round& round, std::vector<Change>& change
     return partner_gone || (has_neighbours && views_.at(change.seat).standing == Standing::unsure);
   });
   std::erase_if(round.accounts, [&](const Account& account) {
-    return partner_gone || (neighbour_gone && views_.at(account.seat).standing != Standing::member);
+    return partner_gone || (neighbours_moved && views_.at(account.seat).standing != Standing::member);
   });
+}
+
+// A server may notice a closed connection only after it has answered the others, who then hear of it a round late.
+void Attendance::allow_for_late_news(const Round& round, std::vector<Change>& changes, bool somebody_went) {
+  const std::bitset<seat_count> unaware = std::exchange(unaware_, {});
+  if (somebody_went && round.after != nullptr && profile_.has_rooms()) {
+    unaware_.set();
+    for (const Change& change : changes) unaware_.reset(change.seat);
+  }
+  std::erase_if(changes, [&](const Change& change) { return unaware[change.seat] && change.field != told; });
 }
 
 void Attendance::account_for_moves(Round& round, std::vector<Change>& changes) {
@@ -80,6 +92,7 @@ void Attendance::account_for_moves(Round& round, std::vector<Change>& changes) {
   round.disturbed |= disturbed_ || departure;
   const bool tries_to_enter = round.visit && round.visit->action == Action::enter;
   if (arrived_[guest_seat] && !changes.empty()) views_.at(guest_seat).standing = Standing::unsure;
+  allow_for_late_news(round, changes, departure && arrived_.none());
   if (departure || (arrived_.any() && !tries_to_enter)) {
     std::erase_if(changes,
                   [&](const Change& change) { return profile_.has_rooms() || change.shared || change.entity; });

@@ -30,6 +30,7 @@ class Attendance {
   bool may_have_come_in(const Order& order, bool changed) const;
   void note_dealings(const Order& order);
   void account_for_outsiders(Round& round, std::vector<Change>& changes) const;
+  void allow_for_late_news(const Round& round, std::vector<Change>& changes, bool somebody_went);
   int kicked_by(const Order& order) const;
   void doubt(int seat);
 
@@ -39,6 +40,7 @@ class Attendance {
   std::bitset<seat_count> closed_;
   std::bitset<seat_count> excused_;
   std::bitset<seat_count> has_dealings_;
+  std::bitset<seat_count> unaware_;  // Of the last round's departure, for all that their views show.
   bool disturbed_ = false;
 };
 

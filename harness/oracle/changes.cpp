@@ -47,9 +47,20 @@ void compare_entities(int seat, const View& before, const View& after, Mask& mas
   }
 }
 
+// A server may send its state afresh at any time, such as with a refusal. What was out of date has not changed then.
+bool only_catches_up(const Change& change, const EntityKey& key, const View& owner_before) {
+  if (change.field == vanishes) return owner_before.standing != Standing::member;
+  const auto original = owner_before.entities.find(key);
+  if (original == owner_before.entities.end()) return false;
+  const json::value* value = find_at(original->second->body, child_pointer("", change.field));
+  return change.field == appears || (value != nullptr && same(*value, change.after));
+}
+
 // The entities that are not the viewer's own. A change in one is its owner's, or else the room's.
-void compare_others(const Views& all, const View& before, const View& after, int viewer, const Mask& mask,
-                    bool ours_only, std::vector<Change>& changes) {
+void compare_others(const Views& all_before, const Views& all, int viewer, const Mask& mask, bool ours_only,
+                    std::vector<Change>& changes) {
+  const View& before = all_before.at(viewer);
+  const View& after = all.at(viewer);
   std::vector<Change> found;
   const auto attribute = [&](const Entity& entity) {
     const auto* owner = std::ranges::find_if(
@@ -59,6 +70,7 @@ void compare_others(const Views& all, const View& before, const View& after, int
       // In a shared world, things come into sight and go out of it.
       if (ours_only && (change.shared || change.field == appears || change.field == vanishes)) continue;
       change.seat = change.shared ? viewer : static_cast<int>(owner - all.begin());
+      if (!change.shared && only_catches_up(change, entity.key, all_before.at(change.seat))) continue;
       const auto alike = [&](const Change& other) {
         return other.entity == change.entity && other.field == change.field;
       };
@@ -117,7 +129,7 @@ std::vector<Change> find_changes(const Profile& profile, const Views& before, co
   for (int seat = 0; seat < max_players && (profile.shared_world || (profile.shares_views() && !profile.promises.fog));
        ++seat) {
     if (before.at(seat).current && !is_outside(after.at(seat).standing))
-      compare_others(after, before.at(seat), after.at(seat), seat, mask, profile.shared_world, changes);
+      compare_others(before, after, seat, mask, profile.shared_world, changes);
   }
   return changes;
 }

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "tests/support/literal_history.hpp"
 #include "tests/support/lobby_profile.hpp"
 
@@ -122,6 +124,55 @@ TEST(Outsider, WhatOneHadBegunWithAMemberMayEndWhenItIsThrownOut) {
     history.send(guest_seat, R"({"t":"say"})").hear({guest_seat}, R"({"t":"no"})");
     history.record(Closure{.seat = guest_seat, .ending = 1008}).hear({0}, R"({"t":"room","topic":"over"})").check();
     EXPECT_EQ(history.violated().contains("room.member"), !has_dealings);
+  }
+}
+
+TEST(Outsider, ANeighboursCommandMayPayOutInItsOwnRoomAlone) {
+  for (const int paid : {0, 3}) {
+    LiteralHistory history(boost::replace_first_copy(lobby_profile, "[state]", "[state]\nbalances = \"gold\"") + R"(
+      [[state.on]]
+      when = { "/t" = "purse" }
+      set = { gold = "/gold" }
+      [commands.bet]
+      send = '{"t":"bet"}'
+      cost.gold = 5)");
+    history.join(2, Standing::neighbour, member_role).join(3, Standing::neighbour, member_role);
+    history.hear({0, 1, 2, 3}, R"({"t":"purse","gold":10})").check().check();
+    history.send(2, R"({"t":"say"})").hear({paid}, R"({"t":"purse","gold":20})").check();
+    EXPECT_EQ(history.violated().empty(), paid == 3);
+  }
+}
+
+TEST_F(RoomRule, ADepartureMayShowOneRoundLateAndOnlyOnce) {
+  for (const bool showed_in_time : {false, true}) {
+    LiteralHistory late(lobby_profile);
+    late.check().record(Closure{.seat = 1, .ending = 1009, .excused = true});
+    if (showed_in_time) late.hear({0}, R"({"t":"room","people":1})");
+    late.check().send(0, topic_call).hear({0}, R"({"t":"no"})").hear({0}, R"({"t":"room","people":0})").check();
+    EXPECT_EQ(late.violated().contains("refusal.inert"), showed_in_time);
+  }
+}
+
+TEST_F(RoomRule, StateThatComesWithARefusalMayBringAViewUpToDate) {
+  const auto pawn_at = [](int x) { return R"({"t":"room","pawns":[{"id":"p1","x":)" + std::to_string(x) + "}]}"; };
+  for (const int shown : {1, 2}) {
+    LiteralHistory stale(lobby_profile);
+    stale.hear({0, 1}, pawn_at(0)).check().send(1, topic_call).hear({1}, pawn_at(1)).check();
+    stale.send(0, topic_call).hear({0}, R"({"t":"no"})").hear({0}, pawn_at(shown)).check();
+    EXPECT_EQ(stale.violated().contains("refusal.inert"), shown == 2);
+  }
+}
+
+TEST(Outsider, TheThingsOfOneWhoHasGoneMayDropOutOfViewAtAnyTime) {
+  for (const bool has_gone : {false, true}) {
+    LiteralHistory history(lobby_profile + R"([[state.on]]
+      when = { "/t" = "world" }
+      replace = { pawn = "/pawns" })");
+    history.hear({0, 1}, R"({"t":"world","pawns":[{"id":"p1"}]})").check();
+    if (has_gone) history.send(1, R"({"t":"leave"})").hear({0}, R"({"t":"room","people":1})").check();
+    history.send(0, R"({"t":"topic","to":"x"})").hear({0}, R"({"t":"no"})");
+    history.hear({0}, R"({"t":"world","pawns":[]})").check();
+    EXPECT_EQ(history.violated().contains("refusal.inert"), !has_gone);
   }
 }
 
