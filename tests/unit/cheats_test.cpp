@@ -263,6 +263,18 @@ TEST(Parlour, ACardThatTheClockPlaysIsNotAmongTheDiscarded) {
   }
 }
 
+TEST(Parlour, AWaitThatAnotherCommandMayHaveShortenedIsOnlyALead) {
+  for (const bool boosted : {false, true}) {
+    Skirmish h(parlour_profile + R"([workflows.grow]
+      steps = [{ by = "a", call = "wave" }, { by = "a", call = "fold", after = "9s" }])");
+    h.round().play(0, R"("t":"wave")", Skirmish::yes).round();
+    if (boosted) h.play(1, R"("t":"rename","name":"x")", Skirmish::yes).round();
+    const PlayResult result = h.play(0, R"("t":"fold")", Skirmish::yes).round().result();
+    EXPECT_EQ(std::ranges::count(result.findings, "workflow.order", &Finding::rule), boosted ? 0 : 1);
+    EXPECT_EQ(std::ranges::count(result.leads, "fold", &Lead::command), boosted ? 1 : 0);
+  }
+}
+
 TEST(Parlour, APriceIsReadFromTheSellersViewAndItsTaxIsRoundedAsDeclared) {
   for (const auto& [price, paid_out, is_sound] : {std::tuple(15, 13, true), {15, 14, false}, {30, 27, true}}) {
     Skirmish h(parlour_profile);
