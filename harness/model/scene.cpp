@@ -67,7 +67,7 @@ void Scene::hear(const Heard& heard) {
   }
   if (update.whole) {
     post.whole &= (post.bytes += heard.text.size() + sizeof(Received)) <= max_post_bytes;
-    if (post.whole) post.messages.push_back({heard.seat, update.whole, update.answers_query});
+    if (post.whole) post.messages.push_back({heard.seat, update.whole, update.answers_query, heard.at});
   }
   if (!update.has_state) return;
   profile_.state.evented() ? fold(heard, view) : show(update, view);

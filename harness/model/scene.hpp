@@ -23,6 +23,7 @@ class Scene {
     int seat = 0;
     std::shared_ptr<const json::value> message;
     bool answers_query = false;
+    Time at = 0;
   };
   struct Post {
     std::vector<Received> messages;

@@ -18,18 +18,25 @@ std::string outline(const std::string& pointer) {
   return boost::join(steps, "/");
 }
 
-// The items that the round's command names, or else all. The server's clock may have played any other in the open.
-json::array discarded_by(const Profile& profile, const Round& round, int owner, int value) {
+// The items that the round's command names, or else all; but for those that the server's clock has played before it.
+json::array discarded_in(const Profile& profile, const Round& round, const Scene::Post& post, int value) {
   const Order* order = round.lone();
-  const json::array* held = round.before->at(owner).values[value].if_array();
-  if (order == nullptr || held == nullptr || !order->plain() || order->turned_down() || order->seat() != owner ||
-      !profile.commands[order->call().command].discards)
+  if (order == nullptr || !order->plain() || order->turned_down() || !profile.commands[order->call().command].discards)
     return {};
+  const json::array* held = round.before->at(order->seat()).values[value].if_array();
+  if (held == nullptr) return {};
   json::array named;
   walk(order->call().args, "", [&](const std::string&, const json::value& node) {
     if (std::ranges::count(*held, node) > 0) named.push_back(node);
   });
-  return named.empty() ? *held : named;
+  json::array items = named.empty() ? *held : named;
+  for (const Scene::Received& received : post.messages) {
+    if (received.seat == order->seat() || received.at >= order->sent_at) continue;
+    walk(*received.message, "", [&](const std::string&, const json::value& node) {
+      if (const auto* shown = std::ranges::find(items, node); shown != items.end()) items.erase(shown);
+    });
+  }
+  return items;
 }
 
 }  // namespace
@@ -58,6 +65,7 @@ Leaks RoomLeaks::judge(const Round& round, const Scene::Post& post) {
     if (!sighting.item || (held != nullptr && std::ranges::count(*held, *sighting.item) > 0))
       leaks_.found.push_back(std::move(sighting.leak));
   }
+  for (const int value : profile_.state.one_of_a_kind) discarded_[value] = discarded_in(profile_, round, post, value);
   for (const Scene::Received& received : post.messages) {
     for (int seat = 0; seat < max_players && round.after->at(received.seat).standing != Standing::neighbour; ++seat) {
       if (seat == received.seat || !round.after->at(seat).current || round.after->at(seat).standing != Standing::member)
@@ -118,8 +126,9 @@ void RoomLeaks::look_for_dealt_items(const Round& round, int owner, const Scene:
       const json::array* items = view.values[value].if_array();
       return items != nullptr && std::ranges::count(*items, item) > 0;
     };
-    const json::array discarded = discarded_by(profile_, round, owner, value);
-    const auto is_discarded = [&](const json::value& item) { return std::ranges::count(discarded, item) > 0; };
+    const auto is_discarded = [&](const json::value& item) {
+      return std::ranges::count(discarded_.at(value), item) > 0 && round.lone()->seat() == owner;
+    };
     // One that was in play before may have been shown, and then dealt again.
     const auto is_secret = [&](const json::value& item) {
       if (is_discarded(item)) return true;

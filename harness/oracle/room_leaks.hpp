@@ -41,6 +41,7 @@ class RoomLeaks {
 
   const Profile& profile_;
   std::vector<Sighting> sightings_;
+  std::map<int, json::array> discarded_;  // In this round, from each list that is one of a kind.
   std::vector<std::pair<int, std::shared_ptr<const Entity>>> withheld_;
   Leaks leaks_;
 };

@@ -46,7 +46,7 @@ class LiteralHistory {
   LiteralHistory& hear(std::initializer_list<int> seats, const std::string& text) {
     for (const int seat : seats) {
       const foulplay::Update update = read_update(profile, {text}, scene_.views.at(seat).me.value_or(""));
-      record(foulplay::Heard{.seat = seat, .text = text, .update = &update});
+      record(foulplay::Heard{.seat = seat, .at = now, .text = text, .update = &update});
     }
     return *this;
   }

@@ -263,6 +263,14 @@ TEST(Parlour, ACardThatTheClockPlaysIsNotAmongTheDiscarded) {
   }
 }
 
+TEST(Parlour, ACardThatWasPlayedBeforeAFoldIsNotDiscardedByIt) {
+  Skirmish h(parlour_profile);
+  show(h.round(), 0, R"("hand":["7H","2C"])").check();
+  show(h, 1, R"("table":["7H"])").now += from_ms(100);
+  show(show(h.play(0, R"("t":"fold")", Skirmish::yes), 1, R"("table":["7H"])"), 0, R"("hand":[])").check().check();
+  EXPECT_THAT(h.violated(), IsEmpty());
+}
+
 TEST(Parlour, AWaitThatAnotherCommandMayHaveShortenedIsOnlyALead) {
   for (const bool boosted : {false, true}) {
     Skirmish h(parlour_profile + R"([workflows.grow]
